@@ -1,0 +1,1 @@
+"""Vocabularies, n-gram count tables and their SQLite store."""

@@ -1,0 +1,124 @@
+"""Kneser-Ney's adjusted counts, as a stack of layers that add up.
+
+The top order, and n-grams that open a sentence, keep their plain counts. Any other n-gram counts
+the different words seen before it (Chen and Goodman 1998, section 3).
+
+The bottom layer holds a whole corpus. Each layer above holds only the differences that some added
+and removed text makes, so a save, or leaving a file out, costs time in proportion to that text.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lmcore.arrays import MISSING, Ints, take
+from lmcore.counts.trie import NgramCounts, Trie, count_ngrams
+
+
+@dataclass(frozen=True)
+class Layer:
+    trie: Trie
+    counts: list[Ints]
+    tallies: list[Ints]
+    """For each history: the sum of its followers' counts, and how many have 1, 2, and 3 or more."""
+    spectrum: Ints
+    """For each order: how many n-grams have the counts 1, 2, 3 and 4."""
+
+
+def adjust(counted: NgramCounts, start: int, beneath: Sequence[Layer] = ()) -> Layer:
+    """The layer that adds plain counts to those beneath."""
+    trie = counted.trie
+    opens = [trie.words(0) == start]
+    for depth in range(1, trie.order):
+        opens.append(opens[-1][trie.histories(depth)])
+    places = [trie.indices_in(layer.trie) for layer in beneath]
+    counts, tallies, spectrum = [], [], np.zeros((trie.order, 4), np.int64)
+    change = counted.counts[-1]
+    for depth in reversed(range(trie.order)):
+        if depth == 0:
+            change = np.where(opens[0], 0, change)  # The start of a sentence is never predicted.
+        old = np.zeros(len(change), np.int32)
+        for layer, place in zip(beneath, places, strict=True):
+            old += take(layer.counts[depth], place[depth])
+        new = old + change
+        histories, size = trie.histories(depth), trie.history_count(depth)
+        tally = _tally(histories, new, size)
+        spectrum[depth] = _spectrum(new)
+        if beneath:
+            tally -= _tally(histories, old, size)
+            spectrum[depth] -= _spectrum(old)
+        counts.append(change)
+        tallies.append(tally)
+        if depth:
+            arrived = np.sign(new) - np.sign(old)
+            continuations = np.bincount(counted.suffixes[depth], arrived, size).astype(np.int32)
+            change = np.where(opens[depth - 1], counted.counts[depth - 1], continuations)
+    return Layer(trie, counts[::-1], tallies[::-1], spectrum)
+
+
+def _tally(histories: Ints, counts: Ints, size: int) -> Ints:
+    tally = np.bincount(histories * 4 + np.minimum(counts, 3), minlength=size * 4).reshape(size, 4)
+    tally[:, 0] = np.bincount(histories, counts, size)
+    return tally.astype(np.int32)
+
+
+def _spectrum(counts: Ints) -> Ints:
+    return np.bincount(np.minimum(counts, 5), minlength=6)[1:5]
+
+
+@dataclass(frozen=True)
+class AdjustedCounts:
+    layers: tuple[Layer, ...]
+    start: int
+
+    @classmethod
+    def of(cls, ids: Ints, order: int, start: int) -> "AdjustedCounts":
+        return cls((adjust(count_ngrams(ids, order, start), start),), start)
+
+    @property
+    def order(self) -> int:
+        return self.layers[0].trie.order
+
+    @cached_property
+    def spectrum(self) -> Ints:
+        total: Ints = np.sum([layer.spectrum for layer in self.layers], axis=0)
+        return total
+
+    def changed(self, added: Sequence[Ints] = (), removed: Sequence[Ints] = ()) -> "AdjustedCounts":
+        """These counts with some runs of whole sentences put in, and others taken out."""
+        if not added and not removed:
+            return self
+        ids = np.concatenate([*added, *removed])
+        signs = np.where(np.arange(len(ids)) < sum(map(len, added)), 1, -1)
+        layer = adjust(count_ngrams(ids, self.order, self.start, signs), self.start, self.layers)
+        return AdjustedCounts((*self.layers, layer), self.start)
+
+    def walk(self, ids: Ints, parents: Ints) -> list[tuple[Ints, Ints]]:
+        """For each order: the count of the n-gram that each token ends, and its history's tally."""
+        sums = [(np.zeros(len(ids), np.int32), np.zeros((len(ids), 4), np.int32)) for _ in range(self.order)]
+        for layer in self.layers:
+            for depth, (histories, ngrams) in enumerate(layer.trie.walk(ids, parents)):
+                counts, tallies = sums[depth]
+                counts += take(layer.counts[depth], ngrams)
+                tallies += take(layer.tallies[depth], histories)
+        return sums
+
+    def followers(self, history: Sequence[int]) -> tuple[Ints, Ints, Ints] | None:
+        """The ids that follow a history, in order, their counts and their tally; None if none do."""
+        depth, rows = len(history), []
+        for layer in self.layers:
+            if (index := layer.trie.index(history)) != MISSING:
+                span = layer.trie.followers(depth, index)
+                rows.append(
+                    (layer.trie.words(depth, span), layer.counts[depth][span], layer.tallies[depth][index])
+                )
+        if len(rows) > 1:
+            ids, counts = np.concatenate([row[0] for row in rows]), np.concatenate([row[1] for row in rows])
+            order = ids.argsort(kind="stable")  # A merge of sorted runs, in linear time.
+            ids = ids[order]
+            firsts = np.diff(ids, prepend=MISSING).nonzero()[0]
+            ids, counts = ids[firsts], np.add.reduceat(counts[order], firsts)
+            rows = [(ids[counts > 0], counts[counts > 0], np.sum([row[2] for row in rows], axis=0))]
+        return rows[0] if rows and rows[0][2][0] else None

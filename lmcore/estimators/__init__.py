@@ -1,0 +1,1 @@
+"""Counts -> probabilities, one file for each method."""

@@ -1,0 +1,61 @@
+"""A model in back-off form, as an ARPA file holds it.
+
+P(w | h) = p(h w)                      if the n-gram h w is listed
+         = weight(h) * P(w | h[1:])    otherwise; an unlisted history has weight 1
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from lmcore.arrays import MISSING, Floats, take
+from lmcore.counts.trie import Trie
+from lmcore.counts.vocabulary import Vocabulary
+from lmcore.estimators.sparse import SparsePrediction, Unigrams
+from lmcore.model import LanguageModel, Scores, Tokens
+
+
+class BackoffModel(LanguageModel):
+    """`probabilities` run beside the trie's tables, and `weights` beside all but the last.
+
+    The table of unigrams lists every word, so a unigram's index is its id.
+    """
+
+    def __init__(
+        self, vocabulary: Vocabulary, trie: Trie, probabilities: list[Floats], weights: list[Floats]
+    ) -> None:
+        self.vocabulary, self.trie = vocabulary, trie
+        self.probabilities, self.weights = probabilities, weights
+
+    @property
+    def order(self) -> int:
+        return self.trie.order
+
+    @cached_property
+    def unigrams(self) -> Unigrams:
+        return Unigrams(self.vocabulary, self.probabilities[0].astype(np.float64))
+
+    def after(self, history: Sequence[str]) -> SparsePrediction:
+        ids = [self.vocabulary.ids.get(word, MISSING) for word in history[-self.order :]]
+        prediction = self.unigrams.prediction()
+        for depth in range(1, min(self.order, len(ids) + 1)):
+            if (index := self.trie.index(ids[-depth:])) != MISSING:
+                rows, weight = self.trie.followers(depth, index), float(self.weights[depth - 1][index])
+                values = self.probabilities[depth][rows].astype(np.float64)
+                evidence = depth if weight != 1 else prediction.evidence
+                prediction = prediction.backed_off(weight, self.trie.words(depth, rows), values, evidence)
+        return prediction
+
+    def score(self, tokens: Tokens) -> Scores:
+        found, evidence = np.zeros(len(tokens)), np.zeros(len(tokens), np.int64)
+        for depth, (histories, ngrams) in enumerate(
+            self.trie.walk(tokens.ids_in(self.vocabulary), tokens.parents)
+        ):
+            if depth:
+                weights = take(self.weights[depth - 1], histories, 1)
+                found *= weights
+                evidence[weights != 1] = depth
+            listed = (ngrams >= 0).nonzero()[0]
+            found[listed] = self.probabilities[depth][ngrams[listed]]
+        return Scores(found, evidence)

@@ -1,0 +1,1 @@
+"""Models and dictionaries as files."""

@@ -1,0 +1,115 @@
+"""The one interface that every model meets, and that everything else is written against."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self, overload
+
+import numpy as np
+
+from lmcore.arrays import MISSING, Floats, Ints
+from lmcore.counts.vocabulary import Vocabulary
+
+ABSENT = -1
+"""The evidence of a model that has nothing to say. A mixture gives it no weight."""
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens(Sequence[str]):
+    """A batch of tokens, as ids into a vocabulary of their own.
+
+    Without `links` it is running text. With them it is a tree, in which `links[i]` is the index of
+    the token before token i, or MISSING: many endings can then share one beginning.
+    """
+
+    vocabulary: Vocabulary
+    ids: Ints
+    links: Ints | None = None
+
+    @classmethod
+    def of(cls, words: Sequence[str]) -> Self:
+        if isinstance(words, cls):
+            return words
+        vocabulary = Vocabulary(dict.fromkeys(words))
+        return cls(vocabulary, vocabulary.encode(words))
+
+    @property
+    def parents(self) -> Ints:
+        return np.arange(-1, len(self.ids) - 1) if self.links is None else self.links
+
+    def ids_in(self, other: Vocabulary) -> Ints:
+        """The id that each token has in another vocabulary, or MISSING."""
+        if other is self.vocabulary:
+            return self.ids
+        if len(self.ids) < len(self.vocabulary.words):
+            return other.encode(self.vocabulary.decode(self.ids))
+        return other.encode(self.vocabulary.words)[self.ids]
+
+    def history(self, index: int) -> Sequence[str]:
+        """The tokens that lead up to one."""
+        if self.links is None:
+            return Tokens(self.vocabulary, self.ids[:index])
+        path = []
+        while (index := int(self.links[index])) != MISSING:
+            path.append(index)
+        return Tokens(self.vocabulary, self.ids[path[::-1]])
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.vocabulary.decode(self.ids))
+
+    @overload
+    def __getitem__(self, index: int) -> str: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[str]: ...
+    def __getitem__(self, index: int | slice) -> str | list[str]:
+        if isinstance(index, slice):
+            return self.vocabulary.decode(self.ids[index])
+        return self.vocabulary.words[int(self.ids[index])]
+
+
+class Scores(NamedTuple):
+    """For each token of a batch: its probability, and the model's evidence before it saw the token."""
+
+    probabilities: Floats
+    evidence: Ints
+
+
+class Prediction(ABC):
+    """The distribution of the token that follows one history."""
+
+    evidence: int = 0
+    """How much of the history the model recognised, in tokens; or ABSENT."""
+
+    @abstractmethod
+    def of(self, words: Sequence[str]) -> Floats:
+        """The probability of each word; 0 for one that the model does not know."""
+
+    @abstractmethod
+    def candidates(self, prefix: str, count: int) -> list[str]:
+        """A short list, in no order, that holds the `count` likeliest words beginning with `prefix`."""
+
+    @abstractmethod
+    def mass(self, prefix: str) -> float:
+        """The probability that the next token begins with `prefix`."""
+
+
+class LanguageModel(ABC):
+    """Probabilities of tokens after histories. Each sentence lies between `<s>` and `</s>`."""
+
+    @abstractmethod
+    def after(self, history: Sequence[str]) -> Prediction:
+        """What may come next."""
+
+    def score(self, tokens: Tokens) -> Scores:
+        """Each token's probability after those before it. Models override this to be quick."""
+        scores = Scores(np.zeros(len(tokens)), np.zeros(len(tokens), np.int64))
+        for index, word in enumerate(tokens):
+            prediction = self.after(tokens.history(index))
+            scores.probabilities[index], scores.evidence[index] = (
+                prediction.of([word])[0],
+                prediction.evidence,
+            )
+        return scores

@@ -1,0 +1,1 @@
+"""Models and a cursor -> suggestions."""

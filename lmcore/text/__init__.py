@@ -1,0 +1,1 @@
+"""Markup -> prose blocks -> sentences -> tokens, each with its source offsets."""

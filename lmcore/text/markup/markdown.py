@@ -1,0 +1,90 @@
+"""Markdown: CommonMark with GitHub's tables, front matter and mathematics, parsed by pulldown-cmark."""
+
+import html
+from typing import Any
+
+import pyromark
+import regex
+from pyromark import Options
+
+from lmcore.text.masks import BREAK, OPAQUE, SKIP, cover
+from lmcore.text.syntax import Region, Syntax
+
+_OPTIONS = (
+    Options.ENABLE_TABLES
+    | Options.ENABLE_FOOTNOTES
+    | Options.ENABLE_STRIKETHROUGH
+    | Options.ENABLE_TASKLISTS
+    | Options.ENABLE_HEADING_ATTRIBUTES
+    | Options.ENABLE_MATH
+    | Options.ENABLE_GFM
+)
+_INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
+_LOOKED_THROUGH = {"InlineHtml", "FootnoteReference"}
+_UNFINISHED = regex.compile(
+    rf"`[^{BREAK}]*+|(?<![\w\\])\$(?=[\p{{L}}\\({{$])[^{BREAK}\n]*+|\]\([^\s{BREAK}]*+|</?[a-zA-Z][^\n>{BREAK}]*+"
+)
+"""Code, mathematics, a link's target or a tag that has been opened and not yet closed."""
+
+
+def _mask(piece: str) -> str:
+    source = piece.encode()
+    parts, done, filler, hidden_until = [], 0, BREAK, 0
+    events: Any = pyromark.events_with_range(piece, options=_OPTIONS, broken_link_callback=lambda _: ("", ""))
+    for event, span in events:
+        kind, detail = (event, None) if isinstance(event, str) else next(iter(event.items()))
+        start, end = span["start"], span["end"]
+        if start < hidden_until:
+            continue
+        if kind in ("Start", "End"):
+            tag = detail if isinstance(detail, str) else next(iter(detail))
+            if kind == "Start" and (tag in ("CodeBlock", "Image") or _is_address(tag, detail)):
+                hidden_until = end
+            if tag not in _INLINE:
+                filler = BREAK
+            if tag not in _INLINE or hidden_until != end:
+                continue
+        elif kind in _LOOKED_THROUGH and not str(detail).startswith("<br"):
+            continue
+        if start < done:
+            continue
+        if start > done:
+            parts.append(filler * len(source[done:start].decode()))
+        parts.append(_fill(kind, detail, source[start:end].decode()))
+        done, filler = end, SKIP
+    masked = "".join(parts).ljust(len(piece), BREAK)
+    return cover(_UNFINISHED, OPAQUE, masked)
+
+
+def _is_address(tag: str, detail: Any) -> bool:
+    return tag == "Link" and detail["Link"]["link_type"] in ("Autolink", "Email")
+
+
+def _fill(kind: str, detail: Any, source: str) -> str:
+    if kind == "Text":
+        if source.startswith("&") and len(decoded := html.unescape(source)) < len(source):
+            return decoded.replace("`", "'").ljust(len(source), SKIP)
+        return source
+    if kind in ("SoftBreak", "HardBreak", "InlineHtml"):
+        return "\n".rjust(len(source))
+    return (OPAQUE if kind in ("Code", "InlineMath", "DisplayMath", "Start") else BREAK) * len(source)
+
+
+def _closing_fence(opener: str) -> str:
+    fence = opener.lstrip(" \t-*+.)0123456789")
+    indent = len(opener.expandtabs(4)) - len(fence)
+    return rf"\n[ \t]{{0,{indent + 3 if indent > 3 else 3}}}{fence}{fence[0]}*+[ \t\r]*+(?:\n|\Z)"
+
+
+_REGIONS = (
+    Region(
+        r"\A\ufeff?---[ \t]*(?=\r?\n(?![ \t]*\r?\n\s*\p{Lu}))", lambda _: r"\n(?:---|\.\.\.)[ \t\r]*(?:\n|\Z)"
+    ),
+    Region(r"\A\ufeff?\+\+\+[ \t\r]*$", lambda _: r"\n\+\+\+[ \t\r]*(?:\n|\Z)"),
+    Region(r"[ \t]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)?(?:`{3,}+(?=[^`\n]*+$)|~{3,}+)", _closing_fence),
+    Region(r"[ \t]*+\$\$(?=[^$\n]*+$)", lambda _: r"\$\$"),
+    Region(r" {0,3}<!--", lambda _: "-->"),
+    Region(r" {0,3}<(?i:script|style|pre|textarea)\b", lambda opener: f"(?i)</{opener.strip(' <')}>"),
+)
+
+MARKDOWN = Syntax("markdown", _mask, _REGIONS, paragraph_gap=r"\n[ \t\r]*+\n(?=\S)")

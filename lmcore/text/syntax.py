@@ -1,0 +1,112 @@
+"""What a markup format must say about itself, and how that cuts a text into pieces.
+
+A piece is about a paragraph long and can be masked without the rest of its document. So a key press
+reads one piece again, and broken markup cannot spoil more than one.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import regex
+
+from lmcore.text.masks import BREAK, sanitise
+
+LONG_PIECE = 1500
+"""Past this many characters, a paragraph is cut at its next sentence or list item."""
+LONGEST_PIECE = 6000
+"""Where it has neither, it is cut at a space before this many."""
+
+_SOFT_CUT = regex.compile(
+    r"\p{Ll}{6}[.?!]\s{1,3}(?=\p{Lu})|[.?!]\r?\n(?=\p{Lu})|\n(?=[-*+#] |\||\d{1,9}[.)] )"
+)
+_LAST_SPACE = regex.compile(r"(?r)\s(?=\S)")
+_NEXT_PROSE = regex.compile(r"""\n[ \t\r]*\n(?=\#{2,6} |["“]?\p{Lu}[\p{L}'’]*(?:,? [\p{L}'’]+){2})""")
+
+
+@dataclass(frozen=True)
+class Region:
+    """Something other than prose that may hold blank lines, such as fenced code."""
+
+    opener: str
+    """A pattern that matches from the start of a line."""
+    closer: Callable[[str], str]
+    """The pattern that ends it, given the opener's text."""
+
+
+@dataclass(frozen=True)
+class Syntax:
+    name: str
+    mask_piece: Callable[[str], str]
+    """Masks a sanitised piece."""
+    regions: tuple[Region, ...] = ()
+    paragraph_gap: str = r"\n[ \t\r]*\n(?=[^\r\n])"
+    """A pattern after which a piece can begin."""
+
+    def mask(self, text: str) -> str:
+        """The mask of a whole document."""
+        return "".join(self.mask_cut(text[cut.start : cut.end], cut.is_region) for cut in self.cuts(text))
+
+    def mask_cut(self, piece: str, is_region: bool = False) -> str:
+        """The mask of one piece. It ends in a break, unless the piece ends in the middle of a word."""
+        if is_region:
+            return BREAK * len(piece)
+        masked = self.mask_piece(sanitise(piece))
+        return masked[:-1] + BREAK if piece[-1:].isspace() else masked
+
+    @cached_property
+    def _landmarks(self) -> regex.Pattern[str]:
+        openers = (f"(?P<r{index}>{region.opener})" for index, region in enumerate(self.regions))
+        return regex.compile(
+            "|".join([f"(?P<gap>{self.paragraph_gap})", *(f"^{o}" for o in openers)]), regex.M
+        )
+
+    def cuts(self, text: str, start: int = 0) -> Iterator["Cut"]:
+        """The pieces from `start`, which must begin one, to the end of the text. There is always one."""
+        never_closed: set[str] = set()
+        while True:
+            yield (cut := self._cut(text, start, never_closed))
+            if cut.end == len(text) and not (cut.is_region and not cut.awaits):
+                return
+            start = cut.end
+
+    def _cut(self, text: str, start: int, never_closed: set[str]) -> "Cut":
+        at = start
+        while True:
+            limit = max(at, start + LONG_PIECE)
+            landmark = self._landmarks.search(text, at, limit + LONGEST_PIECE)
+            if not landmark or landmark.start() > limit:
+                end = landmark.start() if landmark else min(len(text), limit + LONGEST_PIECE)
+                if soft := _SOFT_CUT.search(text, limit, end):
+                    return Cut(start, soft.end())
+                if not landmark:
+                    space = _LAST_SPACE.search(text, limit, end) if end < len(text) else None
+                    return Cut(start, space.end() if space else end)
+            if landmark.lastgroup == "gap":
+                return Cut(start, landmark.end())
+            closer = self.regions[int(str(landmark.lastgroup)[1:])].closer(landmark[0])
+            closed = (
+                None
+                if closer in never_closed
+                else regex.compile(closer, regex.M).search(text, landmark.end())
+            )
+            is_nested = landmark[0][0] in " \t-*+0123456789" and landmark.start() > 0
+            if closed and is_nested and closed.end() - start < LONGEST_PIECE:
+                at = closed.end()  # It stays with its list item, whose later lines need that context.
+            elif landmark.start() > start:
+                return Cut(start, landmark.start())
+            elif closed:
+                return Cut(start, closed.end(), is_region=True)
+            else:
+                never_closed.add(closer)
+                prose = _NEXT_PROSE.search(text, landmark.end() - 1)
+                return Cut(start, prose.end() if prose else len(text), is_region=True, awaits=closer)
+
+
+class Cut(NamedTuple):
+    start: int
+    end: int
+    is_region: bool = False
+    awaits: str = ""
+    """The closer that a region lacks. Until it is typed, the region ends where prose seems to resume."""

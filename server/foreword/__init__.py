@@ -1,0 +1,1 @@
+"""Foreword: the application around `lmcore`."""

@@ -1,0 +1,3 @@
+from foreword.cli import main
+
+main(prog_name="foreword")

@@ -1,0 +1,35 @@
+"""The command line. Commands import what they need when they run, so that `--help` is quick."""
+
+import click
+
+from foreword.cli import workspace
+from foreword.cli.terminal import Commands
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="foreword", prog_name="foreword")
+def main() -> None:
+    """Foreword predicts your next words from your own writing, offline.
+
+    \b
+    Example:
+      foreword suggest --workspace ~/notes "Thank you for "
+    """
+
+
+@main.command()
+@click.option("--stdio", is_flag=True, expose_value=False, help="Accepted for editors that pass it.")
+def serve() -> None:
+    """Speak LSP on standard input and output. Editors run this.
+
+    \b
+    Example:
+      foreword serve
+    """
+    from foreword.lsp.server import serve
+
+    serve()
+
+
+for command in workspace.index, workspace.suggest, workspace.status:
+    main.add_command(command)

@@ -1,0 +1,122 @@
+"""The commands that work on a folder of prose."""
+
+import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from foreword.cli.terminal import Failure, progress_bar, say, warn
+
+if TYPE_CHECKING:
+    from foreword.workspace.workspace import Workspace
+
+FOLDER = click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path)
+folder_argument = click.argument("folder", metavar="[DIR]", type=FOLDER, default=".")
+folder_option = click.option(
+    "--workspace",
+    "folder",
+    metavar="DIR",
+    type=FOLDER,
+    default=".",
+    help="The folder of your writing [default: .].",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+@contextmanager
+def learnt(folder: Path, must_learn: bool = True) -> Iterator["Workspace"]:
+    """A folder's workspace, brought up to date."""
+    from foreword.workspace.folder import Reporter
+    from foreword.workspace.workspace import Workspace
+    from lmcore.errors import InputError
+
+    reporter = Reporter(warn)
+    with closing(Workspace(folder, reporter)) as workspace:
+        if problems := workspace.configure():
+            raise Failure(" ".join(problems))
+        with progress_bar("Learning") as reporter.progress:
+            try:
+                workspace.sync()
+                workspace.tidy()
+            except InputError as error:
+                if must_learn:
+                    raise
+                warn(str(error))
+            workspace.load_general()
+        yield workspace
+
+
+@click.command()
+@folder_argument
+def index(folder: Path) -> None:
+    """Learn the prose in a folder, or what has changed in it.
+
+    \b
+    Example:
+      foreword index ~/notes
+    """
+    with learnt(folder) as workspace:
+        summary = workspace.summary()
+    skipped = f"; skipped {len(summary.skipped):,}" if summary.skipped else ""
+    say(f"Learnt {summary.words:,} words from {summary.files:,} file{'s' * (summary.files != 1)}{skipped}.")
+
+
+@click.command()
+@folder_option
+@json_option
+@click.argument("text")
+def suggest(folder: Path, as_json: bool, text: str) -> None:
+    """Show what would be offered after TEXT. End it with a space for the next word.
+
+    \b
+    Example:
+      foreword suggest --workspace ~/notes "Thank you for "
+    """
+    from lmcore.predict.suggest import Suggester
+    from lmcore.text.buffer import Buffer
+    from lmcore.text.markup.markdown import MARKDOWN
+
+    with learnt(folder, must_learn=False) as workspace:
+        workspace.fit()
+    count = min(workspace.settings.completion_count, 10)
+    suggestions = Suggester().suggest(workspace.knowledge, Buffer(text, MARKDOWN), len(text), count)
+    if as_json:
+        click.echo(
+            json.dumps([{"text": s.text, "probability": float(f"{s.probability:.6g}")} for s in suggestions])
+        )
+        return
+    for suggestion in suggestions:
+        say(f"{suggestion.probability:6.1%}  {suggestion.text}")
+    if not suggestions:
+        warn("Nothing to offer here. A next word comes after a space, and none comes in code.")
+
+
+@click.command()
+@folder_argument
+@json_option
+def status(folder: Path, as_json: bool) -> None:
+    """Show what is learnt from a folder, what was skipped, and where the model is kept.
+
+    \b
+    Example:
+      foreword status ~/notes
+    """
+    from dataclasses import asdict
+
+    with learnt(folder) as workspace:
+        workspace.fit()
+        summary = workspace.summary()
+    if as_json:
+        click.echo(json.dumps(asdict(summary)))
+        return
+    weights = ", ".join(f"{name} {share:.0%}" for name, share in summary.weights.items())
+    say(f"Workspace  {summary.workspace}")
+    say(f"Learnt     {summary.words:,} words ({summary.vocabulary:,} different) from {summary.files:,} files")
+    say(f"Base       {summary.base}")
+    say(f"Weights    {weights or 'the usual ones; there is too little text to fit them to'}")
+    say(f"Stored     {summary.stored or 'in memory only'} ({summary.bytes / 1e6:.1f} MB)")
+    for name, cause in summary.skipped.items():
+        say(f"Skipped    {name}: {cause}")

@@ -1,0 +1,1 @@
+"""Which files are learnt, the settings, and keeping each model in step with the disk."""

@@ -1,0 +1,81 @@
+"""Finding the general model and the dictionary, and converting them once into the user's cache."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from importlib import metadata
+from pathlib import Path
+from typing import TypeVar
+
+from foreword.workspace import home
+from foreword.workspace.settings import ENGLISH, NO_BASE
+from lmcore.errors import InputError
+from lmcore.estimators.backoff import BackoffModel
+from lmcore.formats.container import pack_words, read_container, unpack_words, write_container
+from lmcore.formats.hunspell import english_words
+from lmcore.formats.native import read_native, write_native
+from lmcore.formats.sphinx import read_sphinx
+from lmcore.predict.dictionary import Dictionary
+
+T = TypeVar("T")
+
+_NO_ENGLISH = (
+    "General English is not installed, so only your own writing is used. Install Foreword with "
+    "Python 3.11 to 3.13, for which the pocketsphinx package has wheels, or set `base` to a model's path."
+)
+
+
+def load_base(setting: str) -> BackoffModel | None:
+    if setting == NO_BASE:
+        return None
+    try:
+        source = _english_file() if setting == ENGLISH else Path(setting)
+        status = source.stat()
+        return _load(
+            source, f"{status.st_size}" if setting == ENGLISH else f"{status.st_size}-{status.st_mtime_ns}"
+        )
+    except OSError as error:
+        raise InputError(f"The base model {error.filename} cannot be read: {error.strerror}.") from error
+
+
+@cache
+def load_dictionary() -> Dictionary:
+    lists = _cached(
+        "en_US.words",
+        english_words,
+        lambda made, path: write_container(
+            path, {}, {name: pack_words(words) for name, words in made.items()}
+        ),
+        lambda path: {name: unpack_words(array) for name, array in read_container(path)[1].items()},
+    )
+    return Dictionary(lists["words"], lists["taboo"])
+
+
+def _english_file() -> Path:
+    try:
+        package = metadata.distribution("pocketsphinx")
+    except metadata.PackageNotFoundError:
+        raise InputError(_NO_ENGLISH) from None
+    return Path(str(package.locate_file("pocketsphinx/model/en-us/en-us.lm.bin")))
+
+
+@lru_cache(maxsize=4)
+def _load(source: Path, stamp: str) -> BackoffModel:
+    if source.suffix != ".bin":
+        return read_native(source)
+    return _cached(f"{source.name}-{stamp}.model", lambda: read_sphinx(source), write_native, read_native)
+
+
+def _cached(
+    name: str, make: Callable[[], T], write: Callable[[T, Path], None], read: Callable[[Path], T]
+) -> T:
+    path = home.cache_folder() / name
+    try:
+        return read(path)
+    except (OSError, InputError):
+        made = make()
+    try:
+        home.make_private(path.parent)
+        write(made, path)
+    except OSError:
+        return made  # Without a cache each start is slower, and that is all.
+    return read(path)

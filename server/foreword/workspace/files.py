@@ -1,0 +1,97 @@
+"""Which files of a folder are learnt, and reading one."""
+
+import os
+import stat
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import rignore
+
+from lmcore.counts.store import Entry
+from lmcore.errors import InputError
+from lmcore.text.decoding import decode
+from lmcore.text.markup import READER_VERSION, syntax_for
+from lmcore.text.prose import Prose
+
+LARGEST_FILE = 20_000_000
+"""In bytes: about six times War and Peace."""
+MOST_ENTRIES = 200_000
+"""A folder with more files and folders than this, ignored ones aside, is not a place of writing."""
+_VENDORED = ["node_modules/", "vendor/", "third_party/", "site-packages/", "bower_components/", "*.egg-info/"]
+
+
+@dataclass
+class Listing:
+    files: dict[str, tuple[Path, str]] = field(default_factory=dict)
+    """The path and stamp of each file of prose, by its name within the folder."""
+    folders: set[Path] = field(default_factory=set)
+    problems: list[str] = field(default_factory=list)
+
+
+def list_prose(root: Path, exclude: tuple[str, ...] = ()) -> Listing:
+    """Links are not followed, so nothing outside the folder is read."""
+    if root in (Path.home().resolve(), Path(root.anchor)):
+        raise InputError(
+            f"{root} is not learnt, as that would search all your files. Open a folder inside it."
+        )
+    if not root.is_dir():
+        raise InputError(f"{root} is not a folder.")
+    in_repository = any((folder / ".git").exists() for folder in (root, *root.parents))
+    try:
+        paths = rignore.walk(
+            root,
+            require_git=in_repository,
+            read_parents_ignores=in_repository,
+            additional_ignores=[*_VENDORED, *exclude],
+        )
+    except ValueError as error:
+        raise InputError(f"exclude must be a list of .gitignore patterns: {error}") from error
+    listing = Listing(folders={root})
+    for _ in range(MOST_ENTRIES):
+        try:
+            path = next(paths, None)
+            if path is None:
+                return listing
+            status = path.lstat()
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            listing.problems.append(f"Skipped a folder: {error}")
+            continue
+        if stat.S_ISDIR(status.st_mode):
+            listing.folders.add(path)
+        elif stat.S_ISREG(status.st_mode) and syntax_for(path.name):
+            listing.files[name_of(path, root)] = path, _stamp(status)
+    raise InputError(f"{root} holds over {MOST_ENTRIES:,} files. Open a smaller folder, or set `exclude`.")
+
+
+def name_of(path: Path, root: Path) -> str:
+    """Bytes of a name that are not UTF-8 are escaped, so that it can be stored and shown."""
+    return path.relative_to(root).as_posix().encode(errors="backslashreplace").decode()
+
+
+def read_text(path: Path) -> str:
+    """Raises InputError with the cause alone."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError("it is not a regular file")
+        if status.st_size > LARGEST_FILE:
+            raise InputError(f"it is larger than {LARGEST_FILE // 1_000_000} MB")
+        return decode(path.read_bytes())
+    except FileNotFoundError as error:
+        raise InputError("it does not exist") from error
+    except OSError as error:
+        raise InputError(f"it cannot be read ({error.strerror})") from error
+
+
+def read_entry(path: Path, stamp: str) -> Entry:
+    try:
+        syntax = syntax_for(path.name)
+        return Entry(stamp, Prose.of(syntax.mask(read_text(path))) if syntax else "it is not prose")
+    except InputError as error:
+        return Entry(stamp, str(error))
+
+
+def _stamp(status: os.stat_result) -> str:
+    return f"{READER_VERSION}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"

@@ -1,0 +1,34 @@
+"""Where Foreword keeps its files: the platform's user folders, or all under FOREWORD_HOME."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from platformdirs import PlatformDirs
+
+_FOLDERS = PlatformDirs("foreword", appauthor=False)
+
+
+def _under_home(name: str, otherwise: Path) -> Path:
+    home = os.environ.get("FOREWORD_HOME")
+    return Path(home, name).expanduser().absolute() if home else otherwise
+
+
+def settings_file() -> Path:
+    return _under_home("foreword.toml", _FOLDERS.user_config_path / "foreword.toml")
+
+
+def cache_folder() -> Path:
+    """For what is made from installed packages, and holds nothing of the user's."""
+    return _under_home("cache", _FOLDERS.user_cache_path)
+
+
+def model_file(root: Path) -> Path:
+    name = hashlib.sha256(os.fsencode(os.path.normcase(root))).hexdigest()[:20]
+    return _under_home("workspaces", _FOLDERS.user_data_path / "workspaces") / f"{name}.sqlite"
+
+
+def make_private(folder: Path) -> None:
+    """Create a folder, and any missing above it, for its owner only."""
+    for missing in reversed([path for path in (folder, *folder.parents) if not path.exists()]):
+        missing.mkdir(mode=0o700, exist_ok=True)

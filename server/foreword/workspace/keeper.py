@@ -1,0 +1,140 @@
+"""The thread that keeps one workspace up to date, so that the one answering keys never has to."""
+
+import logging
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from foreword.workspace import home
+from foreword.workspace.folder import Reporter
+from foreword.workspace.settings import FILE_NAME
+from foreword.workspace.watcher import Watcher
+from foreword.workspace.workspace import Workspace
+from lmcore.errors import InputError
+from lmcore.text.markup import syntax_for
+
+_RULE_FILES = {FILE_NAME, ".gitignore", ".ignore"}
+
+
+class _Stopped(BaseException):
+    """Unwinds the thread from the middle of its work. What was stored so far is kept."""
+
+
+class Keeper:
+    def __init__(self, root: Path | None, editor_settings: Sequence[Any], reporter: Reporter) -> None:
+        self._reporter = reporter
+        self.workspace = Workspace(root, Reporter(self._warn_once, self._progress))
+        self.loaded = threading.Event()
+        """Set once all that was stored is ready to answer."""
+        self._editor_settings = editor_settings
+        self._warned: set[str] = set()
+        self._watcher: Watcher | None = None
+        self._news = threading.Condition()
+        self._touched: set[Path] | None = set()
+        """The files to read again, or None when there is no work."""
+        self._is_stopping = False
+        self._configure()
+        self._thread = threading.Thread(target=self._run, name="keeper", daemon=True)
+        self._thread.start()
+
+    def configure(self, editor_settings: Sequence[Any]) -> None:
+        """Takes effect at once for answers, and soon for what is learnt."""
+        self._editor_settings = editor_settings
+        self._configure()
+        self._wake(set())
+
+    def notice(self, paths: set[Path]) -> None:
+        """Hear that files or folders were saved, created, renamed or deleted."""
+        folders = self._watcher.folders if self._watcher else set()
+        if any(syntax_for(p.name) or p.name in _RULE_FILES or p in folders or p.is_dir() for p in paths):
+            self._wake(paths)
+
+    def stop(self) -> None:
+        with self._news:
+            self._is_stopping = True
+            self._news.notify()
+
+    def join(self, seconds: float) -> None:
+        self._thread.join(seconds)
+
+    def _wake(self, touched: set[Path]) -> None:
+        with self._news:
+            self._touched = (self._touched or set()) | touched
+            self._news.notify()
+
+    def _configure(self) -> None:
+        with self._news:
+            problems = self.workspace.configure(self._editor_settings)
+        for problem in problems:
+            self._warn_once(problem)
+
+    def _run(self) -> None:
+        try:
+            while True:
+                with self._news:
+                    self._news.wait_for(lambda: self._is_stopping or self._touched is not None)
+                    touched, self._touched = self._touched or set(), None
+                if self._is_stopping:
+                    return
+                self._attempt(touched)
+        except _Stopped:
+            pass
+        finally:
+            if self._watcher:
+                self._watcher.stop()
+            self.workspace.close()
+
+    def _attempt(self, touched: set[Path]) -> None:
+        try:
+            self._catch_up(touched)
+        except InputError as error:
+            self._warn_once(str(error))
+        except Exception as error:
+            logging.debug("Learning failed", exc_info=True)
+            self._warn_once(
+                f"Learning stopped on a fault in Foreword ({type(error).__name__}). Please report it."
+            )
+        finally:
+            self.loaded.set()
+            self._reporter.progress(0, 0)
+
+    def _catch_up(self, touched: set[Path]) -> None:
+        workspace = self.workspace
+        self._configure()
+        workspace.load_general()
+        if not self.loaded.is_set():
+            workspace.load_stored()
+            workspace.fit()
+            if workspace.knowledge.written:
+                self.loaded.set()
+        try:
+            workspace.sync(touched)
+        finally:
+            self._watch()
+        workspace.fit()
+        workspace.tidy()
+
+    def _watch(self) -> None:
+        folders = {
+            home.settings_file().parent,
+            *(self.workspace.folder.listing.folders if self.workspace.folder else ()),
+        }
+        folders = set(filter(Path.is_dir, folders))
+        if folders != (self._watcher.folders if self._watcher else set()):
+            old, self._watcher = (
+                self._watcher,
+                Watcher(folders, self.notice, self._warn_once) if folders else None,
+            )
+            if old:
+                old.stop()
+
+    def _progress(self, done: int, total: int) -> None:
+        if self._is_stopping:
+            raise _Stopped
+        self._reporter.progress(done, total)
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self._reporter.warn(message)

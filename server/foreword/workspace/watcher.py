@@ -1,0 +1,49 @@
+"""Telling of changes on disk in a set of folders."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import watchfiles
+
+_QUIET_MS = 100
+"""Changes are gathered until there has been none for this long."""
+
+
+class Watcher:
+    """Watches each folder by itself, not its tree, so that ignored trees cost nothing."""
+
+    def __init__(
+        self, folders: set[Path], changed: Callable[[set[Path]], None], warn: Callable[[str], None]
+    ) -> None:
+        self.folders, self._changed, self._warn = folders, changed, warn
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        batches = watchfiles.watch(
+            *self.folders,
+            watch_filter=None,
+            recursive=False,
+            step=_QUIET_MS,
+            rust_timeout=5 * _QUIET_MS,
+            yield_on_timeout=True,
+            stop_event=self._stopped,
+            ignore_permission_denied=True,
+        )
+        try:
+            for number, batch in enumerate(batches):
+                paths = {Path(path) for _, path in batch}
+                if number == 0:  # Anything may have changed before the watch began.
+                    paths |= self.folders
+                if paths:
+                    self._changed(paths)
+        except FileNotFoundError:
+            self._changed(self.folders)
+        except (OSError, RuntimeError) as error:
+            self._warn(f"Changes on disk cannot be watched, so they are learnt at the next save: {error}")

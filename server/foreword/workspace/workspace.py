@@ -1,0 +1,108 @@
+"""One workspace: its settings, its folder and the base, put together as what is known."""
+
+import threading
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from foreword.workspace.base import load_base, load_dictionary
+from foreword.workspace.folder import Folder, Reporter
+from foreword.workspace.settings import NO_BASE, Settings, load_settings
+from lmcore.errors import InputError
+from lmcore.predict.knowledge import Knowledge
+from lmcore.text.words import is_word
+
+_converting = threading.Lock()
+"""Workspaces that start together share one conversion of the base."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What `foreword status --json` prints."""
+
+    workspace: str
+    files: int
+    words: int
+    vocabulary: int
+    skipped: dict[str, str]
+    base: str
+    weights: dict[str, float]
+    stored: str
+    bytes: int
+
+
+class Workspace:
+    """One thread calls the methods; any may read `settings` and `knowledge`, which are replaced whole.
+
+    With no root it serves documents that belong to no folder.
+    """
+
+    def __init__(self, root: Path | None, reporter: Reporter) -> None:
+        self.root, self._reporter = root, reporter
+        self.folder = Folder(root, reporter) if root else None
+        self.settings = Settings()
+        self.knowledge = Knowledge()
+        self._is_fitted = True
+
+    def close(self) -> None:
+        if self.folder:
+            self.folder.close()
+
+    def configure(self, editor_settings: Sequence[Any] = ()) -> list[str]:
+        """Read the settings again. Returns a message for each bad one."""
+        self.settings, problems = load_settings(self.root, editor_settings)
+        return problems
+
+    def load_general(self) -> None:
+        base = None
+        with _converting:
+            try:
+                base = load_base(self.settings.base)
+            except InputError as error:
+                self._reporter.warn(str(error))
+            dictionary = load_dictionary()
+        self._publish(base=base, dictionary=dictionary)
+
+    def load_stored(self) -> None:
+        if self.folder:
+            self._publish(written=self.folder.stored())
+
+    def sync(self, touched: Collection[Path] = ()) -> None:
+        if self.folder:
+            self._publish(written=self.folder.sync(self.settings.exclude, touched, self.knowledge.written))
+
+    def fit(self) -> None:
+        if not self._is_fitted:
+            self._install(self.knowledge.fitted())
+            self._is_fitted = True
+
+    def tidy(self) -> None:
+        if self.folder:
+            self.folder.tidy()
+
+    def summary(self) -> Summary:
+        written, folder = self.knowledge.written, self.folder
+        counts = [written.frequency(word) for word in written.vocabulary if is_word(word)] if written else []
+        skipped = folder.problems() if folder and written else {}
+        path = folder.path if folder else None
+        return Summary(
+            workspace=str(self.root or ""),
+            files=len(folder.listing.files.keys() - skipped.keys()) if folder else 0,
+            words=sum(counts),
+            vocabulary=len(counts),
+            skipped=skipped,
+            base=self.settings.base if self.knowledge.base else NO_BASE,
+            weights={name: round(share, 4) for name, share in self.knowledge.shares.items()},
+            stored=str(path or ""),
+            bytes=path.stat().st_size if path and path.exists() else 0,
+        )
+
+    def _publish(self, **parts: Any) -> None:
+        if any(getattr(self.knowledge, name) is not part for name, part in parts.items()):
+            self._install(replace(self.knowledge, **parts))
+            self._is_fitted = False
+
+    def _install(self, knowledge: Knowledge) -> None:
+        knowledge.model.after([])  # Builds the tables now, so that no key press has to.
+        self.knowledge = knowledge
