@@ -1,0 +1,84 @@
+"""pygls, adapted: it carries the messages, while the documents are ours."""
+
+import logging
+import threading
+from collections.abc import Callable
+from typing import Any, BinaryIO
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInternalError, JsonRpcInvalidParams, JsonRpcParseError
+from pygls.io_ import run
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
+
+from foreword.lsp.documents import Documents
+
+
+class _Protocol(LanguageServerProtocol):
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        """pygls drops a request that it cannot read, and the editor would wait for ever."""
+        try:
+            return super().structure_message(data)  # type: ignore[no-untyped-call]
+        except JsonRpcException:
+            if "id" in data and "method" in data:
+                error = JsonRpcInvalidParams(f"The parameters of {data['method']!r:.80} do not follow LSP.")
+                self._send_response(data["id"], error=error.to_response_error())
+            raise
+
+
+class _Output:
+    """Background threads send messages too."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream, self._lock = stream, threading.Lock()
+
+    def write(self, data: bytes) -> None:
+        with self._lock:
+            self._stream.write(data)
+            self._stream.flush()
+
+    def close(self) -> None:
+        """The stream stays open until the process ends, for a background thread's last words."""
+
+
+class Connection(LanguageServer):
+    def __init__(self, version: str) -> None:
+        super().__init__("foreword", version, protocol_cls=_Protocol)
+
+    def keep_documents(self, documents: Documents) -> None:
+        """Replace pygls's handlers, which split the whole text into lines at every edit."""
+        self.protocol.fm.add_builtin_feature(types.TEXT_DOCUMENT_DID_OPEN, documents.opened)
+        self.protocol.fm.add_builtin_feature(types.TEXT_DOCUMENT_DID_CHANGE, documents.changed)
+        self.protocol.fm.add_builtin_feature(types.TEXT_DOCUMENT_DID_CLOSE, documents.closed)
+
+    def on(self, method: str, handler: Callable[[Any], Any], options: Any = None) -> None:
+        def guarded(params: Any) -> Any:
+            try:
+                return handler(params)
+            except JsonRpcException:
+                raise
+            except Exception as error:  # pygls would send the traceback along.
+                logging.debug("%s failed", method, exc_info=True)
+                raise JsonRpcInternalError(
+                    f"A fault in Foreword ({type(error).__name__}) in {method}."
+                ) from None
+
+        self.feature(method, options)(guarded)
+
+    def warn(self, message: str) -> None:
+        self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"Foreword: {message}"))
+
+    def log(self, message: str) -> None:
+        self.window_log_message(types.LogMessageParams(types.MessageType.Warning, message))
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        """Only the kind of error is told: its text could quote the writer's."""
+        self.log(f"A message was not handled: {type(error).__name__}.")
+        if isinstance(error, ValueError) and source is JsonRpcException:
+            unreadable = JsonRpcParseError().to_response_error()
+            self.protocol._send_data({"jsonrpc": "2.0", "id": None, "error": unreadable})
+
+    def run(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
+        """Answer until the editor leaves. `start_io` would pass each line through a second thread."""
+        self.protocol.set_writer(_Output(outgoing))
+        run(threading.Event(), incoming, self.protocol, error_handler=self.report_server_error)

@@ -1,0 +1,70 @@
+"""What the editor says about its folders, its settings and the files on disk."""
+
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+
+from foreword.lsp.connection import Connection
+from foreword.lsp.documents import path_of
+from foreword.workspace.session import Session
+
+_SECTION = "foreword"
+
+
+class Folders:
+    def __init__(self, connection: Connection, session: Session) -> None:
+        self._connection, self._session = connection, session
+        self._uris: list[str] = []
+        self._options: Any = None
+        self._pushed: Any = None
+        connection.on(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, self._folders_changed)
+        connection.on(types.WORKSPACE_DID_CHANGE_CONFIGURATION, self._settings_changed)
+        connection.on(types.TEXT_DOCUMENT_DID_SAVE, lambda params: self._notice([params.text_document]))
+        connection.on(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lambda params: self._notice(params.changes))
+
+    def prepare(self, params: types.InitializeParams) -> None:
+        root = params.root_uri or (Path(params.root_path).absolute().as_uri() if params.root_path else None)
+        self._uris = [folder.uri for folder in params.workspace_folders or []] or ([root] if root else [])
+        self._options = params.initialization_options
+
+    def open(self) -> None:
+        roots = [path for uri in self._uris if (path := path_of(uri))]
+        self._session.set_folders(roots, [self._options, self._pushed])
+        self._ask_for_settings()
+
+    def _folders_changed(self, params: types.DidChangeWorkspaceFoldersParams) -> None:
+        removed = {path_of(folder.uri) for folder in params.event.removed}
+        self._uris = [uri for uri in self._uris if path_of(uri) not in removed]
+        self._uris += [folder.uri for folder in params.event.added]
+        self.open()
+
+    def _settings_changed(self, params: types.DidChangeConfigurationParams) -> None:
+        settings = params.settings
+        if settings and isinstance(settings, dict):
+            self._pushed = settings.get(_SECTION, settings)
+        elif self._ask_for_settings():
+            return
+        else:
+            self._pushed = None
+        for keeper in self._session.keepers.values():
+            keeper.configure([self._options, self._pushed])
+
+    def _ask_for_settings(self) -> bool:
+        capabilities = self._connection.client_capabilities.workspace
+        if not (capabilities and capabilities.configuration):
+            return False
+        keepers = dict(self._session.keepers)
+
+        def answered(answer: Future[Any]) -> None:
+            if not answer.cancelled() and not answer.exception():
+                for keeper, given in zip(keepers.values(), answer.result() or [], strict=False):
+                    keeper.configure([self._options, self._pushed if given is None else given])
+
+        items = [types.ConfigurationItem(root.as_uri() if root else None, _SECTION) for root in keepers]
+        self._connection.workspace_configuration(types.ConfigurationParams(items)).add_done_callback(answered)
+        return True
+
+    def _notice(self, files: list[Any]) -> None:
+        self._session.notice({path for file in files if (path := path_of(file.uri))})

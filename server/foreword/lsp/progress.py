@@ -1,0 +1,59 @@
+"""A keeper's progress and warnings, as the editor shows them."""
+
+import uuid
+from concurrent.futures import wait
+from pathlib import Path
+
+from lsprotocol import types
+
+from foreword.lsp.connection import Connection
+from foreword.workspace.folder import Reporter
+
+_FEWEST_FILES = 4
+"""After the first time, less work than this is done in silence: a save should not flash a bar."""
+_MOST_POP_UPS = 3
+"""Further warnings from one round of work go to the log only."""
+
+
+class _Display:
+    def __init__(self, connection: Connection, root: Path | None) -> None:
+        self._connection, self._title = connection, f"Learning {root.name if root else ''}"
+        self._token: str | None = None
+        self._is_first, self._is_working = True, False
+        self._percent = self._pop_ups = 0
+
+    def warn(self, message: str) -> None:
+        self._pop_ups += 1
+        if self._pop_ups <= _MOST_POP_UPS:
+            self._connection.warn(message)
+        self._connection.log(message)
+
+    def progress(self, done: int, total: int) -> None:
+        bars = self._connection.work_done_progress
+        if not total:
+            if self._token:
+                bars.end(self._token, types.WorkDoneProgressEnd())
+            self._token, self._is_first, self._is_working, self._pop_ups = None, False, False, 0
+        elif not self._is_working:
+            self._is_working = True
+            window = self._connection.client_capabilities.window
+            if window and window.work_done_progress and (self._is_first or total >= _FEWEST_FILES):
+                self._begin()
+        elif self._token and (percent := 100 * done // total) != self._percent:
+            self._percent = percent
+            bars.report(
+                self._token,
+                types.WorkDoneProgressReport(message=f"{done} of {total} files", percentage=percent),
+            )
+
+    def _begin(self) -> None:
+        bars, token = self._connection.work_done_progress, str(uuid.uuid4())
+        created = self._connection.window_work_done_progress_create(types.WorkDoneProgressCreateParams(token))
+        if wait([created], timeout=2).done and not created.cancelled() and not created.exception():
+            self._token, self._percent = token, 0
+            bars.begin(token, types.WorkDoneProgressBegin(self._title, percentage=0))
+
+
+def reporter(connection: Connection, root: Path | None) -> Reporter:
+    display = _Display(connection, root)
+    return Reporter(display.warn, display.progress)

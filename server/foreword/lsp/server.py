@@ -1,0 +1,55 @@
+"""The server's parts, wired together."""
+
+import gc
+import logging
+import os
+import sys
+from contextlib import suppress
+from functools import partial
+from importlib.metadata import version
+
+from lsprotocol import types
+
+from foreword.lsp import completion
+from foreword.lsp.connection import Connection
+from foreword.lsp.documents import Documents
+from foreword.lsp.folders import Folders
+from foreword.lsp.progress import reporter
+from foreword.workspace.session import Session
+
+_SWITCH_SECONDS = 0.0002
+"""How long a background thread may keep the interpreter from a key press. Python's default is 5 ms."""
+
+
+def serve() -> None:
+    # Whatever any library prints goes to standard error, and only the protocol to standard output.
+    outgoing = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    if os.environ.get("FOREWORD_DEBUG"):
+        logging.basicConfig(level=logging.DEBUG)
+        logging.getLogger("pygls").setLevel(logging.WARNING)
+        logging.getLogger("watchfiles").setLevel(logging.WARNING)
+    else:
+        logging.disable()  # pygls logs tracebacks, and messages that hold the writer's text.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+
+    connection = Connection(version("foreword"))
+    session = Session(partial(reporter, connection))
+    documents, folders = Documents(session.draft), Folders(connection, session)
+
+    def initialize(params: types.InitializeParams) -> None:
+        documents.encoding = types.PositionEncodingKind(connection.workspace.position_encoding).value
+        folders.prepare(params)
+
+    connection.keep_documents(documents)
+    connection.on(types.INITIALIZE, initialize)
+    connection.on(types.INITIALIZED, lambda _: folders.open())
+    connection.on(
+        types.TEXT_DOCUMENT_COMPLETION, partial(completion.complete, session, documents), completion.OPTIONS
+    )
+    gc.freeze()  # The collector's pauses grow with what it has to look through.
+    try:
+        with suppress(BrokenPipeError):
+            connection.run(sys.stdin.buffer, outgoing)
+    finally:
+        session.close()
