@@ -1,0 +1,32 @@
+import subprocess
+import sys
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+
+@pytest.fixture(scope="session")
+def common_cache(tmp_path_factory):
+    """One cache for all tests, since converting the English base takes seconds."""
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(autouse=True)
+def foreword_home(tmp_path_factory, common_cache, monkeypatch):
+    """Each test has its own state, outside its `tmp_path` and away from the user's."""
+    home = tmp_path_factory.mktemp("home")
+    (home / "cache").symlink_to(common_cache, target_is_directory=True)
+    monkeypatch.setenv("FOREWORD_HOME", str(home))
+    monkeypatch.delenv("FOREWORD_DEBUG", raising=False)
+    return home
+
+
+@pytest.fixture(scope="session")
+def converted_base(tmp_path_factory, common_cache):
+    """Fills the cache, so that a server is at full strength as soon as it starts."""
+    home, empty = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("empty")
+    (home / "cache").symlink_to(common_cache, target_is_directory=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("FOREWORD_HOME", str(home))
+        subprocess.run([sys.executable, "-m", "foreword", "index", empty], check=True, capture_output=True)

@@ -1,0 +1,23 @@
+"""What a test needs from outside the repository."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+
+
+def need(condition, reason):
+    """Skip the test, saying what is missing. In CI it fails instead, so that none drops out unseen."""
+    if not condition:
+        if os.environ.get("CI"):
+            pytest.fail(reason, pytrace=False)
+        pytest.skip(reason, allow_module_level=True)
+
+
+def shared(relative_path) -> Path:
+    """A file or folder in `shared`, beside the checkout."""
+    path = CHECKOUT.parent / "shared" / relative_path
+    need(path.exists(), f"Needs ../shared/{relative_path}, which is not part of this repository.")
+    return path
