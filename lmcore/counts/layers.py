@@ -114,7 +114,7 @@ class AdjustedCounts:
                 rows.append(
                     (layer.trie.words(depth, span), layer.counts[depth][span], layer.tallies[depth][index])
                 )
-        if len(rows) > 1:
+        if rows and (len(rows) > 1 or not rows[0][1].all()):
             ids, counts = np.concatenate([row[0] for row in rows]), np.concatenate([row[1] for row in rows])
             order = ids.argsort(kind="stable")  # A merge of sorted runs, in linear time.
             ids = ids[order]

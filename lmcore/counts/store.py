@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,8 +32,8 @@ from lmcore.text.prose import Prose
 ORDER = 4
 MOST_CHANGES = 40_000
 """Past this many changed tokens, all is counted again. Every save pays for the changes so far."""
-_SAMPLE_STRETCH, _SAMPLE_SIZE, _SAMPLE_SHARE = 3000, 10, 0.3
-"""A sample is up to 10 files, or stretches of long ones, and at most this share of all tokens."""
+_SAMPLE_STRETCH, _SAMPLE_TOKENS, _SAMPLE_SHARE = 3000, 20_000, 0.3
+"""A sample is whole files, or stretches of long ones, up to so many tokens and this share of all."""
 
 
 class Entry(NamedTuple):
@@ -53,6 +54,11 @@ class Snapshot:
     counts: AdjustedCounts
     sample: list[Ints]
     """Passages to leave out when fitting weights. They depend on the texts alone, not on their history."""
+
+    @cached_property
+    def size(self) -> int:
+        """The number of tokens learnt."""
+        return int(self.frequencies.sum())
 
     def frequency(self, word: str) -> int:
         index = self.vocabulary.ids.get(word)
@@ -177,12 +183,10 @@ class CountStore:
     def _sample(self) -> list[Ints]:
         sizes = self._db.execute("SELECT digest, size FROM texts").fetchall()
         stretches = [(digest, at, size) for digest, size in sizes for at in range(0, size, _SAMPLE_STRETCH)]
-        room, sample = _SAMPLE_SHARE * sum(size for _, size in sizes), list[Ints]()
+        room = min(_SAMPLE_SHARE * sum(size for _, size in sizes), _SAMPLE_TOKENS)
+        sample = []
         for digest, at, size in sorted(stretches, key=lambda s: (zlib.crc32(f"{s[0]}{s[1]}".encode()), s)):
-            if (
-                min(size - at, _SAMPLE_STRETCH) <= room
-                and sum(map(len, sample)) < _SAMPLE_SIZE * _SAMPLE_STRETCH / 1.5
-            ):
+            if 0 < min(size - at, _SAMPLE_STRETCH) <= room:
                 ids = _ids(self._db.execute("SELECT ids FROM texts WHERE digest = ?", [digest]).fetchone()[0])
                 bounds = _sentence_bounds(ids)
                 first, last = bounds[bounds.searchsorted([at, min(at + _SAMPLE_STRETCH, size)])]

@@ -43,7 +43,7 @@ def write_container(path: Path, facts: Mapping[str, Any], arrays: Arrays) -> Non
     header += b" " * (-(len(header) + _OPENING.size) % _ALIGNMENT)
     with replacing(path) as scratch, scratch.open("wb") as file:
         checksum = 0
-        for part in (_OPENING.pack(MAGIC, VERSION, len(header)), header, *parts):
+        for part in [memoryview(_OPENING.pack(MAGIC, VERSION, len(header)) + header), *parts]:
             file.write(part)
             checksum = zlib.crc32(part, checksum)
         file.write(checksum.to_bytes(4, "little"))

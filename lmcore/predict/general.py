@@ -65,5 +65,7 @@ class GeneralModel(LanguageModel):
 
     def _signs(self, words: Sequence[str]) -> Floats:
         probabilities = take(self.model.unigrams.probabilities, self.model.vocabulary.encode(words))
-        signs = np.array([_SIGN_OF_UNKNOWN, _SIGN_OF_RARE, 0, _SIGN_OF_COMMON])
-        return signs[np.searchsorted([0, _RARE, _COMMON], probabilities)] * [is_word(word) for word in words]
+        signs: Floats = np.array([_SIGN_OF_UNKNOWN, _SIGN_OF_RARE, 0, _SIGN_OF_COMMON])
+        return np.where(
+            [is_word(word) for word in words], signs[np.searchsorted([0, _RARE, _COMMON], probabilities)], 0
+        )

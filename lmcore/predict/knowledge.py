@@ -12,22 +12,25 @@ from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.cache import RecentWords, RepeatedPhrases
 from lmcore.estimators.kneser_ney import LiveKneserNey
 from lmcore.model import LanguageModel, Tokens
+from lmcore.predict.casing import Forms, form_weights
 from lmcore.predict.dictionary import Dictionary
 from lmcore.predict.fitting import fit_trust, pooled
 from lmcore.predict.general import GeneralModel
 from lmcore.predict.mixture import GatedMixture, Trust, Votes, tables
+from lmcore.text.prose import Place
 from lmcore.text.words import is_word
 
 PRIORS = {
-    "base": Trust((0.0, 0.0, 0.0, 0.0, 0.0)),
-    "workspace": Trust((-0.5, 0.0, 0.5, 1.0, 1.0)),
-    "recent words": Trust((-3.0, -2.5, -2.0, -1.5, -1.5)),
-    "repeated phrases": Trust((0.0, -2.0, -1.0, 0.0, 0.5)),
+    "base": Trust((-1.0, -0.3, 0.2, 0.2, 0.2), (0.0, -0.8, -0.3, -1.1)),
+    "workspace": Trust((-1.2, -0.3, 0.4, 1.0, 1.0), (0.0, 0.3, -0.2, 0.5)),
+    "recent words": Trust((-3.2, -2.1, -1.6, -1.5, -1.5), (0.0, 0.2, -0.3, -0.6)),
+    "repeated phrases": Trust((0.0, -1.7, -0.5, 0.2, 0.7), (0.0, -0.1, 0.8, 0.4)),
 }
 """Rounded from `benchmarks/fit_priors.py`."""
 _FITTED_TOKENS = 1000
 """So much of each passage in the sample is scored."""
 _FEWEST_TO_FIT = 300
+_MOST_REMEMBERED = 20_000
 _FAR_LIKELIER = 20
 """A word is a slip for another only if that is this many times as probable."""
 
@@ -42,6 +45,7 @@ class Knowledge:
     trust: dict[str, Trust] = field(default_factory=PRIORS.copy)
     shares: dict[str, float] = field(default_factory=dict)
     """Each source's mean weight on the text that it was fitted on; empty while the priors hold."""
+    _forms: dict[tuple[str, Place], dict[str, float]] = field(default_factory=dict, init=False, repr=False)
     _slips: dict[str, bool] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -88,6 +92,18 @@ class Knowledge:
 
     def frequency(self, word: str) -> int:
         return self.written.frequency(word) if self.written else 0
+
+    def forms(self, word: str, place: Place, drafted: tuple[int, Forms] | None = None) -> dict[str, float]:
+        """How likely each way of casing a word is, given also a draft's count of it and of its forms."""
+        if not drafted and (known := self._forms.get((word, place))):
+            return known
+        uses = [drafted] if drafted else []
+        if self.written:
+            uses.append((self.frequency(word), self.written.spellings.forms.get(word, {})))
+        weights = form_weights(word, uses, self.dictionary.forms(word), place)
+        if not drafted and len(self._forms) < _MOST_REMEMBERED:
+            self._forms[word, place] = weights
+        return weights
 
     def looks_like_slip(self, word: str) -> bool:
         """Whether a word is in no dictionary, and one slip of the fingers from a far likelier one."""

@@ -1,27 +1,31 @@
 """A cursor in a buffer in, the words to offer out."""
 
 import unicodedata
+from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lmcore.model import Prediction
-from lmcore.predict.casing import Cased, choose_form, form_weights, usual_fit
+from lmcore.predict.casing import choose_form, usual_fit
 from lmcore.predict.draft import Draft
 from lmcore.predict.knowledge import Knowledge
+from lmcore.predict.mixture import MixedPrediction
+from lmcore.predict.topic import tilted
 from lmcore.text.buffer import Buffer
 from lmcore.text.cursor import read_slot, word_around
 from lmcore.text.prose import Place
 from lmcore.text.words import fold, is_plain_word, is_word, spelling
 
-_LENGTH_BONUS = 0.5
+_LENGTH_BONUS = 0.55
 """Words are ranked by probability times the keys saved to this power."""
-_NO_SAVING = 0.3
+_NO_SAVING = 1e-4
 """What a word counts for when accepting it costs as much as typing its last letter."""
 _RARE_USES = 2
 """A word used no more often than this may be a slip."""
 _NAME_DEPTH = 4
 """After a capital inside a sentence, so many times more words are tried: names lie below common words."""
+_IN_VIEW = 5
+"""The likeliest word stays among so many, even when it saves few keys: the writer has an eye on it."""
 _APOSTROPHE_REACH = 20_000
 
 
@@ -34,11 +38,17 @@ class Suggestion(NamedTuple):
     """The span of the buffer that `text` replaces."""
 
 
+class _Option(NamedTuple):
+    cost: float
+    form: str
+    chance: float
+
+
 @dataclass(frozen=True)
 class _Context:
     """What stays the same from one letter of a word to the next."""
 
-    prediction: Prediction
+    prediction: MixedPrediction
     place: Place
     apostrophe: str
 
@@ -101,29 +111,39 @@ class Suggester:
         self, knowledge: Knowledge, context: _Context, typed: str, count: int, ending: str
     ) -> Iterator[tuple[str, float]]:
         prefix, usual = typed.lower(), usual_fit(typed, context.place)
-        depth = (count + 4) * (_NAME_DEPTH if usual < 0.5 or ending else 1)
-        words = context.prediction.candidates(prefix, depth)
-        scored = sorted(zip((-context.prediction.of(words)).round(14).tolist(), words, strict=True))
-        mass = context.prediction.mass(prefix)
-        mass = usual * (mass + sum(p for p, word in scored if not is_word(word)))
-        options = []
-        for negated, word in scored:
-            if len(options) >= depth:
+        words = context.prediction.candidates(
+            prefix, (count + 4) * (_NAME_DEPTH if usual < 0.5 or ending else 1)
+        )
+        plain, likelihoods = tilted(knowledge, context.prediction, words)
+        chances = {
+            word: p
+            for word, p in zip(words, likelihoods.round(14).tolist(), strict=True)
+            if p and is_word(word)
+        }
+        mass = usual * (max(context.prediction.mass(prefix) - float(plain.sum()), 0) + sum(chances.values()))
+        likeliest = max(chances, key=chances.__getitem__, default="")
+        # Letter case can only lower a word's worth, so the rest need no look once the list is full.
+        worth = {
+            w: p * max(len(w) - len(prefix) - 1, _NO_SAVING) ** _LENGTH_BONUS for w, p in chances.items()
+        }
+        options: list[_Option] = []
+        for word in (
+            [likeliest, *sorted(worth.keys() - {likeliest}, key=lambda w: (-worth[w], w))] if chances else ()
+        ):
+            if len(options) >= count and worth[word] <= -options[count - 1].cost:
                 break
             if word[len(prefix) :].endswith(ending) and self._is_fit_to_offer(knowledge, word):
-                form, fit = self._cased(knowledge, word, typed, context.place)
-                mass -= negated * (fit - usual)
+                form, fit = choose_form(self._forms(knowledge, word, context.place), typed, context.place)
+                mass += chances[word] * (fit - usual)
                 if form != typed:
-                    keys_saved = max(len(form) - len(typed) - 1, _NO_SAVING)
-                    options.append((negated * fit * keys_saved**_LENGTH_BONUS, form, -negated * fit))
-        options.sort()
+                    insort(options, _Option(-worth[word] * fit, form, chances[word] * fit))
         if (
             options
-            and (likeliest := max(options, key=lambda option: option[2])) not in options[: min(count, 5)]
+            and (watched := max(options, key=lambda o: o.chance)) not in options[: min(count, _IN_VIEW)]
         ):
-            options.remove(likeliest)  # A word that the writer has their eye on must not vanish.
-            options.insert(min(count, 5) - 1, likeliest)
-        return ((form, min(weight / mass, 1.0)) for _, form, weight in options if weight)
+            options.remove(watched)
+            options.insert(min(count, _IN_VIEW) - 1, watched)
+        return ((option.form, min(option.chance / mass, 1.0)) for option in options)
 
     def _uses(self, knowledge: Knowledge, word: str) -> int:
         """An open file is usually a saved one too, so the two counts are not added."""
@@ -140,11 +160,9 @@ class Suggester:
             return False
         return uses > _RARE_USES or not knowledge.looks_like_slip(word)
 
-    def _cased(self, knowledge: Knowledge, word: str, typed: str, place: Place) -> Cased:
-        uses = [(self.draft.frequency(word), self.draft.spellings.forms.get(word, {}))]
-        if knowledge.written:
-            uses.append((knowledge.frequency(word), knowledge.written.spellings.forms.get(word, {})))
-        return choose_form(form_weights(word, uses, knowledge.dictionary.forms(word), place), typed, place)
+    def _forms(self, knowledge: Knowledge, word: str, place: Place) -> dict[str, float]:
+        drafted = self.draft.spellings.forms.get(word)
+        return knowledge.forms(word, place, (self.draft.frequency(word), drafted) if drafted else None)
 
 
 def _apostrophe(text: str, offset: int) -> str:

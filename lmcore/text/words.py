@@ -25,7 +25,10 @@ _LETTER = rf"[\p{{L}}--{_UNSPACED}--ʼ]"
 _INNER = rf"[{_LETTER}\p{{M}}\p{{Nd}}]"
 _INVISIBLE = f"[{SKIP}\u00ad\u200c\u200d\u2060\ufeff]"
 _APOSTROPHE = "['’ʼ]"
-_WORD = rf"{_LETTER}{_INNER}*+(?:{_INVISIBLE}++{_INNER}++|{_INVISIBLE}*+{_APOSTROPHE}{_LETTER}{_INNER}*+)*+"
+_WORD = rf"{_LETTER}{_INNER}*+(?:{_INVISIBLE}++{_INNER}++|{_INVISIBLE}*+{_APOSTROPHE}{SKIP}*{_LETTER}{_INNER}*+)*+"
+_ADDRESS_START = r"[a-zA-Z][a-zA-Z0-9+]{1,15}://|www\.|mailto:"
+_PATH_START = rf"""(?<![^(\[<"“'{SKIP}])(?:~|\.\.?|[A-Z]:)?[/\\](?=\w)"""
+_IDENTIFIER = rf"{_LETTER}{_INNER}*+(?:(?:_++|::|\\|\.(?=[\p{{Ll}}\d])){_INNER}++)++"
 _ENDING = rf"(?:{SKIP}*+{_APOSTROPHE}?{_INNER}++)?"
 _UP_TO_CLOSING_MARKS = rf"""(?:[^{SKIP}{OPAQUE}"”—]*[^{SKIP}{OPAQUE}.,;:!?)\]>"'”’—])?"""
 _TOKEN = regex.compile(
@@ -33,10 +36,8 @@ _TOKEN = regex.compile(
       (?P<dotted> (?:{_LETTER}\.){{2,6}}(?!{_INNER}) )
     | (?P<code>
           {OPAQUE}++ {_ENDING}
-        | (?: [a-zA-Z][a-zA-Z0-9+]{{1,15}}:// | www\. | mailto: | (?<![^(\[<"“'{SKIP}])(?:~|\.\.?|[A-Z]:)?[/\\](?=\w) )
-          {_UP_TO_CLOSING_MARKS}
-        | [\w.+-]{{1,64}}+@\w {_UP_TO_CLOSING_MARKS}
-        | {_LETTER}{_INNER}*+ (?: (?:_++|::|\\|\.(?=[\p{{Ll}}\d])){_INNER}++ )++ (?:/{_UP_TO_CLOSING_MARKS})? (?:\(\))?
+        | (?: {_ADDRESS_START} | {_PATH_START} | [\w.+-]{{1,64}}+@\w ) {_UP_TO_CLOSING_MARKS}
+        | {_IDENTIFIER} (?:/{_UP_TO_CLOSING_MARKS})? (?:\(\))?
       )
     | (?P<word> {_WORD} )
     | (?P<number> \p{{N}}++ (?:[.,:]\p{{N}}++)*+ {_ENDING} )

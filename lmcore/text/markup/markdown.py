@@ -30,9 +30,14 @@ _UNFINISHED = regex.compile(
 def _mask(piece: str) -> str:
     source = piece.encode()
     parts, done, filler, hidden_until = [], 0, BREAK, 0
-    events: Any = pyromark.events_with_range(piece, options=_OPTIONS, broken_link_callback=lambda _: ("", ""))
+
+    def resolve(link: Any) -> tuple[str, str] | None:
+        """Definitions lie in other pieces, so any reference is a link, unless its target is being typed."""
+        return None if source.startswith(b"(", link["span"]["end"]) else ("", "")
+
+    events: Any = pyromark.events_with_range(piece, options=_OPTIONS, broken_link_callback=resolve)
     for event, span in events:
-        kind, detail = (event, None) if isinstance(event, str) else next(iter(event.items()))
+        kind, detail = (event, "") if isinstance(event, str) else next(iter(event.items()))
         start, end = span["start"], span["end"]
         if start < hidden_until:
             continue
@@ -63,7 +68,7 @@ def _is_address(tag: str, detail: Any) -> bool:
 def _fill(kind: str, detail: Any, source: str) -> str:
     if kind == "Text":
         if source.startswith("&") and len(decoded := html.unescape(source)) < len(source):
-            return decoded.replace("`", "'").ljust(len(source), SKIP)
+            return decoded.replace("`", "'").rjust(len(source), SKIP)
         return source
     if kind in ("SoftBreak", "HardBreak", "InlineHtml"):
         return "\n".rjust(len(source))

@@ -39,7 +39,7 @@ def _explain(error: Exception) -> str:
         return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
     if isinstance(error, MemoryError):
         return "There is not enough memory for this. Try a smaller input."
-    return f"A fault in Foreword: {error!r}. Set FOREWORD_DEBUG=1 to see where, and please report it."
+    return f"A fault in Foreword: {error!r}. Please report it; FOREWORD_DEBUG=1 shows where."
 
 
 def printable(text: str) -> str:

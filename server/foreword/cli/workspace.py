@@ -27,8 +27,9 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 
 @contextmanager
-def learnt(folder: Path, must_learn: bool = True) -> Iterator["Workspace"]:
+def learnt(folder: Path, must_learn: bool = True, to_predict: bool = True) -> Iterator["Workspace"]:
     """A folder's workspace, brought up to date."""
+    from foreword.workspace.base import convert
     from foreword.workspace.folder import Reporter
     from foreword.workspace.workspace import Workspace
     from lmcore.errors import InputError
@@ -45,7 +46,13 @@ def learnt(folder: Path, must_learn: bool = True) -> Iterator["Workspace"]:
                 if must_learn:
                     raise
                 warn(str(error))
-            workspace.load_general()
+            if to_predict:
+                workspace.load_general()
+            else:
+                try:
+                    convert(workspace.settings.base)
+                except InputError as error:
+                    warn(str(error))
         yield workspace
 
 
@@ -58,7 +65,7 @@ def index(folder: Path) -> None:
     Example:
       foreword index ~/notes
     """
-    with learnt(folder) as workspace:
+    with learnt(folder, to_predict=False) as workspace:
         summary = workspace.summary()
     skipped = f"; skipped {len(summary.skipped):,}" if summary.skipped else ""
     say(f"Learnt {summary.words:,} words from {summary.files:,} file{'s' * (summary.files != 1)}{skipped}.")

@@ -39,15 +39,23 @@ def load_base(setting: str) -> BackoffModel | None:
 
 @cache
 def load_dictionary() -> Dictionary:
-    lists = _cached(
-        "en_US.words",
-        english_words,
-        lambda made, path: write_container(
-            path, {}, {name: pack_words(words) for name, words in made.items()}
-        ),
-        lambda path: {name: unpack_words(array) for name, array in read_container(path)[1].items()},
-    )
-    return Dictionary(lists["words"], lists["taboo"])
+    return Dictionary(**_word_lists())
+
+
+def convert(setting: str) -> None:
+    """Fill the cache, so that whoever loads the base and the dictionary next does so at once."""
+    _word_lists()
+    load_base(setting)
+
+
+def _word_lists() -> dict[str, list[str]]:
+    def write(lists: dict[str, list[str]], path: Path) -> None:
+        write_container(path, {}, {name: pack_words(words) for name, words in lists.items()})
+
+    def read(path: Path) -> dict[str, list[str]]:
+        return {name: unpack_words(array) for name, array in read_container(path)[1].items()}
+
+    return _cached("en_US.words", english_words, write, read)
 
 
 def _english_file() -> Path:

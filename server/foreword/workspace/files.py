@@ -37,15 +37,10 @@ def list_prose(root: Path, exclude: tuple[str, ...] = ()) -> Listing:
     if not root.is_dir():
         raise InputError(f"{root} is not a folder.")
     in_repository = any((folder / ".git").exists() for folder in (root, *root.parents))
-    try:
-        paths = rignore.walk(
-            root,
-            require_git=in_repository,
-            read_parents_ignores=in_repository,
-            additional_ignores=[*_VENDORED, *exclude],
-        )
-    except ValueError as error:
-        raise InputError(f"exclude must be a list of .gitignore patterns: {error}") from error
+    overrides = [f"!{pattern}" for pattern in (*_VENDORED, *exclude)]
+    paths = rignore.walk(
+        root, require_git=in_repository, read_parents_ignores=in_repository, overrides=overrides
+    )
     listing = Listing(folders={root})
     for _ in range(MOST_ENTRIES):
         try:

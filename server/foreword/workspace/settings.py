@@ -36,8 +36,8 @@ def _switch(default: bool, key: str, purpose: str) -> Any:
     return _setting(default, key, purpose, "true or false", lambda value: isinstance(value, bool))
 
 
-def _is_list_of_text(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+def _are_patterns(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) and item[:1] not in "!" for item in value)
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ class Settings:
         (),
         "exclude",
         "Files not to learn, besides ignored and hidden ones.",
-        "a list of .gitignore patterns",
-        _is_list_of_text,
+        'a list of .gitignore patterns, none beginning with "!"',
+        _are_patterns,
     )
     completion_enabled: bool = _switch(True, "completion.enabled", "Whether words are offered.")
     completion_count: int = _setting(

@@ -1,0 +1,57 @@
+"""A writer at a desk, without an editor in between. `|` marks the cursor."""
+
+from foreword.workspace.folder import Reporter
+from foreword.workspace.workspace import Workspace
+from lmcore.predict.suggest import Suggester
+from lmcore.text.buffer import Buffer
+from lmcore.text.markup import syntax_for
+
+
+class Writer:
+    def __init__(self, root):
+        root.mkdir(exist_ok=True)
+        self.root, self.warnings = root, []
+        self.workspace = Workspace(root, Reporter(self.warnings.append))
+        self.suggester = Suggester()
+        self._files = 0
+
+    def has_written(self, content, name=None):
+        self._files += 1
+        path = self.root / (name or f"note-{self._files}.md")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def has_open(self, text, name="other.md"):
+        self.suggester.draft.open(buffer := Buffer(text, syntax_for(name)))
+        return buffer
+
+    @property
+    def knowledge(self):
+        self.warnings += self.workspace.configure()
+        self.workspace.load_general()
+        self.workspace.sync()
+        self.workspace.fit()
+        self.workspace.tidy()
+        return self.workspace.knowledge
+
+    @property
+    def words(self):
+        return {word for word in self.knowledge.written.vocabulary if word[0].isalpha()}
+
+    def suggestions(self, marked, name="draft.md"):
+        before, _, after = marked.rpartition("|")
+        buffer = self.has_open(before + after, name)
+        try:
+            return self.suggester.suggest(self.knowledge, buffer, len(before))
+        finally:
+            self.suggester.draft.close(buffer)
+
+    def offers(self, marked, name="draft.md"):
+        return [suggestion.text for suggestion in self.suggestions(marked, name)]
+
+    def accepts(self, marked, text=None):
+        """The text after accepting the first suggestion, or the one named."""
+        chosen = next(s for s in self.suggestions(marked) if text in (None, s.text))
+        plain = "".join(marked.rpartition("|")[::2])
+        return f"{plain[: chosen.start]}{chosen.text}|{plain[chosen.end :]}"

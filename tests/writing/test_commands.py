@@ -1,0 +1,78 @@
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from foreword.cli import main
+from foreword.workspace import base, home
+from foreword.workspace.settings import load_settings
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, [str(argument) for argument in arguments])
+
+
+def test_index_suggest_and_status(writer):
+    writer.has_written("We walked to the quillery.")
+    writer.has_written(b"\0\1\2\3" * 50, "\x1b[31mred.md")
+    indexed = run("index", writer.root)
+    assert (indexed.exit_code, indexed.stdout) == (0, "Learnt 5 words from 1 file; skipped 1.\n")
+    assert "\\x1b[31mred.md: it is binary" in indexed.stderr
+    offered = json.loads(run("suggest", "--workspace", writer.root, "--json", "They walked to the ").stdout)
+    assert len(offered) == 10 and offered[0]["text"] == "quillery" and 0 < offered[0]["probability"] < 1
+    status = json.loads(run("status", "--json", writer.root).stdout)
+    assert (status["words"], status["files"], status["base"]) == (5, 1, "english")
+    assert sorted(path.name for path in writer.root.iterdir()) == ["\x1b[31mred.md", "note-1.md"]
+
+
+def test_index_shows_a_bar_in_a_terminal(writer):
+    writer.has_written("Fine")
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "foreword", "index", writer.root]
+    subprocess.run(
+        command, stderr=theirs, stdout=subprocess.DEVNULL, check=True, env={**os.environ, "TERM": "xterm"}
+    )
+    assert b"Learning" in os.read(ours, 10_000)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("[completion]\ncount = 0", "completion.count must be a whole number from 1 to 50, not 0"),
+        ("exclud = []", "there is no setting 'exclud'; did you mean exclude?"),
+        ("base = ", "not valid TOML"),
+        ('base = "/etc/passwd"', "must lie inside it"),
+    ],
+)
+def test_a_bad_setting_names_its_key_and_what_is_allowed(writer, settings, message):
+    writer.has_written(settings, "foreword.toml")
+    result = run("index", writer.root)
+    assert result.exit_code == 2 and message in result.stderr and "foreword.toml" in result.stderr
+
+
+def test_later_settings_win(writer):
+    home.settings_file().write_text('base = "none"\nexclude = ["a"]\ncompletion.count = 3')
+    writer.has_written("\ufeff[completion]\r\ncount = 5\r\n", "foreword.toml")
+    settings, problems = load_settings(writer.root, [{"exclude": ["b"], "completion": {"count": 4}}])
+    assert (settings.base, settings.exclude, settings.completion_count, problems) == ("none", ("b",), 5, [])
+
+
+def test_without_a_base_it_runs_and_says_how_to_get_one(writer, monkeypatch):
+    def absent(name):
+        raise base.metadata.PackageNotFoundError(name)
+
+    monkeypatch.setattr(base.metadata, "distribution", absent)
+    writer.has_written("We walked to the quillery.")
+    result = run("suggest", "--workspace", writer.root, "the q")
+    assert "quillery" in result.stdout and "pocketsphinx" in result.stderr
+
+
+def test_a_home_folder_is_not_crawled(writer, monkeypatch):
+    monkeypatch.setenv("HOME", str(writer.root))
+    writer.has_written("Private")
+    result = run("index", writer.root)
+    assert result.exit_code == 2 and "Open a folder inside it" in result.stderr

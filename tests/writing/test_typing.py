@@ -1,0 +1,195 @@
+import random
+
+import pytest
+
+from support.prose import invent
+
+GERMAN = (
+    "Der Fluss fließt an der alten Mühle vorbei. Wir gehen am Abend mit dem Hund durch den Garten. "
+    "Die Kinder spielen unter den Bäumen, und niemand denkt an den Winter. Das ist nicht schwer zu verstehen."
+)
+
+
+def test_an_empty_folder_is_useful_from_the_first_key(writer):
+    assert "I" in writer.offers("|")
+    assert writer.accepts("Thank you very |") == "Thank you very much|"
+    assert writer.accepts("It is very impor|") == "It is very important|"
+
+
+def test_own_phrases_come_first(writer):
+    writer.has_written("We walked to the quillery. They walked to the quillery too.")
+    assert writer.offers("She walked to the |")[0] == "quillery"
+
+
+def test_nothing_is_offered_until_the_space_is_typed(writer):
+    assert writer.offers("Well,|") == writer.offers("It rained.|") == writer.offers("It is 12|") == []
+
+
+@pytest.mark.parametrize("sentence", ["We should think about the government", "I went to the supermarket"])
+def test_the_likeliest_word_stays_in_view_while_the_letters_agree(writer, sentence):
+    for end in range(len(sentence) - 1):
+        shown = writer.suggestions(sentence[:end] + "|")
+        typed = sentence[: end + 1].split(" ")[-1]
+        if shown and typed and shown[0].text.startswith(typed) and shown[0].text != typed:
+            assert shown[0].text in writer.offers(sentence[: end + 1] + "|")
+
+
+@pytest.mark.parametrize(
+    ("typed", "result"),
+    [
+        ("She found my ip|", "She found my iPhone|"),
+        ("It rained. Howe|", "It rained. However|"),
+        ("This is a WARNI|", "This is a WARNING|"),
+        ("We flew to lond|", "We flew to London|"),
+        ("See you on Mond|", "See you on Monday|"),
+        ("- buy some chocol|", "- buy some chocolate|"),
+        ("It rained. iph|", "It rained. iPhone|"),
+    ],
+)
+def test_case_is_the_writers(writer, typed, result):
+    writer.has_written("I lost my iPhone. My iPhone was new.")
+    assert writer.accepts(typed) == result
+
+
+@pytest.mark.parametrize("opening", ["|", "It rained. |", "# Title\n\n|", "He said, “|", "- one\n- |"])
+def test_a_sentence_opens_with_a_capital(writer, opening):
+    assert {word[0].isupper() for word in writer.offers(opening)} == {True}
+
+
+def test_a_title_ends_no_sentence(writer):
+    writer.has_written("We saw Dr. Okafor. Ask Dr. Okafor. Then Dr. Okafor left.")
+    assert writer.offers("I met Dr. |")[0] == "Okafor"
+
+
+def test_headings_do_not_teach_capitals(writer):
+    writer.has_written("# Planting Your Garden\n\n# Watering Your Garden\n\nI like my garden.")
+    assert writer.accepts("Come to my gard|") == "Come to my garden|"
+
+
+def test_apostrophes_are_one_word_and_follow_the_document(writer):
+    writer.has_written("We don't know. They don’t care.")
+    assert writer.knowledge.frequency("don't") == 2
+    assert writer.accepts("It’s late and I do|", "don’t") == "It’s late and I don’t|"
+    assert writer.accepts("It's late and I do|", "don't") == "It's late and I don't|"
+    assert writer.accepts("I don’|") == "I don’t|"
+
+
+def test_a_word_from_another_open_buffer_is_offered(writer):
+    writer.has_open("Then we met Zephyrine at the door.")
+    assert writer.accepts("I wrote to Zep|") == "I wrote to Zephyrine|"
+
+
+def test_a_word_just_typed_far_away_in_a_long_document_is_offered(writer):
+    buffer = writer.has_open("A line of filler text.\n\n" * 5000)
+    writer.suggester.draft.edit(buffer, 0, 0, "We met Zephyrine. ")
+    writer.suggester.draft.edit(buffer, len(buffer.text), len(buffer.text), "Ask Zep")
+    assert writer.suggester.suggest(writer.knowledge, buffer, len(buffer.text))[0].text == "Zephyrine"
+
+
+@pytest.mark.parametrize(
+    ("typed", "word", "result"),
+    [
+        ("It is impor|tant.", None, "It is important|."),
+        ("It is impo|ant.", "important", "It is important|."),
+        ("It is very impor|, she said.", None, "It is very important|, she said."),
+        ("It is an impor|thing.", "important", "It is an important|thing."),
+        ("(very impor|)", None, "(very important|)"),
+        ("It is *very impor|*.", None, "It is *very important|*."),
+    ],
+)
+def test_accepting_doubles_and_deletes_nothing(writer, typed, word, result):
+    assert writer.accepts(typed, word) == result
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "```\nthe |\n```\n",
+        "```python\nimport os\n\nth|",
+        "- item\n\n  ```\n  a\n\n  th|\n  ```\n",
+        "Text.\n\n    th|\n",
+        "Use `th|` here.",
+        "Use `th|",
+        "Let $a + th|$ be.",
+        "Let $a + th|",
+        "$$\na\n\nth|\n$$\n",
+        "See https://example.org/th|",
+        "See ht|tps://example.org",
+        "See [this](th|)",
+        "See [this](th|",
+        "See <https://example.org/th|>",
+        "---\ntitle: th|\n---\n",
+        "---\ntitle: th|",
+        "+++\ntitle = th|\n+++\n",
+        "<!-- a\n\nth| -->",
+        'Some <span class="th|">text</span>',
+    ],
+)
+def test_nothing_is_offered_outside_prose(writer, typed):
+    assert writer.offers(typed) == []
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "```\ncode\n```\nth|",
+        "```\ncode\n```\n|",
+        "---\ntitle: x\n---\n\nth|",
+        "Use `code` and th|",
+        "It costs $5 and th|",
+        "See [th|](https://example.org)",
+        "> It is th|",
+        "| a | b |\n|---|---|\n| one | th|",
+        "A well-kn|",
+    ],
+)
+def test_words_are_offered_in_prose_beside_markup(writer, typed):
+    assert writer.offers(typed)
+
+
+def test_obscenities_are_not_volunteered_but_the_writers_own_are_theirs(writer):
+    assert not [
+        word
+        for word in writer.offers("What the fu|") + writer.offers("Son of a |")
+        if "uck" in word or "bitch" in word
+    ]
+    writer.has_written("What the fuck was that?")
+    assert "fuck" in writer.offers("What the fu|")
+
+
+def test_a_typo_is_not_offered_back_and_goes_when_mended(writer):
+    path = writer.has_written("We recieve letters from the quillery.")
+    writer.has_open("They recieve letters.")
+    assert "recieve" not in writer.offers("We rec|")
+    assert "quillery" in writer.offers("From the qui|")
+    path.write_text("We receive letters from the quillery.")
+    assert "recieve" not in writer.words
+
+
+def test_a_spelling_that_the_writer_keeps_using_is_theirs(writer):
+    writer.has_written("The magick circle. A magick word. Some magick.")
+    assert "magick" in writer.offers("The mag|")
+
+
+def test_a_german_folder_is_not_offered_english(writer):
+    writer.has_written(GERMAN)
+    for typed in "|", "Wir gehen |", "Das ist w|", "Die th|":
+        assert {word.lower() for word in writer.offers(typed)} <= writer.words
+
+
+def test_english_stands_aside_in_a_german_draft(writer):
+    assert "the" not in writer.offers(GERMAN + " Wir sehen t|")
+
+
+def test_weights_fit_themselves_to_the_writer(writer):
+    rng = random.Random(1)
+    assert writer.knowledge.shares == {}
+    for _ in range(12):
+        writer.has_written(invent(rng, 60))
+    assert writer.knowledge.shares["workspace"] > 0.7 > 0.1 > writer.knowledge.shares["base"]
+
+
+def test_probabilities_are_those_of_the_word_given_its_letters(writer):
+    after_space, after_letters = writer.suggestions("Thank you very |"), writer.suggestions("It is impor|")
+    assert 0.3 < sum(s.probability for s in after_space) <= 1
+    assert 0.95 < sum(s.probability for s in after_letters) <= 1 + 1e-9
