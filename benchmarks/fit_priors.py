@@ -1,6 +1,6 @@
 """Fit the mixture's prior weights on several folders of prose at once, and print them.
 
-    python benchmarks/fit_priors.py DIR...
+    python -m benchmarks.fit_priors DIR...
 
 Use other prose than that on which figures are reported, and folders of different sizes.
 """
