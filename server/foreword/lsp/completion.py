@@ -22,7 +22,7 @@ def complete(session: Session, documents: Documents, params: types.CompletionPar
                 "label": suggestion.text,
                 "kind": types.CompletionItemKind.Text.value,
                 "sortText": f"{rank:02}",
-                # Editors re-sort by their own fuzzy score; a filterText equal to what was typed ties every item.
+                # Editors re-sort by a fuzzy score; a filterText equal to what was typed ties every item.
                 "filterText": document.buffer.text[suggestion.start : offset],
                 "textEdit": {"range": ranges[suggestion.start, suggestion.end], "newText": suggestion.text},
             }

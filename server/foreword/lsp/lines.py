@@ -44,7 +44,7 @@ class Lines:
         while (excess := self.width(stretch) - (column - known_column)) > 0:
             stretch = stretch[: -max(excess // 4, 1)]
         self._anchor = line, known_column + self.width(stretch), at + len(stretch)
-        return at + len(stretch)
+        return min(at + len(stretch), end)  # An edit can leave the anchor between a CR and its LF.
 
     def position(self, text: str, offset: int) -> tuple[int, int]:
         line = int(self._starts.searchsorted(offset, "right")) - 1

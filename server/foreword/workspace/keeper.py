@@ -121,7 +121,7 @@ class Keeper:
             *(self.workspace.folder.listing.folders if self.workspace.folder else ()),
         }
         folders = set(filter(Path.is_dir, folders))
-        if folders != (self._watcher.folders if self._watcher else set()):
+        if not self._watcher or self._watcher.is_stale or self._watcher.folders != folders:
             old, self._watcher = (
                 self._watcher,
                 Watcher(folders, self.notice, self._warn_once) if folders else None,

@@ -17,6 +17,8 @@ class Watcher:
         self, folders: set[Path], changed: Callable[[set[Path]], None], warn: Callable[[str], None]
     ) -> None:
         self.folders, self._changed, self._warn = folders, changed, warn
+        self.is_stale = False
+        """Set once a folder has gone: a new one of the same name is not watched."""
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
         self._thread.start()
@@ -39,11 +41,16 @@ class Watcher:
         try:
             for number, batch in enumerate(batches):
                 paths = {Path(path) for _, path in batch}
+                if any(
+                    kind is watchfiles.Change.deleted and Path(path) in self.folders for kind, path in batch
+                ):
+                    self.is_stale = True
                 if number == 0:  # Anything may have changed before the watch began.
                     paths |= self.folders
                 if paths:
                     self._changed(paths)
         except FileNotFoundError:
+            self.is_stale = True
             self._changed(self.folders)
         except (OSError, RuntimeError) as error:
             self._warn(f"Changes on disk cannot be watched, so they are learnt at the next save: {error}")
