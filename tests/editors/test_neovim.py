@@ -1,0 +1,170 @@
+import os
+
+import pytest
+
+from support.client import eventually
+from support.neovim import Neovim
+
+pytestmark = pytest.mark.timeout(60)
+
+PROSE = "I lost my iPhone. We said hello to the zookeeper. I don’t know. Élodie saw the zebra.\n\n" * 8
+
+
+@pytest.fixture
+def bare(tmp_path, tmp_path_factory, monkeypatch, converted_base):
+    """Neovim in an empty folder, before the plugin is set up."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+    neovim = Neovim()
+    yield neovim
+    neovim.quit()
+
+
+@pytest.fixture
+def nvim(bare, tmp_path):
+    """Neovim in Insert mode in an empty file, beside prose that has been learnt."""
+    (tmp_path / "earlier.md").write_text(PROSE, encoding="utf-8")
+    bare.setup()
+    bare.edit("draft.md")
+    eventually(lambda: bare.start_at("to the zo|") or bare.type("o") or "zookeeper" in bare.listed)
+    bare.start_at("|")
+    return bare
+
+
+def accepts(nvim, marked, letters, *keys):
+    nvim.start_at(marked)
+    nvim.type(letters)
+    nvim.press(*keys or ["<Tab>"])
+    return nvim.text
+
+
+def test_nothing_is_inserted_unasked(nvim):
+    nvim.type("We said hel to the zoo, I don't kn ")
+    assert nvim.listed
+    assert nvim.text == "We said hel to the zoo, I don't kn |"
+
+
+def test_enter_always_makes_a_new_line(nvim):
+    assert accepts(nvim, "We said|", " ", "<CR>") == "We said \n|"
+    assert accepts(nvim, "We said|", " he", "<CR>") == "We said he\n|"
+    assert accepts(nvim, "We said|", " he", "<BS>", "<CR>") == "We said h\n|"
+    assert accepts(nvim, "We said|", " he", "<Down>", "<CR>") == "We said he\n|"
+    assert accepts(nvim, "We said|", " he", "<C-n>", "<CR>") == "We said hello\n|"
+    assert nvim.listed == []
+
+
+def test_the_list_follows_every_key_in_the_servers_order(nvim):
+    ask_the_server = """
+        local client = vim.lsp.get_clients()[1]
+        local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
+        return client:request_sync("textDocument/completion", params, 30000, 0).result.items
+    """
+    for key in "We sa":
+        nvim.press(key)
+        assert nvim.listed == [item["label"] for item in nvim.lua(ask_the_server)] != []
+
+
+def test_tab_accepts_the_first_word_or_the_chosen_one(nvim):
+    assert accepts(nvim, "We said|", " ") == "We said hello|"
+    assert nvim.listed == []
+    for key in "<C-n>", "<Down>":
+        nvim.start_at("We said|")
+        nvim.type(" ")
+        second = nvim.listed[1]
+        nvim.press(key, key, "<Tab>")
+        assert nvim.text == f"We said {second}|"
+
+
+def test_case_and_apostrophes_are_the_writers(nvim):
+    assert accepts(nvim, "I lost my |", "ip") == "I lost my iPhone|"
+    assert accepts(nvim, "|", "É") == "Élodie|"
+    assert accepts(nvim, "I |", "don'") == "I don't|"
+    assert accepts(nvim, "I |", "don’") == "I don’t|"
+
+
+def test_accepting_doubles_and_deletes_nothing(nvim):
+    assert accepts(nvim, "We said he|lo to", "l") == "We said hello| to"
+    assert accepts(nvim, "I lost my i|hone.", "p") == "I lost my iPhone|."
+    assert accepts(nvim, "We said |, then", "hel") == "We said hello|, then"
+    assert accepts(nvim, "hello to the zook|per", "e", "<C-n>", "<C-y>") == "hello to the zookeeper|"
+    assert accepts(nvim, "hello to the zook|per", "e", "<C-n>", "!") == "hello to the zookeeper!|"
+    assert accepts(nvim, "hello to the zook|per", "e", "<C-n>", "<C-e>") == "hello to the zooke|per"
+    assert accepts(nvim, "hello to the zook|per", "e", "<Down>", "!") == "hello to the zooke!|per"
+
+
+def test_words_land_right_after_emoji_cjk_and_combining_marks(nvim):
+    before = "😀 漢字 cafe\u0301. I lost my "
+    assert accepts(nvim, f"{before}i|hone 😀", "p") == f"{before}iPhone| 😀"
+
+
+def test_tab_and_enter_keep_their_mappings(nvim):
+    nvim.api.command("setlocal noexpandtab softtabstop=0 shiftwidth=0")
+    assert accepts(nvim, "|", "") == "\t|"
+    nvim.api.command("inoremap <buffer> <Tab> [tab]")
+    nvim.api.command("inoremap <CR> <CR>>")
+    assert accepts(nvim, "We said|", " ", "<Tab>", "<Tab>") == "We said hello[tab]|"
+    assert accepts(nvim, "We said|", " ", "<C-e>", "<Tab>") == "We said [tab]|"
+    assert accepts(nvim, "We said|", " he", "<CR>") == "We said he\n>|"
+
+
+def test_a_dismissed_list_stays_shut_until_the_next_letter(nvim):
+    assert accepts(nvim, "We said|", " h", "<C-e>") == "We said h|"
+    assert nvim.listed == []
+    nvim.type("e")
+    assert nvim.listed[0] == "hello"
+
+
+def test_typing_faster_than_the_server_loses_nothing(nvim):
+    sentence = "We said hello to the zookeeper, and I don't know why."
+    for key in sentence:
+        nvim.api.input(key)
+    nvim.press("<CR>")
+    assert nvim.text == f"{sentence}\n|"
+
+
+def test_lines_still_wrap_and_an_insertion_is_repeated_whole(nvim):
+    nvim.api.command("setlocal textwidth=12")
+    nvim.type("We said hello to the zookeeper ")
+    assert nvim.text == "We said\nhello to the\nzookeeper |"
+    nvim.api.command("setlocal textwidth=0")
+    assert accepts(nvim, "|", "I lost my ip", "<Tab>", "!", "<Esc>", "0", ".").replace("|", "") == (
+        "I lost my iPhone!" * 2
+    )
+
+
+def test_other_buffers_are_left_alone(nvim):
+    nvim.press("<Esc>")
+    nvim.api.command("edit! script.py")
+    nvim.press(*"iWe said ")
+    assert nvim.listed == []
+    assert nvim.api.eval("&completeopt") == nvim.api.api.get_option_info2("completeopt", {})["default"]
+
+
+def test_settings_reach_the_server(bare):
+    bare.setup(settings={"completion": {"count": 2}})
+    bare.edit("draft.mdx")
+    eventually(lambda: bare.start_at("Thank you|") or bare.type(" ") or len(bare.listed) == 2)
+
+
+def test_the_root_is_a_marked_folder_or_the_current_one_or_the_files_own(bare, tmp_path):
+    for folder in "vault/.obsidian", "vault/daily", "here/below", "elsewhere":
+        (tmp_path / folder).mkdir(parents=True)
+    bare.api.chdir(str(tmp_path / "here"))
+    bare.setup()
+    for file, root in [
+        ("vault/daily/a.md", "vault"),
+        ("here/below/a.txt", "here"),
+        ("elsewhere/a.rst", "elsewhere"),
+    ]:
+        assert os.path.samefile(bare.edit(tmp_path / file), tmp_path / root)
+
+
+def test_a_missing_server_gives_one_message_with_the_remedy(bare, tmp_path):
+    bare.setup(cmd=[str(tmp_path / "absent")])
+    bare.api.command("edit one.md | edit two.md")
+    assert bare.messages.count("Install it, or give its path as `cmd`") == 1
+
+
+def test_a_bad_option_is_named(bare):
+    bare.setup(filetype=["text"])
+    assert "no option filetype; the options are cmd, filetypes and settings" in bare.messages
