@@ -24,7 +24,7 @@ class _Protocol(LanguageServerProtocol):
     def structure_message(self, data: dict[str, Any]) -> Any:
         """pygls drops a request that it cannot read, and the editor would wait for ever."""
         try:
-            return super().structure_message(data)  # type: ignore[no-untyped-call]
+            return super().structure_message(data)
         except JsonRpcException:
             if "id" in data and "method" in data:
                 error = JsonRpcInvalidParams(f"The parameters of {data['method']!r:.80} do not follow LSP.")
