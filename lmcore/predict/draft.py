@@ -50,7 +50,7 @@ class Draft:
         self.spellings = Spellings()
 
     def open(self, buffer: Buffer) -> None:
-        self._places[buffer] = len(buffer.text)
+        self._places[buffer] = len(buffer)
         self.version += 1
 
     def close(self, buffer: Buffer) -> None:

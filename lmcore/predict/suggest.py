@@ -4,6 +4,7 @@ import unicodedata
 from bisect import insort
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from lmcore.predict.casing import choose_form, usual_fit
@@ -26,7 +27,8 @@ _NAME_DEPTH = 4
 """After a capital inside a sentence, so many times more words are tried: names lie below common words."""
 _IN_VIEW = 5
 """The likeliest word stays among so many, even when it saves few keys: the writer has an eye on it."""
-_APOSTROPHE_REACH = 20_000
+_APOSTROPHE_REACH = 50
+"""In pieces."""
 
 
 class Suggestion(NamedTuple):
@@ -59,51 +61,44 @@ class Suggester:
         self._last: tuple[tuple[object, ...], _Context | None] = (), None
 
     def suggest(self, knowledge: Knowledge, buffer: Buffer, offset: int, count: int = 10) -> list[Suggestion]:
-        start, end = word_around(buffer.text, offset)
-        context = self._context(knowledge, buffer, start, offset, end)
+        index = buffer.index_at(offset)
+        piece, origin = buffer.pieces[index], int(buffer.starts[index])
+        text, offset = piece.text, offset - origin
+        start, end = word_around(text, offset)
+        context = self._context(knowledge, buffer, index, start, offset, end)
         if context is None:
             return []
-        typed, rest = spelling(buffer.text[start:offset]), fold(buffer.text[offset:end])
-        apostrophe = next((mark for mark in "'’" if mark in buffer.text[start:end]), context.apostrophe)
+        typed, rest = spelling(text[start:offset]), fold(text[offset:end])
+        apostrophe = next((mark for mark in "'’" if mark in text[start:end]), context.apostrophe)
         is_inside_word = bool(typed and rest) and self._is_known(knowledge, typed.lower() + rest)
+        is_decomposed = not unicodedata.is_normalized("NFC", text[start:offset])
         suggestions = []
         for form, probability in self._ranked(
             knowledge, context, typed, count, rest if is_inside_word else ""
         ):
-            absorbs_rest = bool(rest) and form.lower()[len(typed) :].endswith(rest)
-            if absorbs_rest and not typed:
-                if form.lower() == rest:
-                    continue
-                absorbs_rest = False
-            text = form.replace("'", apostrophe)
-            if not unicodedata.is_normalized("NFC", buffer.text[start:offset]):
-                text = unicodedata.normalize("NFD", text)
-            suggestions.append(Suggestion(text, probability, start, end if absorbs_rest else offset))
+            if not typed and form.lower() == rest:
+                continue
+            absorbs_rest = bool(typed) and form.lower()[len(typed) :].endswith(rest)
+            form = (unicodedata.normalize("NFD", form) if is_decomposed else form).replace("'", apostrophe)
+            suggestions.append(
+                Suggestion(form, probability, origin + start, origin + (end if absorbs_rest else offset))
+            )
         return suggestions[:count]
 
     def _context(
-        self, knowledge: Knowledge, buffer: Buffer, start: int, offset: int, end: int
+        self, knowledge: Knowledge, buffer: Buffer, index: int, start: int, offset: int, end: int
     ) -> _Context | None:
-        index = buffer.index_at(start)
-        piece, origin = buffer.pieces[index], int(buffer.starts[index])
+        piece = buffer.pieces[index]
         if piece.is_region:
             return None
-        before = piece.text[: start - origin]
-        in_lower_case = buffer.text[start:offset].islower() and not before[-2:-1].isalnum()
-        key = (
-            knowledge.model,
-            buffer,
-            self.draft.version,
-            index,
-            before,
-            piece.text[end - origin :],
-            in_lower_case,
-        )
+        before = piece.text[:start]
+        in_lower_case = piece.text[start:offset].islower() and not before[-2:-1].isalnum()
+        key = (knowledge.model, buffer, self.draft.version, index, before, piece.text[end:], in_lower_case)
         if key != self._last[0]:
             context = None
-            if slot := read_slot(piece, start - origin, end - origin, in_lower_case):
+            if slot := read_slot(piece, start, end, in_lower_case):
                 prediction = knowledge.model.after(self.draft.history(buffer, index, slot))
-                context = _Context(prediction, slot.place, _apostrophe(buffer.text, start))
+                context = _Context(prediction, slot.place, _apostrophe(buffer, index))
             self._last = key, context
         return self._last[1]
 
@@ -165,13 +160,8 @@ class Suggester:
         return knowledge.forms(word, place, (self.draft.frequency(word), drafted) if drafted else None)
 
 
-def _apostrophe(text: str, offset: int) -> str:
-    """The kind that the text around an offset uses most. Quotes in code are no apostrophes."""
-    first, last = max(offset - _APOSTROPHE_REACH, 0), offset + _APOSTROPHE_REACH
-    if text.find("’", first, last) < 0:
-        return "'"
-    return (
-        "’"
-        if text.count("’", first, last) >= text.count("'s", first, last) + text.count("n't", first, last)
-        else "'"
-    )
+def _apostrophe(buffer: Buffer, index: int) -> str:
+    """The kind that the prose nearest to a piece uses, looking back first."""
+    back = reversed(buffer.pieces[max(index - _APOSTROPHE_REACH, 0) : index + 1])
+    near = chain(back, buffer.pieces[index + 1 : index + _APOSTROPHE_REACH])
+    return next((piece.apostrophe for piece in near if piece.apostrophe), "'")

@@ -13,10 +13,12 @@ import regex
 
 from lmcore.text.masks import BREAK, sanitise
 
-LONG_PIECE = 1500
+LONG_PIECE = 1000
 """Past this many characters, a paragraph is cut at its next sentence or list item."""
-LONGEST_PIECE = 6000
+LONGEST_PIECE = 5000
 """Where it has neither, it is cut at a space before this many."""
+LOOKAHEAD = LONG_PIECE + LONGEST_PIECE
+"""Text further than this past a piece's end has no bearing on it, unless it awaits a closer."""
 
 _SOFT_CUT = regex.compile(
     r"\p{Ll}{6}[.?!]\s{1,3}(?=\p{Lu})|[.?!]\r?\n(?=\p{Lu})|\n(?=[-*+#] |\||\d{1,9}[.)] )"

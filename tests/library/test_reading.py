@@ -92,7 +92,7 @@ def test_an_edited_buffer_is_cut_like_a_fresh_one(seed):
         "x",
         "\r\n",
     ]
-    buffer = Buffer("", MARKDOWN)
+    buffer = Buffer("\n\n".join(invent(rng, 9) for _ in range(seed % 3 * 60)), MARKDOWN)
     for _ in range(80):
         start = rng.randint(0, len(buffer.text))
         end = min(start + rng.choice([0, 0, 1, 4, 300]), len(buffer.text))

@@ -17,13 +17,14 @@ def complete(session: Session, documents: Documents, params: types.CompletionPar
         offset = document.offset(params.position)
         suggestions = session.suggest(document.buffer, document.path, offset)
         ranges = {span: document.range(*span) for span in {(s.start, s.end) for s in suggestions}}
+        typed = document.buffer[suggestions[0].start : offset] if suggestions else ""
         items = [
             {
                 "label": suggestion.text,
                 "kind": types.CompletionItemKind.Text.value,
                 "sortText": f"{rank:02}",
                 # Editors re-sort by a fuzzy score; a filterText equal to what was typed ties every item.
-                "filterText": document.buffer.text[suggestion.start : offset],
+                "filterText": typed,
                 "textEdit": {"range": ranges[suggestion.start, suggestion.end], "newText": suggestion.text},
             }
             for rank, suggestion in enumerate(suggestions)

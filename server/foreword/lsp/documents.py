@@ -24,13 +24,13 @@ def path_of(uri: str) -> Path | None:
 class Document:
     def __init__(self, uri: str, buffer: Buffer, encoding: str, version: int) -> None:
         self.uri, self.path, self.buffer, self.version = uri, path_of(uri), buffer, version
-        self.lines = Lines(buffer.text, encoding)
+        self.lines = Lines(buffer, encoding)
 
     def offset(self, position: types.Position) -> int:
-        return self.lines.offset(self.buffer.text, position.line, position.character)
+        return self.lines.offset(position.line, position.character)
 
     def range(self, start: int, end: int) -> dict[str, Any]:
-        ends = (self.lines.position(self.buffer.text, offset) for offset in (start, end))
+        ends = (self.lines.position(offset) for offset in (start, end))
         return {
             side: {"line": at[0], "character": at[1]} for side, at in zip(("start", "end"), ends, strict=True)
         }
@@ -57,14 +57,13 @@ class Documents:
             return
         document.version = params.text_document.version
         for change in params.content_changes:
-            old = document.buffer.text
             if isinstance(change, types.TextDocumentContentChangePartial):
                 start, end = sorted([document.offset(change.range.start), document.offset(change.range.end)])
                 new = change.text
             else:
-                start, end, new = _difference(old, change.text)
+                start, end, new = _difference(document.buffer.text, change.text)
+            document.lines.will_replace(start, end, new)
             self._draft.edit(document.buffer, start, end, new)
-            document.lines.replaced(old, document.buffer.text, start, end)
 
     def closed(self, params: types.DidCloseTextDocumentParams) -> None:
         self._drop(params.text_document.uri)
