@@ -1,1 +1,3 @@
 """Language models for predicting and judging prose."""
+
+__all__: list[str] = []

@@ -40,7 +40,8 @@ class Entry(NamedTuple):
     """One file: a stamp that changes when it does, and its prose or the reason why it has none."""
 
     stamp: str
-    content: Prose | str
+    prose: Prose | None
+    problem: str | None = None
 
 
 @dataclass(frozen=True)
@@ -97,11 +98,9 @@ class CountStore:
                 self._db.conn.execute("DELETE FROM files WHERE name = ?", [name])
                 if entry is None:
                     continue
-                digest, problem = None, entry.content
-                if isinstance(entry.content, Prose):
-                    digest, problem = self._keep(entry.content, ledger, added, spellings), ""
+                digest = None if entry.prose is None else self._keep(entry.prose, ledger, added, spellings)
                 self._db.conn.execute(
-                    "INSERT INTO files VALUES (?, ?, ?, ?)", [name, entry.stamp, digest, problem or None]
+                    "INSERT INTO files VALUES (?, ?, ?, ?)", [name, entry.stamp, digest, entry.problem]
                 )
             for (digest,) in released:
                 self._release(digest, removed, spellings)

@@ -1,4 +1,7 @@
-"""A word, its place and the letters typed in; the form to show, and how well the letters fit it, out."""
+"""A word, its place and the letters typed in; the form to show, and how well the letters fit it, out.
+
+The numbers here are judgements of how writers behave, and were not fitted.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple

@@ -17,7 +17,7 @@ from lmcore.text.words import is_word
 _COMMON, _RARE = 1e-4, 3e-6
 """Seven words in ten of a language's own text are common in it; of another's, about one in ten."""
 _SIGN_OF_COMMON, _SIGN_OF_RARE, _SIGN_OF_UNKNOWN = 1.5, -0.75, -1.5
-"""What a word adds to the log odds that a passage is in the model's language."""
+"""What a word adds to the log odds that a passage is in the model's language, rounded from those shares."""
 _RECENT_TOKENS = 24
 _STRONGEST_HABIT = 6.0
 """The most that the workspace as a whole adds to, or takes from, those odds."""

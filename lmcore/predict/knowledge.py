@@ -37,11 +37,12 @@ _FAR_LIKELIER = 20
 
 @dataclass(frozen=True)
 class Knowledge:
-    """Immutable, so that a background thread can build the next while this one answers."""
+    """Never changed, but for memos, so that a background thread can build the next while this one answers."""
 
     written: Snapshot | None = None
     base: BackoffModel | None = None
     dictionary: Dictionary = field(default_factory=Dictionary)
+    base_is_english: bool = False
     trust: dict[str, Trust] = field(default_factory=PRIORS.copy)
     shares: dict[str, float] = field(default_factory=dict)
     """Each source's mean weight on the text that it was fitted on; empty while the priors hold."""
@@ -110,7 +111,9 @@ class Knowledge:
         if word in self.dictionary or len(word) < 2:
             return False
         if (known := self._slips.get(word)) is None:
-            known = self._slips[word] = self._has_likelier_neighbour(word)
+            known = self._has_likelier_neighbour(word)
+            if len(self._slips) < _MOST_REMEMBERED:
+                self._slips[word] = known
         return known
 
     def _has_likelier_neighbour(self, word: str) -> bool:

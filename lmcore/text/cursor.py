@@ -43,6 +43,8 @@ def read_slot(piece: Piece, start: int, end: int, lower_case: bool) -> Slot | No
     if masked[start:end] != trial:
         return None
     block = masked[masked.rfind(BREAK, 0, start) + 1 : end]
+    if piece.syntax.ends_unfinished.search(block, block.rfind("\n") + 1):
+        return None
     *_, runs = sentence_runs(block)
     forms = runs[-1].forms
     rest = masked[end : end + 2].strip(SKIP + BREAK)

@@ -31,8 +31,11 @@ class Prose:
         all_words: list[str] = []
         spellings: list[tuple[str, int]] = []
         for runs in sentence_runs(masked):
-            words = [word for run in runs for word in run.words]
-            forms = [form for run in runs for form in run.forms]
+            words: list[str] = []
+            forms: list[str] = []
+            for run in runs:
+                words += run.words
+                forms += run.forms
             all_words += (START, *words, END)
             if forms[1:] != words[1:]:
                 spellings += _spellings(forms, words)

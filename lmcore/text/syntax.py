@@ -43,8 +43,10 @@ class Syntax:
     mask_piece: Callable[[str], str]
     """Masks a sanitised piece."""
     regions: tuple[Region, ...] = ()
-    paragraph_gap: str = r"\n[ \t\r]*\n(?=[^\r\n])"
-    """A pattern after which a piece can begin."""
+    unfinished: str = "(?!)"
+    """Matches, in a mask and up to the cursor, markup that has been opened and is still being typed."""
+    paragraph_gap: str = r"[ \t\r]*+\n(?=[^\r\n])"
+    """What follows a line break where a new piece begins."""
 
     def mask(self, text: str) -> str:
         """The mask of a whole document."""
@@ -58,11 +60,18 @@ class Syntax:
         return masked[:-1] + BREAK if piece[-1:].isspace() else masked
 
     @cached_property
-    def _landmarks(self) -> regex.Pattern[str]:
-        openers = (f"(?P<r{index}>{region.opener})" for index, region in enumerate(self.regions))
-        return regex.compile(
-            "|".join([f"(?P<gap>{self.paragraph_gap})", *(f"^{o}" for o in openers)]), regex.M
-        )
+    def _opener(self) -> regex.Pattern[str]:
+        openers = [f"(?P<r{index}>{region.opener})" for index, region in enumerate(self.regions)]
+        return regex.compile(f"^(?:{'|'.join(openers) or '(?!)'})", regex.M)
+
+    @cached_property
+    def _landmark(self) -> regex.Pattern[str]:
+        """Begins with a literal line break, which the search can skip to."""
+        return regex.compile(rf"\n(?:(?P<gap>{self.paragraph_gap})|\K{self._opener.pattern})", regex.M)
+
+    @cached_property
+    def ends_unfinished(self) -> regex.Pattern[str]:
+        return regex.compile(rf"(?:{self.unfinished})\Z")
 
     def cuts(self, text: str, start: int = 0) -> Iterator["Cut"]:
         """The pieces from `start`, which must begin one, to the end of the text. There is always one."""
@@ -77,7 +86,7 @@ class Syntax:
         at = start
         while True:
             limit = max(at, start + LONG_PIECE)
-            landmark = self._landmarks.search(text, at, limit + LONGEST_PIECE)
+            landmark = self._opener.match(text, at) or self._landmark.search(text, at, limit + LONGEST_PIECE)
             if not landmark or landmark.start() > limit:
                 end = landmark.start() if landmark else min(len(text), limit + LONGEST_PIECE)
                 if soft := _SOFT_CUT.search(text, limit, end):

@@ -25,7 +25,8 @@ _LETTER = rf"[\p{{L}}--{_UNSPACED}--ʼ]"
 _INNER = rf"[{_LETTER}\p{{M}}\p{{Nd}}]"
 _INVISIBLE = f"[{SKIP}\u00ad\u200c\u200d\u2060\ufeff]"
 _APOSTROPHE = "['’ʼ]"
-_WORD = rf"{_LETTER}{_INNER}*+(?:{_INVISIBLE}++{_INNER}++|{_INVISIBLE}*+{_APOSTROPHE}{SKIP}*{_LETTER}{_INNER}*+)*+"
+_CLITIC = rf"{_INVISIBLE}*+{_APOSTROPHE}{SKIP}*+{_LETTER}{_INNER}*+"
+_WORD = rf"{_LETTER}{_INNER}*+(?:{_INVISIBLE}++{_INNER}++|{_CLITIC})*+"
 _ADDRESS_START = r"[a-zA-Z][a-zA-Z0-9+]{1,15}://|www\.|mailto:"
 _PATH_START = rf"""(?<![^(\[<"“'{SKIP}])(?:~|\.\.?|[A-Z]:)?[/\\](?=\w)"""
 _IDENTIFIER = rf"{_LETTER}{_INNER}*+(?:(?:_++|::|\\|\.(?=[\p{{Ll}}\d])){_INNER}++)++"
@@ -102,15 +103,26 @@ def is_plain_word(token: str) -> bool:
 
 @lru_cache(maxsize=40_000)
 def analyse(source: str) -> Run:
+    # The first two cases are shortcuts, for most of the runs in most texts.
     if source.isascii() and source.isalpha() and len(source) <= LONGEST_WORD:
-        return Run(source, (source.lower(),), (source,), ((0, len(source)),), False, source[0].isupper())
+        return Run(source, (source.lower(),), (source,), ((0, len(source)),), False, not source.islower())
+    if (
+        source[-1] in ",;."
+        and (head := source[:-1]).isascii()
+        and head.isalpha()
+        and 1 < len(head) < LONGEST_WORD
+    ):
+        pair, spans = [head, source[-1]], ((0, len(head)), (len(head), len(source)))
+        return Run(
+            source, (head.lower(), source[-1]), tuple(pair), spans, _may_close(pair), not head.islower()
+        )
     matches = list(_TOKEN.finditer(source))
     forms: list[str] = []
     for index, match in enumerate(matches):
         forms.append(_form(match, forms[-1] if forms else None, index == len(matches) - 1))
     words = tuple([form.lower() for form in forms])
     first = next((form for form in forms if form not in (OPENING_QUOTE, "(", "[")), "")
-    may_open = not (first[:1].islower() and first.islower()) and first not in (",", ";", ":", ".", ")")
+    may_open = not (is_word(first) and first.islower()) and first not in (",", ";", ":", ".", ")")
     return Run(source, words, tuple(forms), tuple([m.span() for m in matches]), _may_close(forms), may_open)
 
 

@@ -61,7 +61,7 @@ def test_a_failed_update_changes_nothing():
     counts = CountStore()
     counts.update({"a": Entry("1", Prose.of("One river."))})
     with pytest.raises(UnicodeEncodeError):
-        counts.update({"b": Entry("1", Prose.of("Two mills.")), "\ud800": Entry("1", "a bad name")})
+        counts.update({"b": Entry("1", Prose.of("Two mills.")), "\ud800": Entry("1", None)})
     assert counts.stamps() == {"a": "1"}
     check_against_slow_version(counts.snapshot(), ["One river."], random.Random(1))
 

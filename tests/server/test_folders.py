@@ -100,3 +100,15 @@ def test_shows_progress_and_answers_while_learning(unready, tmp_path):
     assert tmp_path.name in begin["title"]
     assert percentages == sorted(percentages) and reports[-1]["message"] == "20 of 20 files"
     assert knows(editor, "Zorblatt")
+
+
+def test_a_folder_that_is_removed_and_made_again_is_learnt_again(unready, tmp_path):
+    (root := tmp_path / "notes").mkdir()
+    (root / "old.md").write_text("The quokkafish swims.")
+    unready.initialize(root).wait_until_learnt()
+    shutil.rmtree(root)
+    unready.warning_about("is not a folder")
+    root.mkdir()
+    (root / "new.md").write_text("The wombatron digs.")
+    eventually(lambda: "wombatron" in unready.offers("The womb|"))
+    assert "quokkafish" not in unready.offers("The quok|")

@@ -29,6 +29,12 @@ def test_index_suggest_and_status(writer):
     assert sorted(path.name for path in writer.root.iterdir()) == ["\x1b[31mred.md", "note-1.md"]
 
 
+def test_status_learns_nothing(writer):
+    writer.has_written("Fine")
+    assert "Nothing is learnt here yet" in run("status", writer.root).stdout
+    assert not home.model_file(writer.root).exists()
+
+
 def test_index_shows_a_bar_in_a_terminal(writer):
     writer.has_written("Fine")
     ours, theirs = pty.openpty()

@@ -11,7 +11,7 @@ GERMAN = (
 
 
 def test_an_empty_folder_is_useful_from_the_first_key(writer):
-    assert "I" in writer.offers("|")
+    assert "I" in writer.offers("|") and "Yeah" not in writer.offers("|")
     assert writer.accepts("Thank you very |") == "Thank you very much|"
     assert writer.accepts("It is very impor|") == "It is very important|"
 
@@ -92,7 +92,7 @@ def test_a_word_just_typed_far_away_in_a_long_document_is_offered(writer):
         ("It is impor|tant.", None, "It is important|."),
         ("It is impo|ant.", "important", "It is important|."),
         ("It is very impor|, she said.", None, "It is very important|, she said."),
-        ("It is an impor|thing.", "important", "It is an important|thing."),
+        ("It is an impor|thing.", "important ", "It is an important |thing."),
         ("(very impor|)", None, "(very important|)"),
         ("It is *very impor|*.", None, "It is *very important|*."),
     ],
@@ -141,6 +141,7 @@ def test_nothing_is_offered_outside_prose(writer, typed):
         "> It is th|",
         "| a | b |\n|---|---|\n| one | th|",
         "A well-kn|",
+        "The ` key is th|",
     ],
 )
 def test_words_are_offered_in_prose_beside_markup(writer, typed):

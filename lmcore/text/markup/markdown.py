@@ -4,10 +4,9 @@ import html
 from typing import Any
 
 import pyromark
-import regex
 from pyromark import Options
 
-from lmcore.text.masks import BREAK, OPAQUE, SKIP, cover
+from lmcore.text.masks import BREAK, OPAQUE, SKIP
 from lmcore.text.syntax import Region, Syntax
 
 _OPTIONS = (
@@ -21,10 +20,7 @@ _OPTIONS = (
 )
 _INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
 _LOOKED_THROUGH = {"InlineHtml", "FootnoteReference"}
-_UNFINISHED = regex.compile(
-    rf"`[^{BREAK}]*+|(?<![\w\\])\$(?=[\p{{L}}\\({{$])[^{BREAK}\n]*+|\]\([^\s{BREAK}]*+|</?[a-zA-Z][^\n>{BREAK}]*+"
-)
-"""Code, mathematics, a link's target or a tag that has been opened and not yet closed."""
+_UNFINISHED = r"`++[^\s`].*|(?<![\w\\])\$[\p{L}\\({$].*|\]\(\S*|</?[a-zA-Z][^>\n]*"
 
 
 def _mask(piece: str) -> str:
@@ -57,8 +53,7 @@ def _mask(piece: str) -> str:
             parts.append(filler * len(source[done:start].decode()))
         parts.append(_fill(kind, detail, source[start:end].decode()))
         done, filler = end, SKIP
-    masked = "".join(parts).ljust(len(piece), BREAK)
-    return cover(_UNFINISHED, OPAQUE, masked)
+    return "".join(parts).ljust(len(piece), BREAK)
 
 
 def _is_address(tag: str, detail: Any) -> bool:
@@ -92,4 +87,4 @@ _REGIONS = (
     Region(r" {0,3}<(?i:script|style|pre|textarea)\b", lambda opener: f"(?i)</{opener.strip(' <')}>"),
 )
 
-MARKDOWN = Syntax("markdown", _mask, _REGIONS, paragraph_gap=r"\n[ \t\r]*+\n(?=\S)")
+MARKDOWN = Syntax("markdown", _mask, _REGIONS, _UNFINISHED, paragraph_gap=r"[ \t\r]*+\n(?=\S)")

@@ -1,5 +1,6 @@
 """Errors, warnings and progress, as a terminal shows them."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -20,6 +21,7 @@ class Commands(click.Group):
     """Turns whatever goes wrong into one line and exit code 2."""
 
     def invoke(self, ctx: click.Context) -> Any:
+        gc.set_threshold(200_000)  # Reading makes millions of small objects, and hardly a cycle.
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
@@ -43,7 +45,7 @@ def _explain(error: Exception) -> str:
 
 
 def printable(text: str) -> str:
-    """The text with its control characters escaped, so that a file's name or content cannot drive the terminal."""
+    """Control characters are escaped, so that a file's name or content cannot drive the terminal."""
     return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 

@@ -27,18 +27,25 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 
 
 @contextmanager
+def opened(folder: Path) -> Iterator["Workspace"]:
+    """A folder's workspace, with its settings read and nothing loaded."""
+    from foreword.workspace.folder import Reporter
+    from foreword.workspace.workspace import Workspace
+
+    with closing(Workspace(folder, Reporter(warn))) as workspace:
+        if problems := workspace.configure():
+            raise Failure(" ".join(problems))
+        yield workspace
+
+
+@contextmanager
 def learnt(folder: Path, must_learn: bool = True, to_predict: bool = True) -> Iterator["Workspace"]:
     """A folder's workspace, brought up to date."""
     from foreword.workspace.base import convert
-    from foreword.workspace.folder import Reporter
-    from foreword.workspace.workspace import Workspace
     from lmcore.errors import InputError
 
-    reporter = Reporter(warn)
-    with closing(Workspace(folder, reporter)) as workspace:
-        if problems := workspace.configure():
-            raise Failure(" ".join(problems))
-        with progress_bar("Learning") as reporter.progress:
+    with opened(folder) as workspace:
+        with progress_bar("Learning") as workspace.reporter.progress:
             try:
                 workspace.sync()
                 workspace.tidy()
@@ -46,13 +53,10 @@ def learnt(folder: Path, must_learn: bool = True, to_predict: bool = True) -> It
                 if must_learn:
                     raise
                 warn(str(error))
-            if to_predict:
-                workspace.load_general()
-            else:
-                try:
-                    convert(workspace.settings.base)
-                except InputError as error:
-                    warn(str(error))
+            try:
+                workspace.load_general() if to_predict else convert(workspace.settings.base)
+            except InputError as error:
+                warn(str(error))
         yield workspace
 
 
@@ -113,7 +117,9 @@ def status(folder: Path, as_json: bool) -> None:
     """
     from dataclasses import asdict
 
-    with learnt(folder) as workspace:
+    with opened(folder) as workspace:
+        workspace.load_general()
+        workspace.load_stored()
         workspace.fit()
         summary = workspace.summary()
     if as_json:
@@ -122,8 +128,10 @@ def status(folder: Path, as_json: bool) -> None:
     weights = ", ".join(f"{name} {share:.0%}" for name, share in summary.weights.items())
     say(f"Workspace  {summary.workspace}")
     say(f"Learnt     {summary.words:,} words ({summary.vocabulary:,} different) from {summary.files:,} files")
+    if not workspace.knowledge.written:
+        say("           Nothing is learnt here yet. Run `foreword index`, or open the folder in your editor.")
     say(f"Base       {summary.base}")
     say(f"Weights    {weights or 'the usual ones; there is too little text to fit them to'}")
-    say(f"Stored     {summary.stored or 'in memory only'} ({summary.bytes / 1e6:.1f} MB)")
+    say(f"Stored     {summary.stored} ({summary.bytes / 1e6:.1f} MB)")
     for name, cause in summary.skipped.items():
         say(f"Skipped    {name}: {cause}")

@@ -20,7 +20,7 @@ def complete(session: Session, documents: Documents, params: types.CompletionPar
         typed = document.buffer[suggestions[0].start : offset] if suggestions else ""
         items = [
             {
-                "label": suggestion.text,
+                "label": suggestion.text.rstrip(),
                 "kind": types.CompletionItemKind.Text.value,
                 "sortText": f"{rank:02}",
                 # Editors re-sort by a fuzzy score; a filterText equal to what was typed ties every item.

@@ -28,13 +28,14 @@ class _Display:
             self._connection.warn(message)
         self._connection.log(message)
 
+    def finished(self) -> None:
+        if self._token:
+            self._connection.work_done_progress.end(self._token, types.WorkDoneProgressEnd())
+        self._token, self._is_first, self._is_working, self._pop_ups = None, False, False, 0
+
     def progress(self, done: int, total: int) -> None:
         bars = self._connection.work_done_progress
-        if not total:
-            if self._token:
-                bars.end(self._token, types.WorkDoneProgressEnd())
-            self._token, self._is_first, self._is_working, self._pop_ups = None, False, False, 0
-        elif not self._is_working:
+        if not self._is_working:
             self._is_working = True
             window = self._connection.client_capabilities.window
             if window and window.work_done_progress and (self._is_first or total >= _FEWEST_FILES):
@@ -56,4 +57,4 @@ class _Display:
 
 def reporter(connection: Connection, root: Path | None) -> Reporter:
     display = _Display(connection, root)
-    return Reporter(display.warn, display.progress)
+    return Reporter(display.warn, display.progress, display.finished)

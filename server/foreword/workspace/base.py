@@ -1,5 +1,6 @@
 """Finding the general model and the dictionary, and converting them once into the user's cache."""
 
+import hashlib
 from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib import metadata
@@ -18,6 +19,7 @@ from lmcore.predict.dictionary import Dictionary
 
 T = TypeVar("T")
 
+_WORD_LISTS = "en_US.words"
 _NO_ENGLISH = (
     "General English is not installed, so only your own writing is used. Install Foreword with "
     "Python 3.11 to 3.13, for which the pocketsphinx package has wheels, or set `base` to a model's path."
@@ -25,16 +27,7 @@ _NO_ENGLISH = (
 
 
 def load_base(setting: str) -> BackoffModel | None:
-    if setting == NO_BASE:
-        return None
-    try:
-        source = _english_file() if setting == ENGLISH else Path(setting)
-        status = source.stat()
-        return _load(
-            source, f"{status.st_size}" if setting == ENGLISH else f"{status.st_size}-{status.st_mtime_ns}"
-        )
-    except OSError as error:
-        raise InputError(f"The base model {error.filename} cannot be read: {error.strerror}.") from error
+    return None if setting == NO_BASE else _load(*_source(setting))
 
 
 @cache
@@ -44,8 +37,10 @@ def load_dictionary() -> Dictionary:
 
 def convert(setting: str) -> None:
     """Fill the cache, so that whoever loads the base and the dictionary next does so at once."""
-    _word_lists()
-    load_base(setting)
+    if not (home.cache_folder() / _WORD_LISTS).exists():
+        _word_lists()
+    if setting != NO_BASE and not (home.cache_folder() / _source(setting)[1]).exists():
+        load_base(setting)
 
 
 def _word_lists() -> dict[str, list[str]]:
@@ -55,7 +50,7 @@ def _word_lists() -> dict[str, list[str]]:
     def read(path: Path) -> dict[str, list[str]]:
         return {name: unpack_words(array) for name, array in read_container(path)[1].items()}
 
-    return _cached("en_US.words", english_words, write, read)
+    return _cached(_WORD_LISTS, english_words, write, read)
 
 
 def _english_file() -> Path:
@@ -66,11 +61,27 @@ def _english_file() -> Path:
     return Path(str(package.locate_file("pocketsphinx/model/en-us/en-us.lm.bin")))
 
 
+def _source(setting: str) -> tuple[Path, str]:
+    """The base's file, and a name in the cache that changes when it does."""
+    source = _english_file() if setting == ENGLISH else Path(setting)
+    try:
+        status = source.stat()
+    except OSError as error:
+        raise InputError(f"The base model {source} cannot be read: {error.strerror}.") from error
+    if setting == ENGLISH:
+        return source, f"english-{status.st_size}.model"
+    stamp = repr((setting, status.st_size, status.st_mtime_ns))
+    return source, f"{hashlib.sha256(stamp.encode()).hexdigest()[:20]}.model"
+
+
 @lru_cache(maxsize=4)
-def _load(source: Path, stamp: str) -> BackoffModel:
-    if source.suffix != ".bin":
-        return read_native(source)
-    return _cached(f"{source.name}-{stamp}.model", lambda: read_sphinx(source), write_native, read_native)
+def _load(source: Path, name: str) -> BackoffModel:
+    try:
+        if source.suffix != ".bin":
+            return read_native(source)
+        return _cached(name, lambda: read_sphinx(source), write_native, read_native)
+    except OSError as error:
+        raise InputError(f"The base model {source} cannot be read: {error.strerror}.") from error
 
 
 def _cached(

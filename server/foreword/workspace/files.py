@@ -11,6 +11,7 @@ from lmcore.counts.store import Entry
 from lmcore.errors import InputError
 from lmcore.text.decoding import decode
 from lmcore.text.markup import READER_VERSION, syntax_for
+from lmcore.text.markup.plain import PLAIN
 from lmcore.text.prose import Prose
 
 LARGEST_FILE = 20_000_000
@@ -82,10 +83,9 @@ def read_text(path: Path) -> str:
 
 def read_entry(path: Path, stamp: str) -> Entry:
     try:
-        syntax = syntax_for(path.name)
-        return Entry(stamp, Prose.of(syntax.mask(read_text(path))) if syntax else "it is not prose")
+        return Entry(stamp, Prose.of((syntax_for(path.name) or PLAIN).mask(read_text(path))))
     except InputError as error:
-        return Entry(stamp, str(error))
+        return Entry(stamp, None, str(error))
 
 
 def _stamp(status: os.stat_result) -> str:

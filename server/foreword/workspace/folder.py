@@ -23,6 +23,8 @@ class Reporter:
 
     warn: Callable[[str], None] = field(default=lambda message: None)
     progress: Callable[[int, int], None] = field(default=lambda done, total: None)
+    finished: Callable[[], None] = field(default=lambda: None)
+    """A round of work is over, whether or not it told of any progress."""
 
 
 class Folder:
@@ -41,6 +43,9 @@ class Folder:
     def stored(self) -> Snapshot | None:
         """What was learnt last time, without a look at the files."""
         return self._use(CountStore.snapshot) if self.path and self.path.exists() else None
+
+    def names(self) -> list[str]:
+        return list(self._use(CountStore.stamps))
 
     def problems(self) -> dict[str, str]:
         return self._use(CountStore.problems)
@@ -74,9 +79,9 @@ class Folder:
         for done, name in enumerate(stale):
             self._reporter.progress(done, len(stale))
             batch[name] = entry = read_entry(*files[name])
-            if isinstance(entry.content, str):
-                self._reporter.warn(f"Skipped {self.root / name}: {entry.content}.")
-            elif (size := size + len(entry.content.words)) > _BATCH_TOKENS:
+            if entry.prose is None:
+                self._reporter.warn(f"Skipped {self.root / name}: {entry.problem}.")
+            elif (size := size + len(entry.prose.words)) > _BATCH_TOKENS:
                 store.update(batch)
                 batch, size = {}, 0
         if batch:

@@ -97,7 +97,7 @@ class Keeper:
             )
         finally:
             self.loaded.set()
-            self._reporter.progress(0, 0)
+            self._reporter.finished()
 
     def _catch_up(self, touched: set[Path]) -> None:
         workspace = self.workspace
@@ -116,16 +116,16 @@ class Keeper:
         workspace.tidy()
 
     def _watch(self) -> None:
-        folders = {
-            home.settings_file().parent,
-            *(self.workspace.folder.listing.folders if self.workspace.folder else ()),
-        }
-        folders = set(filter(Path.is_dir, folders))
-        if not self._watcher or self._watcher.is_stale or self._watcher.folders != folders:
-            old, self._watcher = (
-                self._watcher,
-                Watcher(folders, self.notice, self._warn_once) if folders else None,
-            )
+        folder, wanted = self.workspace.folder, {home.settings_file().parent}
+        if folder:  # A root that has gone is awaited in the nearest folder above it.
+            wanted |= {
+                *folder.listing.folders,
+                next(filter(Path.is_dir, [folder.root, *folder.root.parents])),
+            }
+        wanted = set(filter(Path.is_dir, wanted))
+        old = self._watcher
+        if not old or old.is_stale or old.folders != wanted:
+            self._watcher = Watcher(wanted, self.notice, self._warn_once) if wanted else None
             if old:
                 old.stop()
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from foreword.workspace.base import load_base, load_dictionary
 from foreword.workspace.folder import Folder, Reporter
-from foreword.workspace.settings import NO_BASE, Settings, load_settings
+from foreword.workspace.settings import ENGLISH, NO_BASE, Settings, load_settings
 from lmcore.errors import InputError
 from lmcore.predict.knowledge import Knowledge
 from lmcore.text.words import is_word
@@ -33,13 +33,13 @@ class Summary:
 
 
 class Workspace:
-    """One thread calls the methods; any may read `settings` and `knowledge`, which are replaced whole.
+    """One thread learns. Any may `configure`, and read `settings` and `knowledge`, which are replaced whole.
 
     With no root it serves documents that belong to no folder.
     """
 
     def __init__(self, root: Path | None, reporter: Reporter) -> None:
-        self.root, self._reporter = root, reporter
+        self.root, self.reporter = root, reporter
         self.folder = Folder(root, reporter) if root else None
         self.settings = Settings()
         self.knowledge = Knowledge()
@@ -60,9 +60,9 @@ class Workspace:
             try:
                 base = load_base(self.settings.base)
             except InputError as error:
-                self._reporter.warn(str(error))
+                self.reporter.warn(str(error))
             dictionary = load_dictionary()
-        self._publish(base=base, dictionary=dictionary)
+        self._publish(base=base, dictionary=dictionary, base_is_english=self.settings.base == ENGLISH)
 
     def load_stored(self) -> None:
         if self.folder:
@@ -88,7 +88,7 @@ class Workspace:
         path = folder.path if folder else None
         return Summary(
             workspace=str(self.root or ""),
-            files=len(folder.listing.files.keys() - skipped.keys()) if folder else 0,
+            files=len(folder.names()) - len(skipped) if folder and written else 0,
             words=sum(counts),
             vocabulary=len(counts),
             skipped=skipped,

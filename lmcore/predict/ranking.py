@@ -1,0 +1,89 @@
+"""A prediction and the letters typed in, the words worth offering out, best first.
+
+The numbers here were chosen by keys saved, on the prose that `docs/benchmarks.md` names for tuning.
+"""
+
+from bisect import insort
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from lmcore.predict.casing import choose_form, usual_fit
+from lmcore.predict.lexicon import Lexicon
+from lmcore.predict.mixture import MixedPrediction
+from lmcore.predict.topic import tilted
+from lmcore.text.prose import Place
+from lmcore.text.words import is_word
+
+_LENGTH_BONUS = 0.55
+_NO_SAVING = 1e-4
+"""What a word counts for when accepting it costs as much as typing its last letter."""
+_IN_VIEW = 5
+"""The likeliest word stays among so many, even when it saves few keys: the writer has an eye on it."""
+_SPARE_CANDIDATES = 4
+"""Asked of each source beyond the length of the list, since some are marks or are withheld."""
+_NAME_DEPTH = 4
+"""After a capital inside a sentence, so many times more words are tried: names lie below common words."""
+_DECIMALS = 14
+"""Rounding keeps ties the same whatever the order in which sums were taken."""
+
+
+class Option(NamedTuple):
+    cost: float
+    """Its worth, negated, so that the best sorts first."""
+    form: str
+    probability: float
+
+
+def worth(probability: float, letters_added: int) -> float:
+    """Between the chance of being right and the keys expected to be saved. Accepting costs one key."""
+    return float(probability * max(letters_added - 1, _NO_SAVING) ** _LENGTH_BONUS)
+
+
+@dataclass(frozen=True)
+class Ranker:
+    lexicon: Lexicon
+    prediction: MixedPrediction
+    place: Place
+
+    def options(self, typed: str, count: int, ending: str = "") -> list[Option]:
+        """At least the `count` best forms that go on from `typed` and close with `ending`."""
+        prefix, usual = typed.lower(), usual_fit(typed, self.place)
+        is_unusual = usual < 1 / 2 or bool(ending)
+        chances, mass = self._chances(
+            prefix, (count + _SPARE_CANDIDATES) * (_NAME_DEPTH if is_unusual else 1)
+        )
+        mass *= usual
+        bounds = {word: worth(chance, len(word) - len(prefix)) for word, chance in chances.items()}
+        likeliest = max(chances, key=chances.__getitem__, default="")
+        options: list[Option] = []
+        for word in sorted(bounds, key=lambda word: (word != likeliest, -bounds[word], word)):
+            if len(options) >= count and bounds[word] <= -options[count - 1].cost:
+                break  # What follows can only lower a word's worth, so the list is final.
+            if word[len(prefix) :].endswith(ending) and (welcome := self.lexicon.welcome(word)):
+                form, fit = choose_form(self.lexicon.forms(word, self.place), typed, self.place)
+                fit *= welcome
+                mass += chances[word] * (fit - usual)
+                if form != typed:
+                    insort(options, Option(-bounds[word] * fit, form, chances[word] * fit))
+        return [Option(cost / mass, form, min(chance / mass, 1.0)) for cost, form, chance in options]
+
+    def _chances(self, prefix: str, depth: int) -> tuple[dict[str, float], float]:
+        """The candidates' chances, and the chance of all words with the prefix, on one scale."""
+        words = self.prediction.candidates(prefix, depth)
+        plain, likelihoods = tilted(self.lexicon.knowledge, self.prediction, words)
+        pairs = zip(words, likelihoods.round(_DECIMALS).tolist(), strict=True)
+        chances = {word: chance for word, chance in pairs if chance and is_word(word)}
+        beyond_candidates = max(self.prediction.mass(prefix) - float(plain.sum()), 0)
+        return chances, beyond_candidates + sum(chances.values())
+
+
+def shortlist(options: list[Option], count: int) -> list[Option]:
+    """The first `count`, with the likeliest kept in view."""
+    in_view = min(count, _IN_VIEW)
+    if (
+        options
+        and (likeliest := max(options, key=lambda option: option.probability)) not in options[:in_view]
+    ):
+        options = [option for option in options if option != likeliest]
+        options.insert(in_view - 1, likeliest)
+    return options[:count]
