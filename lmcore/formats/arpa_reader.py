@@ -200,7 +200,8 @@ def _fields_per_line(block: bytes) -> Ints:
     codes = np.frombuffer(b"\n" + block + b"\n", np.uint8)
     blank = (codes == ord(" ")) | (codes >= ord("\t")) & (codes <= ord("\r"))
     starts = (blank[:-1] & ~blank[1:]).nonzero()[0]
-    return np.diff(starts.searchsorted((codes == ord("\n")).nonzero()[0]))
+    widths: Ints = np.diff(starts.searchsorted((codes == ord("\n")).nonzero()[0]))
+    return widths
 
 
 def _linear(fields: NDArray[np.object_], lines: Ints, name: str, most: float) -> Floats:
