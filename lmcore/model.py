@@ -8,7 +8,8 @@ from typing import NamedTuple, Self, overload
 import numpy as np
 
 from lmcore.arrays import MISSING, Floats, Ints
-from lmcore.counts.vocabulary import Vocabulary
+from lmcore.counts.vocabulary import START, Vocabulary
+from lmcore.scheme import Scheme
 
 ABSENT = -1
 """The evidence of a model that has nothing to say. A mixture gives it no weight."""
@@ -98,6 +99,21 @@ class Prediction(ABC):
 
 class LanguageModel(ABC):
     """Probabilities of tokens after histories. Each sentence lies between `<s>` and `</s>`."""
+
+    vocabulary: Vocabulary = Vocabulary()
+    """The tokens that it knows. A cache has none of its own."""
+    scheme: Scheme = Scheme()
+    is_normalised: bool = True
+    """False where the scores are not probabilities."""
+
+    def probability(self, word: str, history: Sequence[str] = ()) -> float:
+        """P(word | history). Words outside the vocabulary count as their class, or as `<unk>`."""
+        words = [*history, word]
+        if len(self.vocabulary):
+            words = [
+                token if token == START else self.scheme.token(token, self.vocabulary) for token in words
+            ]
+        return float(self.after(words[:-1]).of(words[-1:])[0])
 
     @abstractmethod
     def after(self, history: Sequence[str]) -> Prediction:

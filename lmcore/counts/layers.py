@@ -27,44 +27,43 @@ class Layer:
     """For each order: how many n-grams have the counts 1, 2, 3 and 4."""
 
 
+def adjusted_changes(counted: NgramCounts, start: int, old: Sequence[Ints] = ()) -> list[Ints]:
+    """How plain counts change each n-gram's adjusted count, given its `old` one; by default, 0."""
+    trie = counted.trie
+    opens, changes = trie.opening_with(start), [counted.counts[-1]]
+    for depth in range(trie.order - 1, 0, -1):
+        arrived = np.sign(old[depth] + changes[-1]) - np.sign(old[depth]) if old else None
+        continuations = np.bincount(counted.suffixes[depth], arrived, trie.history_count(depth)).astype(
+            np.int32
+        )
+        changes.append(np.where(opens[depth - 1], counted.counts[depth - 1], continuations))
+    changes[-1] = np.where(opens[0], 0, changes[-1])  # The start of a sentence is never predicted.
+    return changes[::-1]
+
+
 def adjust(counted: NgramCounts, start: int, beneath: Sequence[Layer] = ()) -> Layer:
     """The layer that adds plain counts to those beneath."""
     trie = counted.trie
-    opens = [trie.words(0) == start]
-    for depth in range(1, trie.order):
-        opens.append(opens[-1][trie.histories(depth)])
-    places = [trie.indices_in(layer.trie) for layer in beneath]
-    counts, tallies, spectrum = [], [], np.zeros((trie.order, 4), np.int64)
-    change = counted.counts[-1]
-    for depth in reversed(range(trie.order)):
-        if depth == 0:
-            change = np.where(opens[0], 0, change)  # The start of a sentence is never predicted.
-        old = np.zeros(len(change), np.int32)
-        for layer, place in zip(beneath, places, strict=True):
-            old += take(layer.counts[depth], place[depth])
-        new = old + change
+    old = [np.zeros_like(counts) for counts in counted.counts] if beneath else []
+    for layer in beneath:
+        for depth, places in enumerate(trie.indices_in(layer.trie)):
+            old[depth] += take(layer.counts[depth], places)
+    changes, tallies, spectra = adjusted_changes(counted, start, old), [], []
+    for depth, change in enumerate(changes):
         histories, size = trie.histories(depth), trie.history_count(depth)
-        tally = _tally(histories, new, size)
-        spectrum[depth] = _spectrum(new)
-        if beneath:
-            tally -= _tally(histories, old, size)
-            spectrum[depth] -= _spectrum(old)
-        counts.append(change)
-        tallies.append(tally)
-        if depth:
-            arrived = np.sign(new) - np.sign(old)
-            continuations = np.bincount(counted.suffixes[depth], arrived, size).astype(np.int32)
-            change = np.where(opens[depth - 1], counted.counts[depth - 1], continuations)
-    return Layer(trie, counts[::-1], tallies[::-1], spectrum)
+        new = old[depth] + change if old else change
+        tallies.append(tally_of(histories, new, size) - (tally_of(histories, old[depth], size) if old else 0))
+        spectra.append(spectrum_of(new) - (spectrum_of(old[depth]) if old else 0))
+    return Layer(trie, changes, tallies, np.array(spectra))
 
 
-def _tally(histories: Ints, counts: Ints, size: int) -> Ints:
+def tally_of(histories: Ints, counts: Ints, size: int) -> Ints:
     tally = np.bincount(histories * 4 + np.minimum(counts, 3), minlength=size * 4).reshape(size, 4)
     tally[:, 0] = np.bincount(histories, counts, size)
     return tally.astype(np.int32)
 
 
-def _spectrum(counts: Ints) -> Ints:
+def spectrum_of(counts: Ints) -> Ints:
     return np.bincount(np.minimum(counts, 5), minlength=6)[1:5]
 
 

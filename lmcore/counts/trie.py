@@ -11,15 +11,34 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lmcore.arrays import MISSING, Ints, locate, take
+from lmcore.arrays import MISSING, Flags, Ints, locate, take
 
 _SHIFT = 32
 _WORD = (1 << _SHIFT) - 1
+_WORTH_SORTING = 1000
+"""More keys than this are found sooner in order, since the search then stays in the processor's cache."""
 
 
 def pack(histories: Ints, words: Ints) -> Ints:
     """Keys of n-grams. A MISSING part makes a negative key, which no table holds."""
     return histories.astype(np.int64, copy=False) << _SHIFT | words
+
+
+def _sorting_order(keys: Ints) -> Ints:
+    """`keys.argsort()`. Where a key and its index fit one integer, sorting that is several times faster."""
+    if not len(keys):
+        return np.arange(0)
+    word_bits, index_bits = int((keys & _WORD).max()).bit_length(), len(keys).bit_length()
+    if (int(keys.max()) >> _SHIFT).bit_length() + word_bits + index_bits > 63:
+        return keys.argsort()
+    packed = keys >> _SHIFT
+    packed <<= word_bits
+    packed |= keys & _WORD
+    packed <<= index_bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    packed &= (1 << index_bits) - 1
+    return packed
 
 
 @dataclass(frozen=True)
@@ -39,12 +58,24 @@ class Trie:
     def history_count(self, depth: int) -> int:
         return len(self.keys[depth - 1]) if depth else 1
 
+    def opening_with(self, word: int) -> list[Flags]:
+        """For each table, which n-grams begin with a word."""
+        opens = [self.words(0) == word]
+        for depth in range(1, self.order):
+            opens.append(opens[-1][self.histories(depth)])
+        return opens
+
     def find(self, depth: int, histories: Ints, words: Ints) -> Ints:
         """The index of each n-gram in its table, or MISSING."""
+        table = self.keys[depth]
+        if depth == 0 and len(table) and table[-1] == len(table) - 1:  # It lists every id.
+            return np.where(words < len(table), words, MISSING).astype(np.int64)
         keys = pack(histories, words)
         possible = (keys >= 0).nonzero()[0]
+        if len(possible) > _WORTH_SORTING:
+            possible = possible[_sorting_order(keys[possible])]
         found = np.full(len(keys), MISSING)
-        found[possible] = locate(self.keys[depth], keys[possible])
+        found[possible] = locate(table, keys[possible])
         return found
 
     def walk(self, ids: Ints, parents: Ints) -> list[tuple[Ints, Ints]]:
@@ -87,22 +118,33 @@ class NgramCounts:
     suffixes: list[Ints]
 
 
-def count_ngrams(ids: Ints, order: int, start: int, signs: Ints | None = None) -> NgramCounts:
+def count_ngrams(ids: Ints, order: int, start: int, signs: Ints | None = None, size: int = 0) -> NgramCounts:
     """Count running text in which the id `start` opens each sentence. No n-gram reaches back over it.
 
     With `signs`, each token adds its sign instead of 1, which takes text out as well as putting it in.
+    The first `size` ids are listed as unigrams even if they never occur.
     """
-    counted = NgramCounts(Trie([]), [], [])
-    ends = np.zeros(len(ids), np.int32)  # The index of the n-gram that ends at each token.
-    for depth in range(order):
-        at = ((ends[:-1] >= 0) & (ids[1:] != start)).nonzero()[0] + 1 if depth else np.arange(len(ids))
-        keys, which = np.unique(pack(ends[at - 1], ids[at]), return_inverse=True)
-        suffixes = np.zeros(len(keys), np.int32)
-        suffixes[which] = ends[at]
-        counts = np.bincount(which, None if signs is None else signs[at], len(keys))
-        counted.trie.keys.append(keys)
-        counted.counts.append(counts.astype(np.int32))
-        counted.suffixes.append(suffixes)
+    is_listed = np.bincount(ids, minlength=size) > 0
+    is_listed[:size] = True
+    words = is_listed.nonzero()[0]
+    ends = (is_listed.cumsum(dtype=np.int32) - 1)[ids]  # The index of the n-gram that ends at each token.
+    counts = np.bincount(ends, signs, len(words)).astype(np.int32)
+    counted = NgramCounts(Trie([words]), [counts], [np.zeros(len(words), np.int32)])
+    continues = ids[1:] != start
+    for _ in range(1, order):
+        at = ((ends[:-1] >= 0) & continues).nonzero()[0]
+        keys = pack(ends[at], ids[1:][at])
+        rising = _sorting_order(keys)
+        at, keys = at[rising] + 1, keys[rising]
+        is_first = np.ones(len(keys), bool)
+        np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
+        firsts, which = is_first.nonzero()[0], is_first.cumsum(dtype=np.int32) - 1
+        found = (
+            np.diff(firsts, append=len(keys)) if signs is None else np.bincount(which, signs[at], len(firsts))
+        )
+        counted.trie.keys.append(keys[firsts])
+        counted.counts.append(found.astype(np.int32))
+        counted.suffixes.append(ends[at[firsts]])
         ends = np.full(len(ids), MISSING, np.int32)
         ends[at] = which
     return counted

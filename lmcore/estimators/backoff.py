@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lmcore.arrays import MISSING, Floats, take
+from lmcore.arrays import MISSING, Floats, Ints, take
 from lmcore.counts.trie import Trie
 from lmcore.counts.vocabulary import Vocabulary
 from lmcore.estimators.sparse import SparsePrediction, Unigrams
@@ -59,3 +59,9 @@ class BackoffModel(LanguageModel):
             listed = (ngrams >= 0).nonzero()[0]
             found[listed] = self.probabilities[depth][ngrams[listed]]
         return Scores(found, evidence)
+
+    def matched_orders(self, tokens: Tokens) -> Ints:
+        """For each token, the length of the longest listed n-gram that it ends."""
+        steps = self.trie.walk(tokens.ids_in(self.vocabulary), tokens.parents)
+        orders: Ints = np.max([(ngrams >= 0) * order for order, (_, ngrams) in enumerate(steps, 1)], axis=0)
+        return orders

@@ -13,6 +13,7 @@ import numpy as np
 
 from lmcore.arrays import MISSING, Floats, Ints, take
 from lmcore.counts.vocabulary import START
+from lmcore.errors import InputError
 from lmcore.estimators.sparse import SparsePrediction
 from lmcore.model import ABSENT, LanguageModel, Scores, Tokens
 
@@ -24,6 +25,8 @@ VOTE_PER_MATCHED_TOKEN = 5.0
 
 def _fading(half_distance: float) -> Floats:
     """Votes by distance. They are halved at `half_distance`."""
+    if not half_distance > 0:
+        raise InputError(f"half_distance must be above 0, not {half_distance!r}.")
     return 1 / (1 + np.arange(WINDOW + 1) / half_distance)
 
 
@@ -33,7 +36,7 @@ class RecentWords(LanguageModel):
     _LENGTHS = np.array([1, 30, 120, 500])
 
     def __init__(self, half_distance: float = 60) -> None:
-        self._votes = _fading(half_distance)
+        self.half_distance, self._votes = half_distance, _fading(half_distance)
 
     def after(self, history: Sequence[str]) -> SparsePrediction:
         tokens = Tokens.of(history)
@@ -60,7 +63,7 @@ class RepeatedPhrases(LanguageModel):
     """
 
     def __init__(self, half_distance: float = 500) -> None:
-        self._votes = _fading(half_distance)
+        self.half_distance, self._votes = half_distance, _fading(half_distance)
 
     def after(self, history: Sequence[str]) -> SparsePrediction:
         tokens = Tokens.of(history)

@@ -1,20 +1,22 @@
-"""Modified Kneser-Ney (Chen and Goodman 1998, section 3): adjusted counts in, probabilities out.
+"""Kneser-Ney: absolute discounting (see `absolute.py`) over adjusted counts (see `counts/layers.py`).
 
-    P(w | h) = (a(h w) - D(a(h w))) / total(h)  +  left_over(h) * P(w | h[1:])
-    left_over(h) = (D1 * N1(h) + D2 * N2(h) + D3 * N3+(h)) / total(h)
+The original form (Kneser and Ney 1995) has one discount for each order. The modified form has three
+(Chen and Goodman 1998, equation 26), from the numbers nk of n-grams with adjusted count k:
 
-Nk(h) is the number of followers of h with adjusted count k. Unigrams rest on the uniform
-distribution, and a history that was never seen passes on the order below.
+    Dk = k - (k + 1) * Y * n(k + 1) / nk,   Y = n1 / (n1 + 2 * n2)
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from lmcore.arrays import MISSING, Floats, Ints, take
-from lmcore.counts.layers import AdjustedCounts
+from lmcore.arrays import MISSING, Ints, take
+from lmcore.counts.layers import AdjustedCounts, adjusted_changes
 from lmcore.counts.vocabulary import Vocabulary
+from lmcore.estimators.absolute import discounting, interpolate, left_over, one_discount
+from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.sparse import SparsePrediction, Unigrams
+from lmcore.estimators.tables import Counts, warn_of_fixed
 from lmcore.model import ABSENT, LanguageModel, Scores, Tokens
 
 FIXED_DISCOUNTS = (0.5, 1.0, 1.5)
@@ -22,7 +24,7 @@ FIXED_DISCOUNTS = (0.5, 1.0, 1.5)
 
 
 def estimate_discounts(spectrum: Ints) -> tuple[float, ...] | None:
-    """D1, D2 and D3+ from how many n-grams have counts 1 to 4 (their equation 26); None if undefined."""
+    """D1, D2 and D3+ from how many n-grams have counts 1 to 4; None if undefined."""
     n = [0, *spectrum.tolist()]
     if not all(n[1:]):
         return None
@@ -31,19 +33,21 @@ def estimate_discounts(spectrum: Ints) -> tuple[float, ...] | None:
     return discounts if min(discounts) > 0 else None
 
 
-def left_over(tallies: Ints, discounts: Floats) -> Floats:
-    """The weight of the order below. `discounts` is indexed by count: 0, D1, D2, D3+."""
-    totals = tallies[..., 0]
-    return np.where(totals > 0, tallies @ discounts / np.maximum(totals, 1), 1.0)
+def original_kneser_ney(counts: Counts, discount: float | None = None) -> BackoffModel:
+    return counts.model(one_discount(discount), adjusted_changes(counts.ngrams, counts.start))
 
 
-def interpolate(counts: Ints, tallies: Ints, discounts: Floats, lower: Floats | float) -> Floats:
-    kept: Floats = (counts - discounts.take(counts, mode="clip")) / np.maximum(tallies[..., 0], 1)
-    return kept + left_over(tallies, discounts) * lower
+def modified_kneser_ney(counts: Counts) -> BackoffModel:
+    def discounts_for(depth: int, spectrum: Ints) -> tuple[float, ...]:
+        if not (discounts := estimate_discounts(spectrum)):
+            warn_of_fixed(depth, "0.5, 1 and 1.5")
+        return discounts or FIXED_DISCOUNTS
+
+    return counts.model(discounting(discounts_for), adjusted_changes(counts.ngrams, counts.start))
 
 
 class LiveKneserNey(LanguageModel):
-    """Works each probability out from the counts when asked, so that they can change at any time."""
+    """The modified form. It works each probability out from the counts when asked, so that they can change at any time."""
 
     def __init__(self, vocabulary: Vocabulary, counts: AdjustedCounts) -> None:
         self.vocabulary, self.counts = vocabulary, counts
@@ -57,7 +61,8 @@ class LiveKneserNey(LanguageModel):
         if seen:
             ids, found, tally = seen
             unigram_counts[ids] = found
-        unigrams = interpolate(unigram_counts, tally, self._discounts[0], 1 / (len(vocabulary) - 1))
+        passed_on = left_over(tally, self._discounts[0]) / (len(vocabulary) - 1)
+        unigrams = interpolate(unigram_counts, tally[0], self._discounts[0], passed_on)
         unigrams[counts.start] = 0
         self.unigrams = Unigrams(vocabulary, unigrams)
 
@@ -69,15 +74,18 @@ class LiveKneserNey(LanguageModel):
             if not (seen := self.counts.followers(ids[-depth:])):
                 break
             followers, counts, tally = seen
-            discounts = self._discounts[depth]
-            values = interpolate(counts, tally, discounts, prediction.of_ids(followers))
-            prediction = prediction.backed_off(float(left_over(tally, discounts)), followers, values, depth)
+            weight = float(left_over(tally, self._discounts[depth]))
+            values = interpolate(
+                counts, tally[0], self._discounts[depth], weight * prediction.of_ids(followers)
+            )
+            prediction = prediction.backed_off(weight, followers, values, depth)
         return prediction
 
     def score(self, tokens: Tokens) -> Scores:
         ids = tokens.ids_in(self.vocabulary)
         found, evidence = take(self.unigrams.probabilities, ids), np.full(len(ids), self._least_evidence)
         for depth, (counts, tallies) in enumerate(self.counts.walk(ids, tokens.parents)[1:], 1):
-            found = interpolate(counts, tallies, self._discounts[depth], found)
+            discounts = self._discounts[depth]
+            found = interpolate(counts, tallies[:, 0], discounts, left_over(tallies, discounts) * found)
             evidence[tallies[:, 0] > 0] = depth
         return Scores(found, evidence)

@@ -10,7 +10,7 @@ import numpy as np
 
 from lmcore.arrays import Floats, Ints, largest, locate, take
 from lmcore.counts.vocabulary import Vocabulary
-from lmcore.model import Prediction
+from lmcore.model import Prediction, Tokens
 
 _WIDE_SPAN = 500
 """The best words of a prefix that this many share are remembered. Few prefixes are so wide."""
@@ -69,7 +69,9 @@ class SparsePrediction(Prediction):
         return SparsePrediction(self._vocabulary, ids, values, self._unigrams, self._scale * weight, evidence)
 
     def of(self, words: Sequence[str]) -> Floats:
-        return self.of_ids(self._vocabulary.encode(words))
+        return self.of_ids(
+            words.ids_in(self._vocabulary) if isinstance(words, Tokens) else self._vocabulary.encode(words)
+        )
 
     def of_ids(self, ids: Ints) -> Floats:
         found = (

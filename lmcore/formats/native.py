@@ -1,30 +1,88 @@
-"""A back-off model in our own file format."""
+"""Models in our own file format: a container whose facts describe a model, or a tree of them."""
 
+from collections.abc import Callable
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from lmcore.counts.trie import Trie
 from lmcore.counts.vocabulary import Vocabulary
+from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
+from lmcore.estimators.cache import RecentWords, RepeatedPhrases
 from lmcore.formats.container import Arrays, pack_words, read_container, unpack_words, write_container
+from lmcore.model import LanguageModel
+from lmcore.predict.ensemble import Mixture
+from lmcore.predict.mixture import Trust
+from lmcore.scheme import Scheme
+
+_CACHES: dict[str, Callable[[float], LanguageModel]] = {
+    "recent-words": RecentWords,
+    "repeated-phrases": RepeatedPhrases,
+}
 
 
-def write_native(model: BackoffModel, path: Path) -> None:
-    arrays: Arrays = {"words": pack_words(model.vocabulary.words)}
-    for name, tables in (
-        ("keys", model.trie.keys),
-        ("probabilities", model.probabilities),
-        ("weights", model.weights),
-    ):
-        arrays |= {f"{name}.{depth}": table for depth, table in enumerate(tables)}
-    write_container(path, {"order": model.order}, arrays)
+def write_native(model: LanguageModel, path: Path) -> None:
+    arrays: Arrays = {}
+    write_container(path, _describe(model, arrays, ""), arrays)
 
 
-def read_native(path: Path) -> BackoffModel:
+def read_native(path: Path) -> LanguageModel:
     facts, arrays = read_container(path)
+    try:
+        return _build(facts, arrays, "")
+    except (KeyError, TypeError) as error:
+        raise InputError(
+            f"{path}: not a kind of model that this Foreword knows. Upgrade, or train it again."
+        ) from error
+
+
+def traits(model: LanguageModel) -> dict[str, Any]:
+    """What a file must hold besides the probabilities."""
+    return {"scheme": asdict(model.scheme), "is_normalised": model.is_normalised}
+
+
+def adopt_traits(model: LanguageModel, facts: dict[str, Any]) -> None:
+    model.scheme = Scheme(**{**facts["scheme"], "classes": tuple(facts["scheme"]["classes"])})
+    model.is_normalised = facts["is_normalised"]
+
+
+def _describe(model: LanguageModel, arrays: Arrays, prefix: str) -> dict[str, Any]:
+    if isinstance(model, Mixture):
+        parts = [_describe(part, arrays, f"{prefix}{index}/") for index, part in enumerate(model.models)]
+        trust = [asdict(trust) for trust in model.trust.values()]
+        return {"kind": "mixture", "parts": parts, "weights": model.weights, "trust": trust}
+    if isinstance(model, RecentWords | RepeatedPhrases):
+        kind = next(name for name, cache in _CACHES.items() if cache is type(model))
+        return {"kind": kind, "half_distance": model.half_distance}
+    if not isinstance(model, BackoffModel):
+        raise InputError(f"A {type(model).__name__} cannot be saved.")
+    arrays[f"{prefix}words"] = pack_words(model.vocabulary.words)
+    arrays |= {f"{prefix}keys.{depth}": keys for depth, keys in enumerate(model.trie.keys)}
+    for name, tables in ("probabilities", model.probabilities), ("weights", model.weights):
+        arrays |= {
+            f"{prefix}{name}.{depth}": t.astype(np.float32, copy=False) for depth, t in enumerate(tables)
+        }
+    return {"kind": "backoff", "order": model.order, **traits(model)}
+
+
+def _build(facts: dict[str, Any], arrays: Arrays, prefix: str) -> LanguageModel:
+    if facts["kind"] == "mixture":
+        parts = [_build(part, arrays, f"{prefix}{index}/") for index, part in enumerate(facts["parts"])]
+        mixture = Mixture(parts, facts["weights"])
+        trust = (Trust(tuple(given["by_evidence"]), tuple(given["by_situation"])) for given in facts["trust"])
+        mixture.trust = dict(zip(mixture.sources, trust, strict=True))
+        return mixture
+    if facts["kind"] != "backoff":
+        return _CACHES[facts["kind"]](facts["half_distance"])
     depths = range(facts["order"])
-    return BackoffModel(
-        Vocabulary(unpack_words(arrays["words"])),
-        Trie([arrays[f"keys.{depth}"] for depth in depths]),
-        [arrays[f"probabilities.{depth}"] for depth in depths],
-        [arrays[f"weights.{depth}"] for depth in depths[:-1]],
+    model = BackoffModel(
+        Vocabulary(unpack_words(arrays[f"{prefix}words"])),
+        Trie([arrays[f"{prefix}keys.{depth}"] for depth in depths]),
+        [arrays[f"{prefix}probabilities.{depth}"] for depth in depths],
+        [arrays[f"{prefix}weights.{depth}"] for depth in depths[:-1]],
     )
+    adopt_traits(model, facts)
+    return model

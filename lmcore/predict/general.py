@@ -9,9 +9,8 @@ import numpy as np
 
 from lmcore.arrays import MISSING, Flags, Floats, take
 from lmcore.counts.store import Snapshot
-from lmcore.estimators.backoff import BackoffModel
-from lmcore.estimators.sparse import SparsePrediction
-from lmcore.model import ABSENT, LanguageModel, Scores, Tokens
+from lmcore.model import ABSENT, LanguageModel, Prediction, Scores, Tokens
+from lmcore.predict.base import Base
 from lmcore.text.words import is_word
 
 _COMMON, _RARE = 1e-4, 3e-6
@@ -24,7 +23,7 @@ _STRONGEST_HABIT = 6.0
 
 
 class GeneralModel(LanguageModel):
-    def __init__(self, model: BackoffModel, written: Snapshot | None = None) -> None:
+    def __init__(self, model: Base, written: Snapshot | None = None) -> None:
         self.model = model
         self._habit = _STRONGEST_HABIT
         if written and written.frequencies.any():
@@ -34,7 +33,7 @@ class GeneralModel(LanguageModel):
             odds = float(self._signs(words) @ counts) / max(int(counts.sum()), 1) ** 0.5
             self._habit = float(np.clip(_STRONGEST_HABIT / 2 + 2 * odds, -_STRONGEST_HABIT, _STRONGEST_HABIT))
 
-    def after(self, history: Sequence[str]) -> SparsePrediction:
+    def after(self, history: Sequence[str]) -> Prediction:
         recent = history[-_RECENT_TOKENS:]
         prediction = self.model.after([word for word in recent[-8:] if not self._looks_through(word)])
         if self._habit + self._signs(recent).sum() < 0:

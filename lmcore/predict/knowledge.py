@@ -8,10 +8,10 @@ import numpy as np
 
 from lmcore.arrays import take
 from lmcore.counts.store import Snapshot
-from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.cache import RecentWords, RepeatedPhrases
 from lmcore.estimators.kneser_ney import LiveKneserNey
 from lmcore.model import LanguageModel, Tokens
+from lmcore.predict.base import Base
 from lmcore.predict.casing import Forms, form_weights
 from lmcore.predict.dictionary import Dictionary
 from lmcore.predict.fitting import fit_trust, pooled
@@ -40,7 +40,7 @@ class Knowledge:
     """Never changed, but for memos, so that a background thread can build the next while this one answers."""
 
     written: Snapshot | None = None
-    base: BackoffModel | None = None
+    base: Base | None = None
     dictionary: Dictionary = field(default_factory=Dictionary)
     base_is_english: bool = False
     trust: dict[str, Trust] = field(default_factory=PRIORS.copy)

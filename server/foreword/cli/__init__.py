@@ -2,7 +2,7 @@
 
 import click
 
-from foreword.cli import workspace
+from foreword.cli import lm, workspace
 from foreword.cli.terminal import Commands
 
 
@@ -31,5 +31,5 @@ def serve() -> None:
     serve()
 
 
-for command in workspace.index, workspace.suggest, workspace.status:
+for command in workspace.index, workspace.suggest, workspace.status, lm.lm:
     main.add_command(command)

@@ -1,9 +1,11 @@
 """Errors, warnings and progress, as a terminal shows them."""
 
 import gc
+import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -23,7 +25,14 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         gc.set_threshold(200_000)  # Reading makes millions of small objects, and hardly a cycle.
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_, **__: warn(f"Warning: {message}")
+                return super().invoke(ctx)
+        except click.UsageError as error:
+            if isinstance(error, click.exceptions.NoArgsIsHelpError):
+                raise
+            command = (error.ctx or ctx).command_path
+            raise Failure(f"{error.format_message()} See `{command} --help`.") from error
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except Exception as error:
@@ -69,3 +78,19 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total or None)
+
+
+def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """The first column is set to the left, and the others to the right."""
+    cells = [[printable("-" if cell is None else str(cell)) for cell in row] for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for first, *rest in cells:
+        say("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]))
+
+
+def say_json(value: Any) -> None:
+    """JSON has no infinity, so it is written as a number too large for any reader to tell from it."""
+    pieces = json.JSONEncoder().iterencode(value)
+    click.echo(
+        "".join(piece if piece.endswith('"') else piece.replace("Infinity", "1e999") for piece in pieces)
+    )

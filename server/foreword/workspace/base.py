@@ -10,11 +10,11 @@ from typing import TypeVar
 from foreword.workspace import home
 from foreword.workspace.settings import ENGLISH, NO_BASE
 from lmcore.errors import InputError
-from lmcore.estimators.backoff import BackoffModel
 from lmcore.formats.container import pack_words, read_container, unpack_words, write_container
+from lmcore.formats.files import is_native, load
 from lmcore.formats.hunspell import english_words
 from lmcore.formats.native import read_native, write_native
-from lmcore.formats.sphinx import read_sphinx
+from lmcore.predict.base import Base
 from lmcore.predict.dictionary import Dictionary
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ _NO_ENGLISH = (
 )
 
 
-def load_base(setting: str) -> BackoffModel | None:
+def load_base(setting: str) -> Base | None:
     return None if setting == NO_BASE else _load(*_source(setting))
 
 
@@ -69,17 +69,19 @@ def _source(setting: str) -> tuple[Path, str]:
     except OSError as error:
         raise InputError(f"The base model {source} cannot be read: {error.strerror}.") from error
     if setting == ENGLISH:
-        return source, f"english-{status.st_size}.model"
+        return source, f"en-us-{status.st_size}.model"
     stamp = repr((setting, status.st_size, status.st_mtime_ns))
     return source, f"{hashlib.sha256(stamp.encode()).hexdigest()[:20]}.model"
 
 
 @lru_cache(maxsize=4)
-def _load(source: Path, name: str) -> BackoffModel:
+def _load(source: Path, name: str) -> Base:
     try:
-        if source.suffix != ".bin":
-            return read_native(source)
-        return _cached(name, lambda: read_sphinx(source), write_native, read_native)
+        return Base(
+            load(source)
+            if is_native(source)
+            else _cached(name, lambda: load(source), write_native, read_native)
+        )
     except OSError as error:
         raise InputError(f"The base model {source} cannot be read: {error.strerror}.") from error
 

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -29,6 +30,15 @@ class Listing:
     problems: list[str] = field(default_factory=list)
 
 
+def walk(root: Path, exclude: tuple[str, ...] = ()) -> Iterator[Path]:
+    """Everything under a folder that is not hidden, ignored, vendored or excluded."""
+    in_repository = any((folder / ".git").exists() for folder in (root, *root.resolve().parents))
+    overrides = [f"!{pattern}" for pattern in (*_VENDORED, *exclude)]
+    return iter(
+        rignore.walk(root, require_git=in_repository, read_parents_ignores=in_repository, overrides=overrides)
+    )
+
+
 def list_prose(root: Path, exclude: tuple[str, ...] = ()) -> Listing:
     """Links are not followed, so nothing outside the folder is read."""
     if root in (Path.home().resolve(), Path(root.anchor)):
@@ -37,11 +47,7 @@ def list_prose(root: Path, exclude: tuple[str, ...] = ()) -> Listing:
         )
     if not root.is_dir():
         raise InputError(f"{root} is not a folder.")
-    in_repository = any((folder / ".git").exists() for folder in (root, *root.parents))
-    overrides = [f"!{pattern}" for pattern in (*_VENDORED, *exclude)]
-    paths = rignore.walk(
-        root, require_git=in_repository, read_parents_ignores=in_repository, overrides=overrides
-    )
+    paths = walk(root, exclude)
     listing = Listing(folders={root})
     for _ in range(MOST_ENTRIES):
         try:

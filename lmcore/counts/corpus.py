@@ -1,0 +1,96 @@
+"""Sentences in, running ids out: choosing a vocabulary, and standing in for the words outside it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+
+import numpy as np
+
+from lmcore.arrays import MISSING, Flags, Ints
+from lmcore.counts.vocabulary import END, START, UNKNOWN, Vocabulary
+from lmcore.errors import InputError
+from lmcore.model import Tokens
+from lmcore.scheme import Scheme
+
+Sentences = Iterable[Sequence[str]]
+START_ID, END_ID = 0, 1
+_BATCH = 20_000
+
+
+@dataclass(frozen=True)
+class Text:
+    """Running text, in which START opens each sentence."""
+
+    tokens: Tokens
+    is_unknown: Flags
+    """The token stands in for a word outside the vocabulary."""
+    is_scored: Flags
+    """False for START, and for a word that a closed vocabulary has no token for."""
+
+
+def gather(sentences: Sentences, markers: bool = True) -> Tokens:
+    """The words as they are. Without `markers`, one START opens the whole text."""
+    ids: defaultdict[str, int] = defaultdict(None, {START: START_ID, END: END_ID})
+    ids.default_factory = ids.__len__
+    parts: list[Ints] = [np.full(0 if markers else 1, START_ID, np.int32)]
+    sentences = iter(sentences)
+    while batch := list(islice(sentences, _BATCH)):
+        if isinstance(batch[0], str):
+            raise InputError("A sentence is a list of tokens, not a string. Split it, or use `tokenize`.")
+        lengths = np.fromiter(map(len, batch), np.int64, len(batch))
+        part = np.fromiter(map(ids.__getitem__, chain.from_iterable(batch)), np.int32, int(lengths.sum()))
+        if (part <= END_ID).any() or "" in ids:
+            raise InputError(
+                f"The text holds {START}, {END} or an empty token. Remove it; markers are added for you."
+            )
+        if markers:
+            ends = lengths.cumsum()
+            part = np.insert(
+                part, np.stack([ends - lengths, ends], 1).ravel(), [START_ID, END_ID] * len(batch)
+            )
+        parts.append(part)
+    return Tokens(Vocabulary(ids), np.concatenate(parts))
+
+
+def choose_vocabulary(
+    text: Tokens,
+    scheme: Scheme,
+    *,
+    words: Iterable[str] | None,
+    min_count: int,
+    max_size: int | None,
+    closed: bool,
+) -> Vocabulary:
+    """The markers, UNKNOWN and the classes, then the given `words`, or else the text's commonest."""
+    reserved = [START, *[END] * scheme.markers, *[UNKNOWN] * (not closed), *scheme.class_tokens()]
+    fold = str.lower if scheme.lower_case else str
+    if words is None:
+        counts: Counter[str] = Counter()
+        for word, count in zip(text.vocabulary.words, np.bincount(text.ids).tolist(), strict=False):
+            counts[fold(word)] += count
+        common = (
+            word
+            for word, count in counts.items()
+            if count >= min_count and word not in (START, END, *reserved)
+        )
+        words = sorted(common, key=lambda word: (-counts[word], word))[:max_size]
+    return Vocabulary(dict.fromkeys([*reserved, *filter(None, map(fold, words))]))
+
+
+def translate(text: Tokens, vocabulary: Vocabulary, scheme: Scheme) -> Text:
+    """The text in a vocabulary's tokens. A word that it has no token for keeps one of its own."""
+    words = text.vocabulary.words
+    ids = vocabulary.encode(words)
+    is_unknown = np.zeros(len(words), bool)
+    for index in (ids == MISSING).nonzero()[0].tolist():
+        if (word := words[index]) not in (START, END):
+            token = scheme.token(word, vocabulary)
+            ids[index], is_unknown[index] = vocabulary.ids.get(token, MISSING), token != word.lower()
+    lacking = (ids == MISSING).nonzero()[0]
+    is_scored = ids != MISSING
+    is_scored[START_ID] = False
+    if np.isin(text.ids, lacking).any():
+        vocabulary = Vocabulary(vocabulary.words)
+        ids[lacking] = vocabulary.add([words[index] for index in lacking])
+    return Text(Tokens(vocabulary, ids.astype(np.int32)[text.ids]), is_unknown[text.ids], is_scored[text.ids])

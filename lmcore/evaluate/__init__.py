@@ -1,0 +1,1 @@
+"""Judging models on text, and looking into counts."""

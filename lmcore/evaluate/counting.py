@@ -1,0 +1,89 @@
+"""A corpus in, tables about its n-grams of one order out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lmcore.arrays import Floats, Ints, take
+from lmcore.counts.trie import Trie
+from lmcore.estimators.backoff import BackoffModel
+from lmcore.estimators.tables import Counts
+from lmcore.model import Tokens
+from lmcore.training import Corpus
+
+
+@dataclass(frozen=True)
+class CountClass:
+    """The n-grams that were seen `count` times."""
+
+    count: int
+    ngrams: int
+    """How many there are. For 0: the words that did not follow each history that was seen."""
+    good_turing: float | None
+    """(r + 1) * n(r + 1) / n(r); None where no n-gram was seen r + 1 times."""
+    expected: float
+    """How often each is expected in as much text again, on average."""
+
+    @property
+    def discount(self) -> float | None:
+        """The share of its count that such an n-gram keeps."""
+        return self.expected / self.count if self.count else None
+
+
+def ngram_counts(corpus: Corpus, order: int, limit: int | None = None) -> list[tuple[tuple[str, ...], int]]:
+    """The n-grams of one order with their counts, the commonest first."""
+    counts = corpus.counts(order)
+    found = counts.ngrams.counts[-1]
+    rows = (-found).argsort(kind="stable")[: np.count_nonzero(found)][:limit]
+    columns = [counts.vocabulary.decode(column) for column in _spell(counts.ngrams.trie, rows).T]
+    return list(zip(zip(*columns, strict=True), found[rows].tolist(), strict=True))
+
+
+def effective_counts(corpus: Corpus, model: BackoffModel, order: int) -> list[CountClass]:
+    """For each count r, what a model of the corpus makes of it: the mean of c* = P(w | h) * c(h)."""
+    counts = corpus.counts(order)
+    trie, found = counts.ngrams.trie, counts.ngrams.counts[-1]
+    ids = _spell(trie, np.arange(len(found))).ravel()
+    links = np.where(np.arange(len(ids)) % order, np.arange(len(ids)) - 1, -1)
+    probabilities = model.score(Tokens(counts.vocabulary, ids, links)).probabilities[order - 1 :: order]
+    histories = trie.histories(order - 1)
+    return _classes(counts, probabilities * np.bincount(histories, found)[histories], float(found.sum()))
+
+
+def held_out_counts(corpus: Corpus, order: int) -> list[CountClass]:
+    """Church and Gale's test (1991): how often n-grams seen r times in one half occur in the other."""
+    middle = corpus.split(0.5)
+    first, second = corpus.counts(order, slice(middle)), corpus.counts(order, slice(middle, None))
+    trie, other = first.ngrams.trie, second.ngrams.counts[-1]
+    places = trie.indices_in(second.ngrams.trie)
+    totals = np.bincount(
+        second.ngrams.trie.histories(order - 1), other, second.ngrams.trie.history_count(order - 1)
+    )
+    seen_histories = np.unique(trie.histories(order - 1))
+    after_those = take(totals, places[-2][seen_histories]).sum() if order > 1 else other.sum()
+    return _classes(first, take(other, places[-1]).astype(np.float64), float(after_those))
+
+
+def _classes(counts: Counts, expected: Floats, total: float) -> list[CountClass]:
+    """`total` is what all n-grams with a seen history are expected to come to; the unseen have the rest."""
+    found = counts.ngrams.counts[-1]
+    values, which, sizes = np.unique(found[found > 0], return_inverse=True, return_counts=True)
+    sums = np.bincount(which, expected[found > 0], len(values))
+    possible = len(np.unique(counts.ngrams.trie.histories(counts.order - 1))) * counts.size
+    size_of = {0: possible - int(sizes.sum()), **dict(zip(values.tolist(), sizes.tolist(), strict=True))}
+    return [
+        CountClass(r, size, (r + 1) * size_of[r + 1] / size if r + 1 in size_of else None, mass / size)
+        for (r, size), mass in zip(
+            size_of.items(), [max(total - float(sums.sum()), 0), *sums.tolist()], strict=True
+        )
+        if size
+    ]
+
+
+def _spell(trie: Trie, rows: Ints) -> Ints:
+    """The word ids of rows of the top table, one n-gram to a row."""
+    columns = []
+    for depth in reversed(range(trie.order)):
+        columns.append(trie.words(depth, rows))
+        rows = trie.histories(depth)[rows]
+    return np.stack(columns[::-1], axis=1)

@@ -1,0 +1,56 @@
+"""Loading a model in any format, and saving one in the format that its name asks for."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from lmcore.errors import InputError
+from lmcore.estimators.backoff import BackoffModel
+from lmcore.formats import container, sphinx
+from lmcore.formats.arpa_reader import read_arpa
+from lmcore.formats.arpa_writer import write_arpa
+from lmcore.formats.native import adopt_traits, read_native, traits, write_native
+from lmcore.model import LanguageModel
+from lmcore.scheme import Scheme
+
+_ARPA_NOTE = "foreword 1 "
+"""Opens the comment in which an ARPA file carries what its format has no place for."""
+
+
+def is_native(path: Path) -> bool:
+    return _opening(path).startswith(container.MAGIC)
+
+
+def load(path: str | os.PathLike[str]) -> LanguageModel:
+    """Read our own format, ARPA (plain or gzipped) or a Sphinx binary, whatever the file is called."""
+    path = Path(path)
+    if is_native(path):
+        return read_native(path)
+    if _opening(path).startswith(sphinx.MAGIC):
+        return sphinx.read_sphinx(path)
+    model, comments = read_arpa(path)
+    for comment in comments:
+        if comment.startswith(_ARPA_NOTE):
+            with suppress(ValueError, KeyError, TypeError):  # Anybody may have edited a comment.
+                adopt_traits(model, json.loads(comment.removeprefix(_ARPA_NOTE)))
+    return model
+
+
+def save(model: LanguageModel, path: str | os.PathLike[str]) -> None:
+    """Write ARPA if the name ends in `.arpa` or `.arpa.gz`, else our own format. It is whole or not there."""
+    path = Path(path)
+    if not path.name.lower().endswith((".arpa", ".arpa.gz")):
+        write_native(model, path)
+    elif isinstance(model, BackoffModel):
+        is_plain = model.scheme == Scheme() and model.is_normalised
+        write_arpa(model, path, [] if is_plain else [_ARPA_NOTE + json.dumps(traits(model))])
+    else:
+        raise InputError(
+            f"{path}: ARPA holds only a single n-gram model. Choose a name that does not end in .arpa."
+        )
+
+
+def _opening(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(len(sphinx.MAGIC))

@@ -1,0 +1,65 @@
+"""Mixtures of whole models, with weights given or fitted on held-out text."""
+
+import math
+from collections.abc import Sequence
+from typing import Self
+
+from lmcore.counts.corpus import Sentences, gather, translate
+from lmcore.counts.vocabulary import Vocabulary
+from lmcore.errors import InputError
+from lmcore.model import LanguageModel
+from lmcore.predict.fitting import fit_trust, pooled
+from lmcore.predict.mixture import EVIDENCE_LEVELS, GatedMixture, Trust, Votes, tables
+
+_WEAK_PRIOR = 0.5
+_FITS = 3
+_NO_WEIGHT = -700.0
+"""The log of a weight of 0."""
+
+
+class Mixture(GatedMixture):
+    """The weighted mean of models' probabilities, over all their words.
+
+    A cache with nothing to say yet leaves its weight to the others.
+    """
+
+    def __init__(self, models: Sequence[LanguageModel], weights: Sequence[float] | None = None) -> None:
+        lasting = [model for model in models if len(model.vocabulary)]
+        if not lasting:
+            raise InputError("A mixture needs a trained model; caches alone know no words.")
+        if not all(model.is_normalised for model in models):
+            raise InputError(
+                "Simple back-off gives scores, not probabilities, so it cannot be mixed. Use another smoothing."
+            )
+        if len({(model.scheme.unit, model.scheme.markers) for model in lasting}) > 1:
+            raise InputError(
+                "These models differ in their unit or their sentence markers. Train them alike to mix them."
+            )
+        weights = [1 / len(models)] * len(models) if weights is None else list(weights)
+        if len(weights) != len(models) or min(weights) < 0 or not math.isclose(sum(weights), 1, abs_tol=1e-6):
+            raise InputError(f"weights must be {len(models)} numbers that sum to 1, one for each model.")
+        logs = [math.log(weight) if weight else _NO_WEIGHT for weight in weights]
+        super().__init__(
+            {str(index): model for index, model in enumerate(models)},
+            {str(index): Trust((log,) * EVIDENCE_LEVELS) for index, log in enumerate(logs)},
+        )
+        self.models, self.weights = list(models), weights
+        """After `fit`, `weights` are the means over the held-out text."""
+        self.scheme, self.vocabulary = lasting[0].scheme, lasting[0].vocabulary
+        if any(model.vocabulary.words != self.vocabulary.words for model in lasting):
+            self.vocabulary = Vocabulary(
+                dict.fromkeys(word for model in lasting for word in model.vocabulary)
+            )
+
+    def fit(self, held_out: Sentences) -> Self:
+        """Choose the weights that make a text likeliest. They then depend on how much history each model knows."""
+        text = translate(gather(held_out, self.scheme.markers), self.vocabulary, self.scheme)
+        if not text.is_scored.any():
+            raise InputError("The held-out text holds no words. Give a file or folder that has some.")
+        votes = pooled([(Votes.of(self.sources, text.tokens), text.is_scored)])
+        trust = [Trust((0.0,) * EVIDENCE_LEVELS)] * len(self.models)
+        for _ in range(_FITS):
+            trust = fit_trust(votes, trust, _WEAK_PRIOR)
+        self.trust = dict(zip(self.sources, trust, strict=True))
+        self.weights = votes.weights(*tables(trust)).mean(axis=1).tolist()
+        return self

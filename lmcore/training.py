@@ -1,0 +1,149 @@
+"""Sentences in, an n-gram model out."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from lmcore.counts.corpus import Sentences, Text, choose_vocabulary, gather, translate
+from lmcore.counts.vocabulary import UNKNOWN
+from lmcore.errors import InputError
+from lmcore.estimators.backoff import BackoffModel
+from lmcore.estimators.interpolation import fit_weights
+from lmcore.estimators.methods import check_ranges, choose_method
+from lmcore.estimators.pruning import pruned
+from lmcore.estimators.tables import Counts
+from lmcore.model import Tokens
+from lmcore.scheme import BUILT_IN_CLASSES, Scheme, Unit
+
+_HELD_OUT_SHARE = 0.1
+
+
+class Corpus:
+    """Training text and its vocabulary, from which any number of models can be trained.
+
+    The vocabulary is `vocabulary` if given; else the words seen `min_count` times, at most `max_size`
+    of them. Any other word becomes its class, or `<unk>`. `classes` may name "number" and "name", and
+    `listed` gives classes of your own, such as `{"ORG": ["Unesco"]}`. A `closed` vocabulary has no `<unk>`.
+    Without `markers` the text is one stream, with no `</s>`. `unit` says what the tokens are.
+    """
+
+    def __init__(
+        self,
+        sentences: Sentences,
+        *,
+        unit: Unit = "word",
+        markers: bool = True,
+        lower_case: bool = False,
+        vocabulary: Iterable[str] | None = None,
+        min_count: int = 1,
+        max_size: int | None = None,
+        closed: bool = False,
+        classes: Iterable[str] = (),
+        listed: Mapping[str, Iterable[str]] | None = None,
+    ) -> None:
+        check_ranges(min_count=min_count, max_size=max_size)
+        members = {word: name for name, words in (listed or {}).items() for word in words}
+        self.scheme = Scheme(unit, markers, lower_case, tuple(classes), members)
+        if unit not in ("word", "char"):
+            raise InputError(f'unit must be "word" or "char", not {unit!r}.')
+        for name in set(self.scheme.classes).difference(BUILT_IN_CLASSES):
+            raise InputError(
+                f"There is no class {name!r}. Use {' or '.join(BUILT_IN_CLASSES)}, or list its words."
+            )
+        given = gather(sentences, markers)
+        if len(given.vocabulary) <= 2:
+            raise InputError("The text holds no words. Give a file or folder that has some.")
+        self.vocabulary = choose_vocabulary(
+            given, self.scheme, words=vocabulary, min_count=min_count, max_size=max_size, closed=closed
+        )
+        text = translate(given, self.vocabulary, self.scheme)
+        if (outside := text.is_unknown & ~text.is_scored).any():
+            word = given[int(outside.argmax())]
+            raise InputError(
+                f"{word!r} is outside the closed vocabulary. Add it, or open the vocabulary to {UNKNOWN}."
+            )
+        self._tokens = text.tokens
+
+    def train(
+        self,
+        order: int = 3,
+        smoothing: str = "kneser-ney",
+        *,
+        alpha: float | None = None,
+        discount: float | None = None,
+        cutoff: int | None = None,
+        discount_limit: int | None = None,
+        threshold: int | None = None,
+        factor: float | None = None,
+        weights: Sequence[float] | None = None,
+        held_out: Sentences | None = None,
+        prune: Sequence[int] = (),
+    ) -> BackoffModel:
+        """Each parameter belongs to some smoothing methods; `docs/library.md` has the table.
+
+        `prune` drops n-grams seen at most so often: one number for each order, the last serving for the rest.
+        """
+        given = {
+            "alpha": alpha, "discount": discount, "cutoff": cutoff, "discount_limit": discount_limit,
+            "threshold": threshold, "factor": factor, "weights": weights, "held_out": held_out,
+        }  # fmt: skip
+        parameters: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+        method = choose_method(smoothing, parameters)
+        if len(prune) > order or any(count < 0 for count in prune) or any(prune[:1]):
+            raise InputError(
+                "prune takes a count of 0 or more for each order, and 0 for unigrams, as in 0,1,1."
+            )
+        counts = self.counts(order)
+        if smoothing == "interpolation":
+            parameters = {"weights": self._weights(counts, weights, held_out)}
+        model = method.estimate(counts, **parameters)
+        # What Katz's cutoff or the threshold leaves to the order below need not be listed.
+        unlisted = parameters.get("threshold", 2) - 1 if smoothing == "threshold" else cutoff or 0
+        limits = [max(limit, unlisted) for limit in [*prune, *(prune[-1:] or [0]) * order][: model.order]]
+        if any(limits):
+            wanted = [found > limit for found, limit in zip(counts.ngrams.counts, limits, strict=False)]
+            model = pruned(model, counts.ngrams.suffixes, wanted)
+        model.scheme = self.scheme
+        return model
+
+    def counts(self, order: int, part: slice = slice(None)) -> Counts:
+        check_ranges(order=order)
+        return Counts.of(Tokens(self.vocabulary, self._tokens.ids[part]), order)
+
+    def split(self, share: float) -> int:
+        """The index of the token at which the last `share` of the text begins, at a sentence if there are any."""
+        at = int(len(self._tokens) * (1 - share))
+        starts = (self._tokens.ids[: at + 1] == self._tokens.ids[0]).nonzero()[0]
+        return int(starts[-1]) if self.scheme.markers else at
+
+    def _weights(
+        self, counts: Counts, weights: Sequence[float] | None, held_out: Sentences | None
+    ) -> list[float]:
+        if weights is not None:
+            if held_out is not None:
+                raise InputError("Give either weights, or held_out text to fit them on, not both.")
+            is_sound = all(weight >= 0 for weight in weights) and math.isclose(sum(weights), 1, abs_tol=1e-6)
+            if not is_sound or len(weights) - counts.order not in (0, 1):
+                raise InputError(
+                    f"weights must be {counts.order} numbers that sum to 1, the highest order first, "
+                    "with one more if the uniform distribution has a share."
+                )
+            return [*weights, 0][: counts.order + 1]
+        if held_out is not None:
+            text = translate(gather(held_out, self.scheme.markers), self.vocabulary, self.scheme)
+            if not text.is_scored.any():
+                raise InputError("The held-out text holds no words. Give some, or leave it out.")
+            return fit_weights(counts, text)
+        at = self.split(_HELD_OUT_SHARE)
+        tail = self._tokens.ids[at:]
+        text = Text(Tokens(self.vocabulary, tail), np.zeros(len(tail), bool), tail != counts.start)
+        return fit_weights(self.counts(counts.order, slice(at)), text)
+
+
+def train(
+    sentences: Sentences, order: int = 3, smoothing: str = "kneser-ney", **parameters: Any
+) -> BackoffModel:
+    """`Corpus(sentences).train(...)`: a model that knows every word of the text."""
+    return Corpus(sentences).train(order, smoothing, **parameters)

@@ -1,0 +1,94 @@
+"""The toolkit's arguments in, sentences, corpora and models out."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from foreword.cli.terminal import progress_bar, warn
+from foreword.workspace.files import walk
+from lmcore import Corpus, InputError, LanguageModel, load, read_sentences, tokenize
+from lmcore.scheme import SPACE, Unit
+from lmcore.text.markup import syntax_for
+from lmcore.text.reading import characters, unpack
+
+
+def text_of(path: Path) -> str:
+    is_piped = str(path) == "-"
+    return unpack(
+        sys.stdin.buffer.read() if is_piped else path.read_bytes(), "standard input" if is_piped else path
+    )
+
+
+def sentences_of(
+    texts: Sequence[Path],
+    tokenized: bool,
+    unit: Unit,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Iterator[list[str]]:
+    """A bad file that was named is an error. One found in a folder is skipped, with a message."""
+
+    def is_text(path: Path) -> bool:
+        return (
+            path.is_file()
+            and not path.is_symlink()
+            and bool(tokenized or syntax_for(path.name.removesuffix(".gz")))
+        )
+
+    paths = [
+        found
+        for path in texts
+        for found in (sorted(filter(is_text, walk(path))) if path.is_dir() else [path])
+    ]
+    for done, path in enumerate(paths):
+        progress(done, len(paths))
+        try:
+            if str(path) == "-":
+                yield from tokenize(text_of(path), tokenized=tokenized, unit=unit)
+            else:
+                yield from read_sentences(path, tokenized=tokenized, unit=unit)
+        except (InputError, OSError) as error:
+            if path in texts:
+                raise
+            warn(f"Skipped: {error}")
+
+
+def corpus_of(texts: Sequence[Path], options: dict[str, Any]) -> Corpus:
+    """Takes the options about the corpus out of `options`."""
+    tokenized, unit, keep_case = options.pop("tokenized"), options.pop("unit"), options.pop("keep_case")
+    classes = [given.partition("=") for given in options.pop("classes")]
+    words = options.pop("vocabulary")
+    with progress_bar("Reading") as progress:
+        return Corpus(
+            sentences_of(texts, tokenized, unit, progress),
+            unit=unit,
+            lower_case=not (tokenized or keep_case or unit == "char"),
+            vocabulary=text_of(words).split() if words else None,
+            classes=[name for name, _, file in classes if not file],
+            listed={name: text_of(Path(file)).split() for name, _, file in classes if file},
+            **{name: options.pop(name) for name in ("markers", "min_count", "max_size", "closed")},
+        )
+
+
+def model_of(path: Path, tokenized: bool) -> LanguageModel:
+    """Prose is put in lower case for somebody else's model that knows no capitals."""
+    model = load(path)
+    if not tokenized and model.scheme.unit == "word" and "".join(model.vocabulary.words[3:]).islower():
+        model.scheme = replace(model.scheme, lower_case=True)
+    return model
+
+
+def tokens_of(text: str, model: LanguageModel, tokenized: bool) -> list[str]:
+    """A line of text as one sentence."""
+    if model.scheme.unit == "char":
+        return characters(text)
+    return [token for sentence in tokenize(text, tokenized=tokenized) for token in sentence]
+
+
+def spelt(tokens: Sequence[str], model: LanguageModel) -> str:
+    return (
+        "".join(" " if token == SPACE else token for token in tokens)
+        if model.scheme.unit == "char"
+        else " ".join(tokens)
+    )

@@ -1,0 +1,86 @@
+"""The arguments and options that several toolkit commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+TEXT = click.Path(exists=True, allow_dash=True, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+class ListOf(click.ParamType):
+    """Values parted by commas."""
+
+    name = "a,b,..."
+
+    def __init__(self, item: click.ParamType) -> None:
+        self._item = item
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> list[Any]:
+        items = value.split(",") if isinstance(value, str) else value
+        return [
+            self._item.convert(item.strip() if isinstance(item, str) else item, param, ctx) for item in items
+        ]
+
+
+def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def apply(command: F) -> F:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+def _writable(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+    if path and not path.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {path.parent}.")
+    return path
+
+
+def output(*names: str, required: bool = False, help: str) -> Callable[[F], F]:
+    """Checked before the work, not after it."""
+    kind = click.Path(dir_okay=False, writable=True, path_type=Path)
+    return click.option(*names, type=kind, required=required, callback=_writable, help=help)
+
+
+texts = click.argument("texts", metavar="TEXT...", type=TEXT, nargs=-1, required=True)
+model = click.argument("model_path", metavar="MODEL", type=FILE)
+tokenized = click.option(
+    "--tokenized", is_flag=True, help="One sentence a line, its tokens parted by white space."
+)
+order = click.option("--order", type=int, default=3, show_default=True, help="The n of the n-grams.")
+
+corpus = _all_of(
+    tokenized,
+    click.option("--unit", type=click.Choice(["word", "char"]), default="word", help="What a token is [default: word]."),
+    click.option("--keep-case", is_flag=True, help="Do not put words in lower case. --tokenized never does."),
+    click.option("--markers/--no-markers", default=True, help="Put each sentence between <s> and </s> [default: yes]."),
+    click.option("--vocabulary", type=FILE, help="A file of the words to know, instead of the text's."),
+    click.option("--min-count", type=int, default=1, help="Know only words seen this often."),
+    click.option("--max-size", type=int, help="Know only this many of the commonest words."),
+    click.option("--closed", is_flag=True, help="Have no <unk>."),
+    click.option(
+        "--class", "classes", multiple=True, metavar="NAME[=FILE]",
+        help="A token for unknown words of a kind: number, name, or your own, such as ORG=orgs.txt.",
+    ),
+)  # fmt: skip
+
+smoothing = _all_of(
+    click.option(
+        "--smoothing", default="kneser-ney", metavar="NAME",
+        help="kneser-ney (the default; modified), kneser-ney-original, absolute, katz, threshold, stupid, "
+        "interpolation, add-alpha, laplace, jeffreys-perks, mle or uniform.",
+    ),
+    click.option("--alpha", type=float, help="add-alpha: what is added to each count [default: 1]."),
+    click.option("--discount", type=float, help="absolute, kneser-ney-original [default: from the counts]."),
+    click.option("--cutoff", type=int, help="katz: back off where a count is at most this [default: 0]."),
+    click.option("--discount-limit", type=int, help="katz: higher counts are not discounted [default: 7]."),
+    click.option("--threshold", type=int, help="threshold: the least count that is trusted [default: 2]."),
+    click.option("--factor", type=float, help="stupid: the cost of backing off [default: 0.4]."),
+    click.option("--weights", type=ListOf(click.FLOAT), help="interpolation: from the highest order down."),
+)  # fmt: skip
