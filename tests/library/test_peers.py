@@ -1,0 +1,82 @@
+"""Other toolkits, which share no code with ours, give the same numbers."""
+
+import math
+import random
+from importlib import import_module
+from importlib.util import find_spec
+
+import pytest
+
+import lmcore
+from support.needs import need, shared
+
+
+def peer(name):
+    need(find_spec(name.partition(".")[0]), f"Needs {name}, which the dev extra installs.")
+    return import_module(name)
+
+
+def invented(count, seed):
+    """Sentences of words with Zipf's frequencies, so that every discount is defined."""
+    chance, ranks = random.Random(seed), range(1, 2000)
+    words, weights = [f"w{rank}" for rank in ranks], [rank**-1.3 for rank in ranks]
+    return [chance.choices(words, weights, k=chance.randint(1, 12)) for _ in range(count)]
+
+
+TRAIN = invented(1500, seed=1)
+TEST = [*invented(100, seed=2), *TRAIN[:20], ["w1", "unheard", "w2"]]
+
+
+def assert_kenlm_agrees(model, path, sentences):
+    theirs = peer("kenlm").Model(str(path))
+    # KenLM's own total is summed in single precision.
+    expected = [math.fsum(word[0] for word in theirs.full_scores(" ".join(words))) for words in sentences]
+    assert list(lmcore.sentence_log_probabilities(model, sentences)) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("order", [2, 3, 5])
+@pytest.mark.parametrize("smoothing", ["kneser-ney", "absolute", "katz"])
+def test_kenlm_gives_our_log_probabilities(tmp_path, smoothing, order):
+    model = lmcore.train(TRAIN, order=order, smoothing=smoothing)
+    lmcore.save(model, tmp_path / "model.arpa")
+    assert_kenlm_agrees(model, tmp_path / "model.arpa", TEST)
+
+
+@pytest.mark.parametrize("name", ["test", "toy0", "toy1"])
+def test_kenlm_reads_its_own_models_as_we_do(name):
+    path = shared(f"corpora/arpa/kenlm/{name}.arpa")
+    texts = ["looking on a little more loin", "also would consider higher looking", "a a b a", "b unheard a"]
+    assert_kenlm_agrees(lmcore.load(path), path, [text.split() for text in texts])
+
+
+def ngrams(sentence, order):
+    """Each predicted token with the history that it has: one `<s>` at the most."""
+    tokens = ["<s>", *sentence, "</s>"]
+    return [tuple(tokens[max(0, end - order) : end]) for end in range(2, len(tokens) + 1)]
+
+
+@pytest.mark.parametrize("order", [1, 2, 3])
+@pytest.mark.parametrize(
+    ("ours", "name", "theirs", "sentences"),
+    [
+        # After an unseen history NLTK's maximum likelihood gives 0, where ours uses the lower order.
+        ({"smoothing": "mle"}, "MLE", {}, TRAIN[:100]),
+        ({"smoothing": "laplace"}, "Laplace", {}, TEST),
+        ({"smoothing": "jeffreys-perks"}, "Lidstone", {"gamma": 0.5}, TEST),
+        ({"smoothing": "add-alpha", "alpha": 0.01}, "Lidstone", {"gamma": 0.01}, TEST),
+    ],
+    ids=["mle", "laplace", "jeffreys-perks", "add-alpha"],
+)
+def test_nltk_gives_our_log_probabilities(ours, name, theirs, sentences, order):
+    nltk = peer("nltk.lm")
+    # NLTK would count `<s>` as a word that can come next, so it is left out of the vocabulary.
+    # Counting directly, not through `fit`, keeps it from turning into the unknown word.
+    vocabulary = nltk.Vocabulary(["</s>", *(word for sentence in TRAIN for word in sentence)])
+    counter = nltk.NgramCounter(ngrams(sentence, order) for sentence in TRAIN)
+    reference = getattr(nltk, name)(order=order, vocabulary=vocabulary, counter=counter, **theirs)
+    expected = [
+        sum(math.log10(reference.unmasked_score(ngram[-1], ngram[:-1])) for ngram in ngrams(sentence, order))
+        for sentence in sentences
+    ]
+    model = lmcore.train(TRAIN, order=order, **ours)
+    assert list(lmcore.sentence_log_probabilities(model, sentences)) == pytest.approx(expected, abs=1e-4)
