@@ -35,7 +35,9 @@ def assert_kenlm_agrees(model, path, sentences):
 
 
 @pytest.mark.parametrize("order", [2, 3, 5])
-@pytest.mark.parametrize("smoothing", ["kneser-ney", "absolute", "katz"])
+@pytest.mark.parametrize(
+    "smoothing", ["kneser-ney", "kneser-ney-original", "absolute", "katz", "threshold", "interpolation"]
+)
 def test_kenlm_gives_our_log_probabilities(tmp_path, smoothing, order):
     model = lmcore.train(TRAIN, order=order, smoothing=smoothing)
     lmcore.save(model, tmp_path / "model.arpa")
