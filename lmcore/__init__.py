@@ -8,7 +8,7 @@ from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.cache import RecentWords, RepeatedPhrases
 from lmcore.evaluate.comparison import compare
 from lmcore.evaluate.counting import effective_counts, held_out_counts, ngram_counts
-from lmcore.evaluate.scoring import Perplexity, perplexity, predict, score, sentence_log_probabilities
+from lmcore.evaluate.scoring import Perplexity, next_words, perplexity, score, sentence_log_probabilities
 from lmcore.formats.files import load, save
 from lmcore.model import LanguageModel
 from lmcore.predict.ensemble import Mixture
@@ -31,9 +31,9 @@ __all__ = [
     "generate",
     "held_out_counts",
     "load",
+    "next_words",
     "ngram_counts",
     "perplexity",
-    "predict",
     "read_sentences",
     "save",
     "score",

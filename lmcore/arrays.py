@@ -38,3 +38,8 @@ def largest(values: Floats, count: int) -> Ints:
     least = np.partition(values, -count)[-count]
     above = (values > least).nonzero()[0]
     return np.concatenate([above, (values == least).nonzero()[0][: count - len(above)]])
+
+
+def sums(groups: Ints, values: NDArray[Any], size: int = 0) -> Floats:
+    """The sum of the values in each group, for at least `size` groups."""
+    return np.bincount(groups, values, size).astype(np.float64, copy=False)

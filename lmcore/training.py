@@ -101,7 +101,9 @@ class Corpus:
         model = method.estimate(counts, **parameters)
         # What Katz's cutoff or the threshold leaves to the order below need not be listed.
         unlisted = parameters.get("threshold", 2) - 1 if smoothing == "threshold" else cutoff or 0
-        limits = [max(limit, unlisted) for limit in [*prune, *(prune[-1:] or [0]) * order][: model.order]]
+        limits = [
+            max(limit, unlisted) for limit in [*prune, *[prune[-1] if prune else 0] * order][: model.order]
+        ]
         if any(limits):
             wanted = [found > limit for found, limit in zip(counts.ngrams.counts, limits, strict=False)]
             model = pruned(model, counts.ngrams.suffixes, wanted)
@@ -113,7 +115,7 @@ class Corpus:
         return Counts.of(Tokens(self.vocabulary, self._tokens.ids[part]), order)
 
     def split(self, share: float) -> int:
-        """The index of the token at which the last `share` of the text begins, at a sentence if there are any."""
+        """The index of the token that opens the last `share` of the text, and a sentence if it has any."""
         at = int(len(self._tokens) * (1 - share))
         starts = (self._tokens.ids[: at + 1] == self._tokens.ids[0]).nonzero()[0]
         return int(starts[-1]) if self.scheme.markers else at

@@ -15,7 +15,7 @@ from lmcore.scheme import Scheme
 
 Sentences = Iterable[Sequence[str]]
 START_ID, END_ID = 0, 1
-_BATCH = 20_000
+_BATCH = 1000
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def choose_vocabulary(
             for word, count in counts.items()
             if count >= min_count and word not in (START, END, *reserved)
         )
-        words = sorted(common, key=lambda word: (-counts[word], word))[:max_size]
+        words = sorted(sorted(common), key=counts.__getitem__, reverse=True)[:max_size]
     return Vocabulary(dict.fromkeys([*reserved, *filter(None, map(fold, words))]))
 
 
@@ -90,7 +90,7 @@ def translate(text: Tokens, vocabulary: Vocabulary, scheme: Scheme) -> Text:
     lacking = (ids == MISSING).nonzero()[0]
     is_scored = ids != MISSING
     is_scored[START_ID] = False
-    if np.isin(text.ids, lacking).any():
+    if len(lacking) and np.isin(text.ids, lacking).any():
         vocabulary = Vocabulary(vocabulary.words)
         ids[lacking] = vocabulary.add([words[index] for index in lacking])
     return Text(Tokens(vocabulary, ids.astype(np.int32)[text.ids]), is_unknown[text.ids], is_scored[text.ids])

@@ -58,13 +58,18 @@ def adjust(counted: NgramCounts, start: int, beneath: Sequence[Layer] = ()) -> L
 
 
 def tally_of(histories: Ints, counts: Ints, size: int) -> Ints:
-    tally = np.bincount(histories * 4 + np.minimum(counts, 3), minlength=size * 4).reshape(size, 4)
-    tally[:, 0] = np.bincount(histories, counts, size)
-    return tally.astype(np.int32)
+    """`histories` must be in order, as they are in a table."""
+    tally = np.zeros((size, 4), np.int32)
+    if len(histories):
+        firsts = np.append(True, histories[1:] != histories[:-1]).nonzero()[0]
+        rows = histories[firsts]
+        for column, values in enumerate([counts, counts == 1, counts == 2, counts > 2]):
+            tally[rows, column] = np.add.reduceat(values, firsts, dtype=np.int32)
+    return tally
 
 
 def spectrum_of(counts: Ints) -> Ints:
-    return np.bincount(np.minimum(counts, 5), minlength=6)[1:5]
+    return np.array([np.count_nonzero(counts == count) for count in (1, 2, 3, 4)])
 
 
 @dataclass(frozen=True)

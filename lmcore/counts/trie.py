@@ -6,17 +6,18 @@ the followers of a history lie side by side. Tables are numbered by the length o
 table 0 holds unigrams, whose history is the root, index 0.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from lmcore.arrays import MISSING, Flags, Ints, locate, take
+from lmcore.arrays import MISSING, Flags, Ints
 
 _SHIFT = 32
 _WORD = (1 << _SHIFT) - 1
-_WORTH_SORTING = 1000
-"""More keys than this are found sooner in order, since the search then stays in the processor's cache."""
+_BLOCK = 1024
+"""Many keys are sorted and sought so many at a time, each block in a stretch that fits the processor's cache."""
 
 
 def pack(histories: Ints, words: Ints) -> Ints:
@@ -39,6 +40,15 @@ def _sorting_order(keys: Ints) -> Ints:
     packed.sort()
     packed &= (1 << index_bits) - 1
     return packed
+
+
+class Match(NamedTuple):
+    """The tokens that follow a listed history, and its index; those that end a listed n-gram, and its."""
+
+    following: Ints
+    histories: Ints
+    ending: Ints
+    ngrams: Ints
 
 
 @dataclass(frozen=True)
@@ -67,24 +77,47 @@ class Trie:
 
     def find(self, depth: int, histories: Ints, words: Ints) -> Ints:
         """The index of each n-gram in its table, or MISSING."""
-        table = self.keys[depth]
-        if depth == 0 and len(table) and table[-1] == len(table) - 1:  # It lists every id.
-            return np.where(words < len(table), words, MISSING).astype(np.int64)
-        keys = pack(histories, words)
-        possible = (keys >= 0).nonzero()[0]
-        if len(possible) > _WORTH_SORTING:
-            possible = possible[_sorting_order(keys[possible])]
-        found = np.full(len(keys), MISSING)
-        found[possible] = locate(table, keys[possible])
+        found = np.full(len(words), MISSING)
+        hits, rows = self._hits(depth, pack(histories, words))
+        found[hits] = rows
         return found
 
-    def walk(self, ids: Ints, parents: Ints) -> list[tuple[Ints, Ints]]:
-        """For each table, the index of every token's history and of the n-gram that it ends."""
-        steps: list[tuple[Ints, Ints]] = []
+    def matches(self, ids: Ints, parents: Ints) -> Iterator[Match]:
+        """For each table in turn, which tokens have a history there, and which end an n-gram there."""
+        at, histories = np.arange(len(ids)), np.zeros(len(ids), np.int64)
         for depth in range(self.order):
-            histories = take(steps[-1][1], parents, MISSING) if depth else np.zeros(len(ids), np.int64)
-            steps.append((histories, self.find(depth, histories, ids)))
-        return steps
+            hits, rows = self._hits(depth, pack(histories, ids[at]))
+            yield (match := Match(at, histories, at[hits], rows))
+            ends = np.full(len(ids) + 1, MISSING, np.int32)  # The spare one is for a MISSING parent.
+            ends[match.ending] = rows
+            histories = ends[parents]
+            histories = histories[at := (histories >= 0).nonzero()[0]]
+
+    def walk(self, ids: Ints, parents: Ints) -> Iterator[tuple[Ints, Ints]]:
+        """For each table in turn, the index of every token's history and of the n-gram that it ends."""
+        for match in self.matches(ids, parents):
+            histories, ngrams = np.full((2, len(ids)), MISSING)
+            histories[match.following], ngrams[match.ending] = match.histories, match.ngrams
+            yield histories, ngrams
+
+    def _hits(self, depth: int, keys: Ints) -> tuple[Ints, Ints]:
+        """Which of the keys a table holds, and in which rows."""
+        table = self.keys[depth]
+        if not len(table):
+            return np.arange(0), np.arange(0)
+        if depth == 0 and table[-1] == len(table) - 1:  # It lists every id.
+            return (hits := ((keys >= 0) & (keys < len(table))).nonzero()[0]), keys[hits]
+        if len(keys) < _BLOCK:
+            rows = table.searchsorted(keys)
+            return (hits := (table.take(rows, mode="clip") == keys).nonzero()[0]), rows[hits]
+        possible = (keys >= 0).nonzero()[0]
+        rising = possible[_sorting_order(keys[possible])]
+        keys, rows = keys[rising], np.empty(len(rising), np.int64)
+        bounds = [*table.searchsorted(keys[::_BLOCK]).tolist(), len(table)]
+        for at, first, last in zip(range(0, len(keys), _BLOCK), bounds, bounds[1:], strict=False):
+            rows[at : at + _BLOCK] = first + table[first:last].searchsorted(keys[at : at + _BLOCK])
+        hits = (table.take(rows, mode="clip") == keys).nonzero()[0]
+        return rising[hits], rows[hits]
 
     def index(self, ids: Sequence[int]) -> int:
         """The index of one n-gram in its table, or MISSING."""

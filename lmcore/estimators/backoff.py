@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lmcore.arrays import MISSING, Floats, Ints, take
+from lmcore.arrays import MISSING, Floats, Ints
 from lmcore.counts.trie import Trie
 from lmcore.counts.vocabulary import Vocabulary
 from lmcore.estimators.sparse import SparsePrediction, Unigrams
@@ -49,19 +49,17 @@ class BackoffModel(LanguageModel):
 
     def score(self, tokens: Tokens) -> Scores:
         found, evidence = np.zeros(len(tokens)), np.zeros(len(tokens), np.int64)
-        for depth, (histories, ngrams) in enumerate(
-            self.trie.walk(tokens.ids_in(self.vocabulary), tokens.parents)
-        ):
+        for depth, match in enumerate(self.trie.matches(tokens.ids_in(self.vocabulary), tokens.parents)):
             if depth:
-                weights = take(self.weights[depth - 1], histories, 1)
-                found *= weights
-                evidence[weights != 1] = depth
-            listed = (ngrams >= 0).nonzero()[0]
-            found[listed] = self.probabilities[depth][ngrams[listed]]
+                weights = self.weights[depth - 1][match.histories]
+                found[match.following] *= weights
+                evidence[match.following[weights != 1]] = depth
+            found[match.ending] = self.probabilities[depth][match.ngrams]
         return Scores(found, evidence)
 
     def matched_orders(self, tokens: Tokens) -> Ints:
         """For each token, the length of the longest listed n-gram that it ends."""
-        steps = self.trie.walk(tokens.ids_in(self.vocabulary), tokens.parents)
-        orders: Ints = np.max([(ngrams >= 0) * order for order, (_, ngrams) in enumerate(steps, 1)], axis=0)
+        orders = np.zeros(len(tokens), np.int64)
+        for order, match in enumerate(self.trie.matches(tokens.ids_in(self.vocabulary), tokens.parents), 1):
+            orders[match.ending] = order
         return orders

@@ -47,7 +47,7 @@ def modified_kneser_ney(counts: Counts) -> BackoffModel:
 
 
 class LiveKneserNey(LanguageModel):
-    """The modified form. It works each probability out from the counts when asked, so that they can change at any time."""
+    """The modified form, worked out from the counts when asked, so that they can change at any time."""
 
     def __init__(self, vocabulary: Vocabulary, counts: AdjustedCounts) -> None:
         self.vocabulary, self.counts = vocabulary, counts

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lmcore.arrays import Flags, Floats, Ints
+from lmcore.arrays import Flags, Floats, Ints, sums
 from lmcore.counts.trie import NgramCounts, count_ngrams
 from lmcore.counts.vocabulary import START, Vocabulary
 from lmcore.errors import ModelWarning
@@ -39,7 +39,7 @@ class Table:
 
     def sum(self, values: Floats | Flags) -> Floats:
         """For each history, the sum over its followers."""
-        return np.bincount(self.histories, values, len(self.totals)).astype(np.float64, copy=False)
+        return sums(self.histories, values, len(self.totals))
 
     def backing_off(self, kept: Flags, probabilities: Floats) -> tuple[Floats, Floats]:
         """Give kept n-grams these probabilities, and share what is left by the order below.
@@ -96,7 +96,7 @@ class Counts:
             histories, lower = trie.histories(depth), below[self.ngrams.suffixes[depth]]
             if not depth:
                 lower[self.start] = 0
-            totals = np.bincount(histories, found, trie.history_count(depth))
+            totals = sums(histories, found, trie.history_count(depth))
             below, weight = step(Table(depth, found, histories, totals, lower))
             if not depth:
                 below[self.start] = 0

@@ -20,8 +20,8 @@ def compare(
         first = first or (name, set(model.vocabulary))
         if set(model.vocabulary) != first[1]:
             message = (
-                f"{first[0]} and {name} have different vocabularies, so their perplexities cannot be compared: "
-                "the fewer words a model knows, the easier its task. Train both with one vocabulary."
+                f"{first[0]} and {name} have different vocabularies, so their perplexities cannot be "
+                "compared: the fewer words a model knows, the easier its task. Give both one vocabulary."
             )
             warnings.warn(message, ModelWarning, stacklevel=2)
         results[name] = perplexity(model, sentences)

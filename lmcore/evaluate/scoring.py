@@ -82,7 +82,7 @@ def score(model: LanguageModel, sentences: Sentences) -> Iterator[SentenceScore]
         yield SentenceScore(float(logs[start:end].sum()), words)
 
 
-def predict(
+def next_words(
     model: LanguageModel, words: Sequence[str] = (), count: int | None = None
 ) -> list[tuple[str, float]]:
     """The distribution of the token after a sentence's opening `words`, the likeliest first."""

@@ -10,7 +10,6 @@ Anything may stand before \data\. N-grams come in any order. A history that is n
 with the probability that backing off gives it and weight 1, which changes no score.
 """
 
-import codecs
 import gzip
 import re
 import zlib
@@ -89,22 +88,10 @@ def _last_readable_line(zipped: bytes) -> int:
 
 
 def _utf8(data: bytes) -> bytes:
-    # Guessing the encoding of a large model takes longer than parsing it, so UTF-8 is tried first.
-    if b"\\data\\" in data and _is_utf8(data):
-        return data.removeprefix(codecs.BOM_UTF8)
     try:
-        return decode(data).encode().removeprefix(codecs.BOM_UTF8) if data else data
+        return decode(data).encode()
     except InputError as error:
         raise _Fault(1, f"{error}. Give a model in ARPA format.") from None
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        for _, block in _blocks(data, _Section("", 1, slice(0, len(data)))):
-            block.decode()
-    except UnicodeDecodeError:
-        return False
-    return True
 
 
 def _sections(data: bytes) -> list[_Section]:

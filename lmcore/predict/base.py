@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lmcore.arrays import Floats
+from lmcore.arrays import Floats, sums
 from lmcore.counts.vocabulary import Vocabulary
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
@@ -27,7 +27,7 @@ class Base(LanguageModel):
             for index in (-chances).argsort(kind="stable").tolist():
                 self._forms.setdefault(words[index].lower(), []).append(words[index])
             self.vocabulary = Vocabulary(self._forms)
-            chances = np.bincount(self.vocabulary.encode([word.lower() for word in words]), chances)
+            chances = sums(self.vocabulary.encode([word.lower() for word in words]), chances)
         self.unigrams = Unigrams(self.vocabulary, chances)
 
     def after(self, history: Sequence[str]) -> Prediction:
@@ -52,9 +52,7 @@ class _Folded(Prediction):
     def of(self, words: Sequence[str]) -> Floats:
         forms = [self._forms.get(word, [word]) for word in words]
         owners = np.repeat(np.arange(len(words)), np.array(list(map(len, forms)), np.int64))
-        return (
-            np.bincount(owners, self._cased.of([form for group in forms for form in group]), len(words)) * 1.0
-        )
+        return sums(owners, self._cased.of([form for group in forms for form in group]), len(words))
 
     def candidates(self, prefix: str, count: int) -> list[str]:
         return [word.lower() for cased in _casings(prefix) for word in self._cased.candidates(cased, count)]

@@ -29,7 +29,7 @@ class Mixture(GatedMixture):
             raise InputError("A mixture needs a trained model; caches alone know no words.")
         if not all(model.is_normalised for model in models):
             raise InputError(
-                "Simple back-off gives scores, not probabilities, so it cannot be mixed. Use another smoothing."
+                "Simple back-off gives no probabilities, so it cannot be mixed. Use another smoothing."
             )
         if len({(model.scheme.unit, model.scheme.markers) for model in lasting}) > 1:
             raise InputError(
@@ -52,7 +52,7 @@ class Mixture(GatedMixture):
             )
 
     def fit(self, held_out: Sentences) -> Self:
-        """Choose the weights that make a text likeliest. They then depend on how much history each model knows."""
+        """Choose the weights that make a text likeliest. They then vary with the history each model knows."""
         text = translate(gather(held_out, self.scheme.markers), self.vocabulary, self.scheme)
         if not text.is_scored.any():
             raise InputError("The held-out text holds no words. Give a file or folder that has some.")

@@ -6,7 +6,7 @@ from foreword.cli import lm, workspace
 from foreword.cli.terminal import Commands
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=Commands)
 @click.version_option(package_name="foreword", prog_name="foreword")
 def main() -> None:
     """Foreword predicts your next words from your own writing, offline.

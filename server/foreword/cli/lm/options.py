@@ -12,12 +12,12 @@ TEXT = click.Path(exists=True, allow_dash=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
-class ListOf(click.ParamType):
+class ListOf(click.ParamType[list[Any]]):
     """Values parted by commas."""
 
     name = "a,b,..."
 
-    def __init__(self, item: click.ParamType) -> None:
+    def __init__(self, item: click.ParamType[Any]) -> None:
         self._item = item
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> list[Any]:
@@ -57,9 +57,9 @@ order = click.option("--order", type=int, default=3, show_default=True, help="Th
 
 corpus = _all_of(
     tokenized,
-    click.option("--unit", type=click.Choice(["word", "char"]), default="word", help="What a token is [default: word]."),
+    click.option("--unit", type=click.Choice(["word", "char"]), default="word", show_default=True),
     click.option("--keep-case", is_flag=True, help="Do not put words in lower case. --tokenized never does."),
-    click.option("--markers/--no-markers", default=True, help="Put each sentence between <s> and </s> [default: yes]."),
+    click.option("--markers/--no-markers", default=True, help="Use <s> and </s> [default: yes]."),
     click.option("--vocabulary", type=FILE, help="A file of the words to know, instead of the text's."),
     click.option("--min-count", type=int, default=1, help="Know only words seen this often."),
     click.option("--max-size", type=int, help="Know only this many of the commonest words."),

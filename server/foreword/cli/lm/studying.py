@@ -61,7 +61,7 @@ def compare(
     tokenized = given["tokenized"]
     saved = {str(path): model_of(path, tokenized) for path in paths}
     corpus = corpus_of(texts, given) if texts else None
-    units = {source.scheme.unit for source in [*saved.values(), *filter(None, [corpus])]}
+    units = {model.scheme.unit for model in saved.values()} | ({corpus.scheme.unit} if corpus else set())
     if len(units) > 1:
         raise Failure("Word models and character models cannot be compared. Give models of one unit.")
     recipes = {f"{name} {order}": (name, order) for name, order in product(smoothings, orders) if corpus}

@@ -33,9 +33,7 @@ def perplexity(model_path: Path, texts: tuple[Path, ...], tokenized: bool, as_js
         say_json(asdict(result))
         return
     say(f"Perplexity     {result.perplexity:.2f}")
-    say(
-        f"Cross-entropy  {result.cross_entropy:.3f} bits per {'word' if model.scheme.unit == 'word' else 'character'}"
-    )
+    say(f"Cross-entropy  {result.cross_entropy:.3f} bits per {model.scheme.unit}")
     say(f"Tokens         {result.tokens:,}")
     say(f"Unknown        {result.oov:,}")
 
@@ -117,7 +115,7 @@ def predict(model_path: Path, opening: str, count: int, tokenized: bool, as_json
     from foreword.cli.lm.inputs import model_of, tokens_of
 
     model = model_of(model_path, tokenized)
-    found = lmcore.predict(model, tokens_of(opening, model, tokenized), count or None)
+    found = lmcore.next_words(model, tokens_of(opening, model, tokenized), count or None)
     if as_json:
         say_json([{"text": token, "probability": probability} for token, probability in found])
     else:
