@@ -9,10 +9,18 @@ import numpy as np
 
 from lmcore.arrays import MISSING, Floats, Ints
 from lmcore.counts.vocabulary import START, Vocabulary
+from lmcore.errors import InputError
 from lmcore.scheme import Scheme
 
 ABSENT = -1
 """The evidence of a model that has nothing to say. A mixture gives it no weight."""
+
+
+def not_a_string(words: Sequence[str]) -> Sequence[str]:
+    """A string is a sequence of strings too, and would pass for one letter after another."""
+    if isinstance(words, str):
+        raise InputError(f"Give a list of tokens, not the string {words!r:.40}. Split it, or use `tokenize`.")
+    return words
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +116,7 @@ class LanguageModel(ABC):
 
     def probability(self, word: str, history: Sequence[str] = ()) -> float:
         """P(word | history). Words outside the vocabulary count as their class, or as `<unk>`."""
-        words = [*history, word]
+        words = [*not_a_string(history), word]
         if len(self.vocabulary):
             words = [
                 token if token == START else self.scheme.token(token, self.vocabulary) for token in words

@@ -15,7 +15,7 @@ from lmcore.estimators.methods import check_ranges, choose_method
 from lmcore.estimators.pruning import pruned
 from lmcore.estimators.tables import Counts
 from lmcore.model import Tokens
-from lmcore.scheme import BUILT_IN_CLASSES, Scheme, Unit
+from lmcore.scheme import BUILT_IN_CLASSES, SPACE, Scheme, Unit
 
 _HELD_OUT_SHARE = 0.1
 
@@ -44,7 +44,7 @@ class Corpus:
         listed: Mapping[str, Iterable[str]] | None = None,
     ) -> None:
         check_ranges(min_count=min_count, max_size=max_size)
-        members = {word: name for name, words in (listed or {}).items() for word in words}
+        members = {word.strip(): name for name, words in (listed or {}).items() for word in words}
         self.scheme = Scheme(unit, markers, lower_case, tuple(classes), members)
         if unit not in ("word", "char"):
             raise InputError(f'unit must be "word" or "char", not {unit!r}.')
@@ -52,7 +52,11 @@ class Corpus:
             raise InputError(
                 f"There is no class {name!r}. Use {' or '.join(BUILT_IN_CLASSES)}, or list its words."
             )
+        for phrase in (word for word in members if len(word.split()) > 1):
+            raise InputError(f"A class lists single words, and {phrase!r} is several. List each by itself.")
         given = gather(sentences, markers)
+        if unit == "char" and any(len(token) > 1 and token != SPACE for token in given.vocabulary.words[2:]):
+            raise InputError('A character model needs single characters. Read the text with unit="char" too.')
         if len(given.vocabulary) <= 2:
             raise InputError("The text holds no words. Give a file or folder that has some.")
         self.vocabulary = choose_vocabulary(
@@ -90,6 +94,7 @@ class Corpus:
             "threshold": threshold, "factor": factor, "weights": weights, "held_out": held_out,
         }  # fmt: skip
         parameters: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+        check_ranges(order=order)
         method = choose_method(smoothing, parameters)
         if len(prune) > order or any(count < 0 for count in prune) or any(prune[:1]):
             raise InputError(
@@ -99,15 +104,14 @@ class Corpus:
         if smoothing == "interpolation":
             parameters = {"weights": self._weights(counts, weights, held_out)}
         model = method.estimate(counts, **parameters)
-        # What Katz's cutoff or the threshold leaves to the order below need not be listed.
-        unlisted = parameters.get("threshold", 2) - 1 if smoothing == "threshold" else cutoff or 0
+        unlisted = method.unlisted(**parameters)
         limits = [
             max(limit, unlisted) for limit in [*prune, *[prune[-1] if prune else 0] * order][: model.order]
         ]
         if any(limits):
             wanted = [found > limit for found, limit in zip(counts.ngrams.counts, limits, strict=False)]
             model = pruned(model, counts.ngrams.suffixes, wanted)
-        model.scheme = self.scheme
+        model.scheme, model.fitted = self.scheme, counts.fitted
         return model
 
     def counts(self, order: int, part: slice = slice(None)) -> Counts:

@@ -10,7 +10,7 @@ import numpy as np
 from lmcore.arrays import MISSING, Flags, Ints
 from lmcore.counts.vocabulary import END, START, UNKNOWN, Vocabulary
 from lmcore.errors import InputError
-from lmcore.model import Tokens
+from lmcore.model import Tokens, not_a_string
 from lmcore.scheme import Scheme
 
 Sentences = Iterable[Sequence[str]]
@@ -36,8 +36,7 @@ def gather(sentences: Sentences, markers: bool = True) -> Tokens:
     parts: list[Ints] = [np.full(0 if markers else 1, START_ID, np.int32)]
     sentences = iter(sentences)
     while batch := list(islice(sentences, _BATCH)):
-        if isinstance(batch[0], str):
-            raise InputError("A sentence is a list of tokens, not a string. Split it, or use `tokenize`.")
+        not_a_string(batch[0])
         lengths = np.fromiter(map(len, batch), np.int64, len(batch))
         part = np.fromiter(map(ids.__getitem__, chain.from_iterable(batch)), np.int32, int(lengths.sum()))
         if (part <= END_ID).any() or "" in ids:

@@ -17,7 +17,7 @@ from lmcore.arrays import MISSING, Flags, Ints
 _SHIFT = 32
 _WORD = (1 << _SHIFT) - 1
 _BLOCK = 1024
-"""Many keys are sorted and sought so many at a time, each block in a stretch that fits the processor's cache."""
+"""Many keys are sorted and sought so many at a time, in a stretch that fits the processor's cache."""
 
 
 def pack(histories: Ints, words: Ints) -> Ints:
@@ -84,7 +84,8 @@ class Trie:
 
     def matches(self, ids: Ints, parents: Ints) -> Iterator[Match]:
         """For each table in turn, which tokens have a history there, and which end an n-gram there."""
-        at, histories = np.arange(len(ids)), np.zeros(len(ids), np.int64)
+        at: Ints = np.arange(len(ids))
+        histories: Ints = np.zeros(len(ids), np.int64)
         for depth in range(self.order):
             hits, rows = self._hits(depth, pack(histories, ids[at]))
             yield (match := Match(at, histories, at[hits], rows))

@@ -32,11 +32,12 @@ def interpolate(counts: Ints, totals: Ints | Floats, discounts: Floats, passed_o
     return kept + passed_on
 
 
-def discounting(discounts_for: Callable[[int, Ints], tuple[float, ...]]) -> Step:
+def discounting(counts: Counts, discounts_for: Callable[[int, Ints], tuple[float, ...]]) -> Step:
     """`discounts_for` takes a table's depth and its n1 to n4, and gives D1, D2 and D3+."""
 
     def step(table: Table) -> tuple[Floats, Floats]:
         discounts = np.array([0, *discounts_for(table.depth, spectrum_of(table.counts))])
+        counts.fitted[f"discounts of {table.depth + 1}-grams"] = tuple(discounts[1:].tolist())
         weights = left_over(tally_of(table.histories, table.counts, len(table.totals)), discounts)
         passed_on = weights[table.histories] * table.lower
         return interpolate(table.counts, table.totals[table.histories], discounts, passed_on), weights
@@ -44,15 +45,15 @@ def discounting(discounts_for: Callable[[int, Ints], tuple[float, ...]]) -> Step
     return step
 
 
-def one_discount(given: float | None) -> Step:
+def one_discount(counts: Counts, given: float | None) -> Step:
     def discounts_for(depth: int, spectrum: Ints) -> tuple[float, ...]:
         n1, n2 = spectrum[:2].tolist()
         if given is None and not (n1 and n2):
             warn_of_fixed(depth, str(FIXED_DISCOUNT))
         return (given or (n1 / (n1 + 2 * n2) if n1 and n2 else FIXED_DISCOUNT),) * 3
 
-    return discounting(discounts_for)
+    return discounting(counts, discounts_for)
 
 
 def absolute_discounting(counts: Counts, discount: float | None = None) -> BackoffModel:
-    return counts.model(one_discount(discount))
+    return counts.model(one_discount(counts, discount))

@@ -27,6 +27,11 @@ class BackoffModel(LanguageModel):
     ) -> None:
         self.vocabulary, self.trie = vocabulary, trie
         self.probabilities, self.weights = probabilities, weights
+        self.fitted: dict[str, tuple[float, ...]] = {}
+        """The discounts or weights that training worked out. They are not saved."""
+
+    def __repr__(self) -> str:
+        return f"<BackoffModel of order {self.order}: {sum(map(len, self.trie.keys)):,} n-grams>"
 
     @property
     def order(self) -> int:

@@ -20,6 +20,7 @@ _ROUNDS = 40
 
 def linear_interpolation(counts: Counts, weights: Sequence[float]) -> BackoffModel:
     """`weights` run from the highest order down to the uniform distribution."""
+    counts.fitted["weights"] = tuple(weights)
     rising = np.array(weights[::-1], np.float64)
     shares = rising[1:] / np.maximum(rising.cumsum()[1:], np.finfo(float).tiny)
 

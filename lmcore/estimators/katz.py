@@ -39,6 +39,7 @@ def katz(counts: Counts, cutoff: int = 0, discount_limit: int = 7) -> BackoffMod
             if limit:
                 warn_of_fixed(table.depth, f"{FIXED_DISCOUNT} off each count up to {discount_limit}")
             ratios = 1 - FIXED_DISCOUNT / np.arange(1, limit + 1)
+        counts.fitted[f"discount ratios of {table.depth + 1}-grams"] = tuple(ratios.tolist())
         discounts = np.concatenate([[0], ratios, [1]]).take(table.counts, mode="clip")
         return table.backing_off(table.counts > cutoff, discounts * table.relative)
 

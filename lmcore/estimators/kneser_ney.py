@@ -34,7 +34,7 @@ def estimate_discounts(spectrum: Ints) -> tuple[float, ...] | None:
 
 
 def original_kneser_ney(counts: Counts, discount: float | None = None) -> BackoffModel:
-    return counts.model(one_discount(discount), adjusted_changes(counts.ngrams, counts.start))
+    return counts.model(one_discount(counts, discount), adjusted_changes(counts.ngrams, counts.start))
 
 
 def modified_kneser_ney(counts: Counts) -> BackoffModel:
@@ -43,7 +43,7 @@ def modified_kneser_ney(counts: Counts) -> BackoffModel:
             warn_of_fixed(depth, "0.5, 1 and 1.5")
         return discounts or FIXED_DISCOUNTS
 
-    return counts.model(discounting(discounts_for), adjusted_changes(counts.ngrams, counts.start))
+    return counts.model(discounting(counts, discounts_for), adjusted_changes(counts.ngrams, counts.start))
 
 
 class LiveKneserNey(LanguageModel):

@@ -15,7 +15,7 @@ from lmcore.estimators.katz import katz
 from lmcore.estimators.kneser_ney import modified_kneser_ney, original_kneser_ney
 from lmcore.estimators.maximum_likelihood import maximum_likelihood, uniform
 from lmcore.estimators.stupid import stupid_backoff
-from lmcore.estimators.threshold import threshold_backoff
+from lmcore.estimators.threshold import THRESHOLD, threshold_backoff
 
 HIGHEST_ORDER = 32
 
@@ -23,14 +23,16 @@ HIGHEST_ORDER = 32
 class Method(NamedTuple):
     estimate: Callable[..., BackoffModel]
     parameters: tuple[str, ...] = ()
+    unlisted: Callable[..., int] = lambda **parameters: 0
+    """N-grams with at most this count are left to the order below, so the model need not list them."""
 
 
 METHODS = {
     "kneser-ney": Method(modified_kneser_ney),
     "kneser-ney-original": Method(original_kneser_ney, ("discount",)),
     "absolute": Method(absolute_discounting, ("discount",)),
-    "katz": Method(katz, ("cutoff", "discount_limit")),
-    "threshold": Method(threshold_backoff, ("threshold",)),
+    "katz": Method(katz, ("cutoff", "discount_limit"), lambda cutoff=0, **_: cutoff),
+    "threshold": Method(threshold_backoff, ("threshold",), lambda threshold=THRESHOLD: threshold - 1),
     "stupid": Method(stupid_backoff, ("factor",)),
     "interpolation": Method(linear_interpolation, ("weights", "held_out")),
     "add-alpha": Method(add_alpha, ("alpha",)),

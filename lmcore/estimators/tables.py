@@ -5,7 +5,7 @@ Every estimator takes `Counts` and returns a `BackoffModel`, so all are stored, 
 
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -65,6 +65,8 @@ Step = Callable[[Table], tuple[Floats, Floats]]
 class Counts:
     vocabulary: Vocabulary
     ngrams: NgramCounts
+    fitted: dict[str, tuple[float, ...]] = field(default_factory=dict)
+    """Where an estimator notes the numbers that it worked out, for the user to see."""
 
     @classmethod
     def of(cls, text: Tokens, order: int) -> "Counts":

@@ -10,6 +10,8 @@ history divides by c(h) + 1 instead, and leaves 1 / (c(h) + 1) for the order bel
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.tables import Counts
 
+THRESHOLD = 2
 
-def threshold_backoff(counts: Counts, threshold: int = 2) -> BackoffModel:
+
+def threshold_backoff(counts: Counts, threshold: int = THRESHOLD) -> BackoffModel:
     return counts.model(lambda table: table.backing_off(table.counts >= threshold, table.relative))

@@ -25,7 +25,12 @@ class CountClass:
     """How often each is expected in as much text again, on average."""
 
     @property
-    def discount(self) -> float | None:
+    def discount(self) -> float:
+        """What is taken from such an n-gram's count."""
+        return self.count - self.expected
+
+    @property
+    def ratio(self) -> float | None:
         """The share of its count that such an n-gram keeps."""
         return self.expected / self.count if self.count else None
 

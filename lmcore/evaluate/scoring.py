@@ -1,6 +1,7 @@
 """A model and sentences in, how probable the model finds them out. Logarithms are to base 10."""
 
 import math
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,9 +10,9 @@ import numpy as np
 from lmcore.arrays import Floats, Ints
 from lmcore.counts.corpus import END_ID, START_ID, Sentences, Text, gather, translate
 from lmcore.counts.vocabulary import START
-from lmcore.errors import InputError
+from lmcore.errors import InputError, ModelWarning
 from lmcore.estimators.backoff import BackoffModel
-from lmcore.model import LanguageModel, Tokens
+from lmcore.model import LanguageModel, Tokens, not_a_string
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,9 @@ def perplexity(model: LanguageModel, sentences: Sentences) -> Perplexity:
     text = translate(gather(sentences, model.scheme.markers), model.vocabulary, model.scheme)
     if not (count := int(text.is_scored.sum())):
         raise InputError("The text holds no words that this model can score. Give one that has some.")
+    if left_out := int((text.is_unknown & ~text.is_scored).sum()):
+        message = f"The vocabulary is closed, so {left_out:,} unknown words are left out of the perplexity."
+        warnings.warn(message, ModelWarning, stacklevel=2)
     mean = 0.0 - float(_logs(model, text).sum()) / count
     return Perplexity(10**mean, mean * math.log2(10), count, int(text.is_unknown.sum()))
 
@@ -95,9 +99,10 @@ def next_words(
 
 def history_of(model: LanguageModel, words: Sequence[str]) -> list[str]:
     """A sentence's opening words as the model's tokens."""
-    if isinstance(words, str):
-        raise InputError("The words must be a list of tokens, not a string. Split it, or use `tokenize`.")
-    return [START, *(model.scheme.token(word, model.vocabulary) for word in words if word != START)]
+    return [
+        START,
+        *(model.scheme.token(word, model.vocabulary) for word in not_a_string(words) if word != START),
+    ]
 
 
 def _apart(model: LanguageModel, sentences: Sentences) -> tuple[Tokens, Text, Ints]:

@@ -13,8 +13,7 @@ from lmcore.predict.mixture import EVIDENCE_LEVELS, GatedMixture, Trust, Votes, 
 
 _WEAK_PRIOR = 0.5
 _FITS = 3
-_NO_WEIGHT = -700.0
-"""The log of a weight of 0."""
+"""With a whole text to fit on, the prior only keeps unused weights finite. Three fits converge."""
 
 
 class Mixture(GatedMixture):
@@ -31,14 +30,14 @@ class Mixture(GatedMixture):
             raise InputError(
                 "Simple back-off gives no probabilities, so it cannot be mixed. Use another smoothing."
             )
-        if len({(model.scheme.unit, model.scheme.markers) for model in lasting}) > 1:
+        if len({repr(model.scheme) for model in lasting}) > 1:
             raise InputError(
-                "These models differ in their unit or their sentence markers. Train them alike to mix them."
+                "These models differ in unit, case, classes or markers. Train them alike to mix them."
             )
         weights = [1 / len(models)] * len(models) if weights is None else list(weights)
         if len(weights) != len(models) or min(weights) < 0 or not math.isclose(sum(weights), 1, abs_tol=1e-6):
             raise InputError(f"weights must be {len(models)} numbers that sum to 1, one for each model.")
-        logs = [math.log(weight) if weight else _NO_WEIGHT for weight in weights]
+        logs = [math.log(weight) if weight else -math.inf for weight in weights]
         super().__init__(
             {str(index): model for index, model in enumerate(models)},
             {str(index): Trust((log,) * EVIDENCE_LEVELS) for index, log in enumerate(logs)},

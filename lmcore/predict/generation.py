@@ -10,14 +10,17 @@ from lmcore.arrays import Floats, largest
 from lmcore.counts.vocabulary import END, START, UNKNOWN
 from lmcore.errors import InputError
 from lmcore.evaluate.scoring import history_of
-from lmcore.model import LanguageModel, Tokens
+from lmcore.model import LanguageModel, Tokens, not_a_string
 from lmcore.scheme import SPACE
 from lmcore.text.reading import characters
 
 _TRIES = 12
 """With key words, the most probable of so many sentences is kept."""
 _PULL_PER_TOKEN = 1.6
-"""A key word that has yet to appear grows this much likelier with each token, so it enters where it fits."""
+"""A key word that has yet to appear grows this much likelier with each token, so it enters where it fits.
+
+At this rate a word of probability 1 in 10,000 is all but certain to enter within twenty tokens.
+"""
 
 
 def generate(
@@ -44,7 +47,7 @@ def generate(
     ):
         raise InputError("temperature, count and seed must be 0 or more; top_k and max_length, 1 or more.")
     history, wanted = history_of(model, prompt), []
-    for keyword in keywords:
+    for keyword in not_a_string(keywords):
         tokens = history_of(model, keyword.split() if is_word_model else characters(keyword))[1:]
         if not tokens or any(token == UNKNOWN or token in model.scheme.class_tokens() for token in tokens):
             raise InputError(f"The key word {keyword!r} is not in the model's vocabulary. Choose another.")

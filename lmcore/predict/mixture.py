@@ -111,7 +111,7 @@ class GatedMixture(LanguageModel):
             if (part := source.after(history)).evidence != ABSENT:
                 trust, level = self.trust[name], min(part.evidence, EVIDENCE_LEVELS - 1)
                 parts[name] = math.exp(trust.by_evidence[level] + trust.by_situation[situation]), part
-        total = sum(weight for weight, _ in parts.values())
+        total = sum(weight for weight, _ in parts.values()) or 1
         return MixedPrediction({name: (weight / total, part) for name, (weight, part) in parts.items()})
 
     def score(self, tokens: Tokens) -> Scores:

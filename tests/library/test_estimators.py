@@ -144,3 +144,12 @@ def test_generation_obeys_its_arguments():
 def test_generation_follows_the_distribution():
     model = lmcore.train([["a"]] * 3 + [["b"]], 2, "mle")
     assert lmcore.generate(model, 1000, seed=1).count(["a"]) == pytest.approx(750, abs=50)
+
+
+def test_what_would_give_a_wrong_figure_is_refused():
+    model = lmcore.train(DENIED)
+    with pytest.raises(lmcore.InputError, match="not the string"):
+        model.probability("the", "denied")
+    with pytest.raises(lmcore.InputError, match="Train them alike"):
+        lmcore.Mixture([model, lmcore.Corpus(DENIED, lower_case=True).train()])
+    assert lmcore.Mixture([model, lmcore.RecentWords()], [0, 1]).probability("report", ["the"]) == 0

@@ -87,7 +87,7 @@ def test_counts():
     rows = ask(
         "lm counts - --order 2 --tokenized --closed --show effective --smoothing laplace", "a b\na c\n"
     )
-    assert (rows[-1]["count"], rows[-1]["effective"], rows[-1]["discount"]) == (
+    assert (rows[-1]["count"], rows[-1]["effective"], rows[-1]["ratio"]) == (
         2,
         pytest.approx(1),
         pytest.approx(0.5),
@@ -111,6 +111,9 @@ def test_any_model_can_be_the_editors_base(base):
         ("train empty.txt -o x", "holds no words"),
         ("train missing.txt -o x", "does not exist"),
         ("train train.txt -o train.txt", "would be lost"),
+        ("train . -o test.txt", "would be lost"),
+        ("train train.txt -o x --order -1", "order must be"),
+        ("compare test.txt --train train.txt --smoothing katz,stupid", "Leave it out"),
         ("train train.txt -o nowhere/x", "no folder"),
         ("train train.txt -o x --order 0", "order must be a whole number from 1"),
         ("train train.txt -o x --order two", "not a valid integer"),

@@ -5,8 +5,6 @@ from functools import cache
 import pytest
 
 import lmcore
-from lmcore.counts.layers import spectrum_of
-from lmcore.estimators.kneser_ney import estimate_discounts
 from support.needs import shared
 
 
@@ -34,8 +32,9 @@ def test_kneser_ney_is_kenlms(name, order, tokens, published):
 
 
 def test_the_discounts_are_kenlms():
-    discounts = estimate_discounts(spectrum_of(corpus("ptb").counts(3).ngrams.counts[2]))
-    assert discounts == pytest.approx([0.8470, 1.2251, 1.3858], abs=1e-4)
+    assert corpus("ptb").train(3).fitted["discounts of 3-grams"] == pytest.approx(
+        [0.8470, 1.2251, 1.3858], abs=1e-4
+    )
 
 
 @pytest.mark.parametrize(("order", "published"), [(3, 165.2), (5, 162.3)])

@@ -1,5 +1,6 @@
 """The toolkit's commands that make a model."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ _output = options.output(
 )
 
 
-def _refuse_to_overwrite(output: Path, inputs: tuple[Path | None, ...]) -> None:
+def _refuse_to_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:
     if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
         raise Failure(f"{output} is also an input, and would be lost. Choose another name for the model.")
 
@@ -40,10 +41,11 @@ def train(texts: tuple[Path, ...], output: Path, held_out: Path | None, **given:
     Example:
       foreword lm train train.txt -o trigram.arpa --order 3 --tokenized
     """
-    from foreword.cli.lm.inputs import corpus_of, sentences_of
+    from foreword.cli.lm.inputs import corpus_of, files_in, sentences_of
     from lmcore import save
 
-    _refuse_to_overwrite(output, (*texts, held_out, given["vocabulary"]))
+    lists = [given["vocabulary"], *(Path(name.partition("=")[2]) for name in given["classes"])]
+    _refuse_to_overwrite(output, [*files_in(texts, given["tokenized"]), held_out, *lists])
     unseen = sentences_of([held_out], given["tokenized"], given["unit"]) if held_out else None
     corpus = corpus_of(texts, given)
     with progress_bar("Estimating"):
@@ -52,6 +54,8 @@ def train(texts: tuple[Path, ...], output: Path, held_out: Path | None, **given:
         save(model, output)
     sizes = ", ".join(f"{len(keys):,} {order}-grams" for order, keys in enumerate(model.trie.keys, 1))
     say(f"Wrote {output}: {sizes}.")
+    for name, values in model.fitted.items():
+        say(f"  {name}: {', '.join(f'{value:.4f}' for value in values)}")
 
 
 @click.command()

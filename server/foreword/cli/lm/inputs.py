@@ -9,6 +9,7 @@ from typing import Any
 from foreword.cli.terminal import progress_bar, warn
 from foreword.workspace.files import walk
 from lmcore import Corpus, InputError, LanguageModel, load, read_sentences, tokenize
+from lmcore.formats.files import is_native
 from lmcore.scheme import SPACE, Unit
 from lmcore.text.markup import syntax_for
 from lmcore.text.reading import characters, unpack
@@ -21,6 +22,22 @@ def text_of(path: Path) -> str:
     )
 
 
+def files_in(texts: Sequence[Path], tokenized: bool) -> list[Path]:
+    """The files named, and the texts in the folders named."""
+
+    def is_text(path: Path) -> bool:
+        name = path.name.removesuffix(".gz")
+        if not path.is_file() or path.is_symlink() or name.endswith(".arpa"):
+            return False
+        return bool(syntax_for(name) or (tokenized and not is_native(path)))
+
+    return [
+        found
+        for path in texts
+        for found in (sorted(filter(is_text, walk(path))) if path.is_dir() else [path])
+    ]
+
+
 def sentences_of(
     texts: Sequence[Path],
     tokenized: bool,
@@ -28,20 +45,7 @@ def sentences_of(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Iterator[list[str]]:
     """A bad file that was named is an error. One found in a folder is skipped, with a message."""
-
-    def is_text(path: Path) -> bool:
-        return (
-            path.is_file()
-            and not path.is_symlink()
-            and bool(tokenized or syntax_for(path.name.removesuffix(".gz")))
-        )
-
-    paths = [
-        found
-        for path in texts
-        for found in (sorted(filter(is_text, walk(path))) if path.is_dir() else [path])
-    ]
-    for done, path in enumerate(paths):
+    for done, path in enumerate(paths := files_in(texts, tokenized)):
         progress(done, len(paths))
         try:
             if str(path) == "-":
@@ -66,7 +70,7 @@ def corpus_of(texts: Sequence[Path], options: dict[str, Any]) -> Corpus:
             lower_case=not (tokenized or keep_case or unit == "char"),
             vocabulary=text_of(words).split() if words else None,
             classes=[name for name, _, file in classes if not file],
-            listed={name: text_of(Path(file)).split() for name, _, file in classes if file},
+            listed={name: text_of(Path(file)).strip().splitlines() for name, _, file in classes if file},
             **{name: options.pop(name) for name in ("markers", "min_count", "max_size", "closed")},
         )
 
@@ -74,6 +78,10 @@ def corpus_of(texts: Sequence[Path], options: dict[str, Any]) -> Corpus:
 def model_of(path: Path, tokenized: bool) -> LanguageModel:
     """Prose is put in lower case for somebody else's model that knows no capitals."""
     model = load(path)
+    if not tokenized and model.scheme.unit == "word" and not model.scheme.lower_case and is_native(path):
+        warn(
+            f"Warning: {path} was not trained on lower-cased prose. If it took --tokenized text, pass that here too."
+        )
     if not tokenized and model.scheme.unit == "word" and "".join(model.vocabulary.words[3:]).islower():
         model.scheme = replace(model.scheme, lower_case=True)
     return model

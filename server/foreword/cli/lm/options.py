@@ -37,6 +37,8 @@ def _all_of(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
 
 
 def _writable(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+    if str(path) == "-":
+        raise click.BadParameter("it must be a file, so that it can be written whole or not at all.")
     if path and not path.parent.is_dir():
         raise click.BadParameter(f"there is no folder {path.parent}.")
     return path

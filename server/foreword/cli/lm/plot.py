@@ -23,6 +23,10 @@ def draw(perplexities: Mapping[str, float], recipes: Mapping[str, tuple[str, int
     for (name, points), marker in zip(lines.items(), cycle("osD^vPX*")):
         note = " (infinite where missing)" if any(value == math.inf for _, value in points) else ""
         axes.plot(*zip(*sorted(points), strict=True), marker=marker, label=name + note)
+    if finite := [value for value in perplexities.values() if value < math.inf]:
+        axes.set_title(
+            f"Best: {min(perplexities, key=perplexities.__getitem__)}, {min(finite):.1f}", parse_math=False
+        )
     axes.set(xlabel="order", ylabel="perplexity (lower is better)", yscale="log")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(LogFormatter())

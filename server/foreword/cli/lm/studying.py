@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @click.option("--order", "orders", type=options.ListOf(click.INT), default="1,2,3,4", show_default=True)
 @click.option(
     "--smoothing", "smoothings", type=options.ListOf(click.STRING), show_default=True,
-    default="laplace,interpolation,katz,absolute,kneser-ney",
+    default="interpolation,katz,absolute,kneser-ney",
 )  # fmt: skip
 @click.option(
     "--model", "paths", type=options.FILE, multiple=True, help="A model already trained. Can be repeated."
@@ -51,6 +51,7 @@ def compare(
     """
     import lmcore
     from foreword.cli.lm.inputs import corpus_of, model_of, sentences_of
+    from lmcore.estimators.methods import check_ranges, choose_method
 
     if not texts and not paths:
         raise Failure("There is nothing to compare. Give --train TEXT, or --model MODEL.")
@@ -58,6 +59,11 @@ def compare(
         raise Failure(f"{plot}: a plot's name must end in .png, .svg or .pdf.")
     if plot and not find_spec("matplotlib"):
         raise Failure("A plot needs matplotlib. In Foreword's folder, run: pip install '.[plot]'")
+    for name, order in product(smoothings, orders):
+        choose_method(name, {})
+        check_ranges(order=order)
+    if "stupid" in smoothings:
+        raise Failure("Simple back-off has no perplexity, as its scores are not probabilities. Leave it out.")
     tokenized = given["tokenized"]
     saved = {str(path): model_of(path, tokenized) for path in paths}
     corpus = corpus_of(texts, given) if texts else None
@@ -110,7 +116,9 @@ def counts(texts: tuple[Path, ...], show: str, limit: int, as_json: bool, **give
     """
     import lmcore
     from foreword.cli.lm.inputs import corpus_of
+    from lmcore.estimators.methods import choose_method
 
+    choose_method(given["smoothing"], {})
     corpus, order = corpus_of(texts, given), given["order"]
     rows: list[dict[str, Any]]
     if show == "ngrams":
@@ -133,6 +141,7 @@ def counts(texts: tuple[Path, ...], show: str, limit: int, as_json: bool, **give
                 "good_turing": c.good_turing,
                 name: c.expected,
                 "discount": c.discount,
+                "ratio": c.ratio,
             }
             for c in found[: limit or None]
         ]
