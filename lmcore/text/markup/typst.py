@@ -1,0 +1,6 @@
+"""typst, read as plain text."""
+
+from lmcore.text.markup.plain import mask_layout
+from lmcore.text.syntax import Syntax
+
+TYPST = Syntax("typst", mask_layout)
