@@ -35,6 +35,8 @@ class Region:
     """A pattern that matches from the start of a line."""
     closer: Callable[[str], str]
     """The pattern that ends it, given the opener's text."""
+    holds_prose: bool = False
+    """If it is closed and short, it stays inside its piece, and the format's mask decides what is prose."""
 
 
 @dataclass(frozen=True)
@@ -96,14 +98,15 @@ class Syntax:
                     return Cut(start, space.end() if space else end)
             if landmark.lastgroup == "gap":
                 return Cut(start, landmark.end())
-            closer = self.regions[int(str(landmark.lastgroup)[1:])].closer(landmark[0])
+            region = self.regions[int(str(landmark.lastgroup)[1:])]
+            closer = region.closer(landmark[0])
             closed = (
                 None
                 if closer in never_closed
                 else regex.compile(closer, regex.M).search(text, landmark.end())
             )
             is_nested = landmark[0][0] in " \t-*+0123456789" and landmark.start() > 0
-            if closed and is_nested and closed.end() - start < LONGEST_PIECE:
+            if closed and (is_nested or region.holds_prose) and closed.end() - start < LONGEST_PIECE:
                 at = closed.end()  # It stays with its list item, whose later lines need that context.
             elif landmark.start() > start:
                 return Cut(start, landmark.start())
