@@ -5,8 +5,17 @@ from dataclasses import dataclass
 from lmcore.text.buffer import Piece
 from lmcore.text.masks import BREAK, SKIP
 from lmcore.text.prose import Place, Prose, place_of
-from lmcore.text.sentences import sentence_runs
-from lmcore.text.words import DASH, HYPHEN, LONGEST_WORD, OPENING_QUOTE, WORD_AFTER, WORD_BEFORE, is_word
+from lmcore.text.sentences import UNAMBIGUOUS_STOPS, sentence_runs
+from lmcore.text.words import (
+    DASH,
+    ELISION,
+    HYPHEN,
+    LONGEST_WORD,
+    OPENING_QUOTE,
+    WORD_AFTER,
+    WORD_BEFORE,
+    is_word,
+)
 
 _BEFORE_A_WORD = {OPENING_QUOTE, HYPHEN, DASH, "(", "[", "/"}
 """A word may follow these without a space."""
@@ -26,7 +35,12 @@ def word_around(text: str, offset: int) -> tuple[int, int]:
     """The span of the word that a cursor touches; empty if there is none."""
     before = WORD_BEFORE.match(text, max(offset - LONGEST_WORD, 0), offset)
     after = WORD_AFTER.match(text, offset, offset + LONGEST_WORD)
-    return before.start() if before else offset, after.end() if after else offset
+    start, end = before.start() if before else offset, after.end() if after else offset
+    while elision := ELISION.match(text, start, end):
+        if elision.end() > offset:
+            return start, elision.end()
+        start = elision.end()
+    return start, end
 
 
 def read_slot(piece: Piece, start: int, end: int, lower_case: bool) -> Slot | None:
@@ -40,7 +54,7 @@ def read_slot(piece: Piece, start: int, end: int, lower_case: bool) -> Slot | No
     trial = "xx" if lower_case else "Xx"
     masked = piece.syntax.mask_cut(piece.text[:start] + trial + piece.text[end:])
     end = start + len(trial)
-    if masked[start:end] != trial:
+    if masked[start:end] != trial or masked.endswith(tuple(UNAMBIGUOUS_STOPS), 0, start):
         return None
     block = masked[masked.rfind(BREAK, 0, start) + 1 : end]
     if piece.syntax.ends_unfinished.search(block, block.rfind("\n") + 1):
@@ -49,7 +63,8 @@ def read_slot(piece: Piece, start: int, end: int, lower_case: bool) -> Slot | No
     forms = runs[-1].forms
     rest = masked[end : end + 2].strip(SKIP + BREAK)
     is_in_address = rest[:1] in ("@", "_", ".", ":") and (rest[1:].isalnum() or rest[1:] == "/")
-    if forms[-1] != trial or is_in_address or (len(forms) > 1 and forms[-2] not in _BEFORE_A_WORD):
+    is_set_off = len(forms) == 1 or forms[-2] in _BEFORE_A_WORD or ELISION.fullmatch(forms[-2])
+    if forms[-1] != trial or is_in_address or not is_set_off:
         return None
     if len(forms) > 2 and forms[-2] == "/" and not is_word(forms[-3]):
         return None

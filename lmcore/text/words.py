@@ -1,11 +1,12 @@
 """A run of masked text without spaces in, its tokens out.
 
 Prose repeats itself, so each distinct run ("word", "word,", "“Word") is analysed once and
-remembered. That makes reading quick while the rules stay plain Python.
+remembered. That makes reading quick while the rules stay plain Python. docs/words.md says
+where they depart from Unicode's.
 """
 
 import unicodedata
-from functools import lru_cache
+from collections.abc import Callable
 from typing import NamedTuple
 
 import regex
@@ -19,29 +20,43 @@ OPENING_QUOTE, CLOSING_QUOTE, HYPHEN, DASH, ELLIPSIS = "“", "”", "-", "—",
 LONGEST_WORD = 48
 _LONGEST_WORD_WITH_DIGITS = 8
 """Past these lengths a word is taken for a hash or a key."""
+_LONGEST_REMEMBERED_RUN = 100
+_MOST_REMEMBERED_RUNS = 60_000
 
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー]"
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{WB=Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 _LETTER = rf"[\p{{L}}--{_UNSPACED}--ʼ]"
-_INNER = rf"[{_LETTER}\p{{M}}\p{{Nd}}]"
-_INVISIBLE = f"[{SKIP}\u00ad\u200c\u200d\u2060\ufeff]"
+_SPELLING_SIGNS = "\u055a-\u055c\u055e\u05f3"
+"""Armenian and Hebrew punctuation that Unicode counts among the letters of a word."""
+_INNER = rf"[{_LETTER}\p{{M}}\p{{Nd}}{_SPELLING_SIGNS}]"
+_INVISIBLE = rf"[{SKIP}[\p{{Cf}}--\u200b]]"
 _APOSTROPHE = "['’ʼ]"
 _CLITIC = rf"{_INVISIBLE}*+{_APOSTROPHE}{SKIP}*+{_LETTER}{_INNER}*+"
-_WORD = rf"{_LETTER}{_INNER}*+(?:{_INVISIBLE}++{_INNER}++|{_CLITIC})*+"
+_HEBREW = r"\p{WB=Hebrew_Letter}"
+_JOINER = rf'(?:[·\u2027\u05f4](?={_LETTER})|"(?<={_HEBREW}\p{{M}}*")(?={_HEBREW}))'
+"""The middle dot of "col·lecció", and the marks within Hebrew acronyms."""
+_GERESH = rf"'(?<={_HEBREW}\p{{M}}*')"
+_WORD = rf"{_LETTER}{_INNER}*+(?:(?:{_INVISIBLE}++|{_JOINER}){_INNER}++|{_CLITIC})*+(?:{_GERESH})?"
+_ELIDED = (
+    "[cdjlmnst]|(?:jus|lors|puis|quoi)?qu|(?:a|da|de|ne|su|co|que|be)ll|un|(?:nessu|alcu|ciascu)n"
+    "|quest|sant|senz|tutt|anch|com|cos|dov|gl"
+)
+_ENGLISH_ENDING = rf"(?i:s|d|t|m|ll|re|ve|mon|mere|you|ya)(?!{_INNER})"
+_ELISION = rf"(?i:{_ELIDED}){SKIP}*+{_APOSTROPHE}(?!{SKIP}*+{_ENGLISH_ENDING})"
 _ADDRESS_START = r"[a-zA-Z][a-zA-Z0-9+]{1,15}://|www\.|mailto:"
 _PATH_START = rf"""(?<![^(\[<"“'{SKIP}])(?:~|\.\.?|[A-Z]:)?[/\\](?=\w)"""
 _IDENTIFIER = rf"{_LETTER}{_INNER}*+(?:(?:_++|::|\\|\.(?=[\p{{Ll}}\d])){_INNER}++)++"
-_ENDING = rf"(?:{SKIP}*+{_APOSTROPHE}?{_INNER}++)?"
+_ENDING = rf"(?:{SKIP}*+(?:{_APOSTROPHE}(?!\p{{M}}))?{_INNER}++)?"
 _UP_TO_CLOSING_MARKS = rf"""(?:[^{SKIP}{OPAQUE}"”—]*[^{SKIP}{OPAQUE}.,;:!?)\]>"'”’—])?"""
 _TOKEN = regex.compile(
     rf"""
-      (?P<dotted> (?:{_LETTER}\.){{2,6}}(?!{_INNER}) )
+      (?P<dotted> (?:{_LETTER}\p{{M}}*+\.){{2,6}}(?!{_INNER}) )
     | (?P<code>
           {OPAQUE}++ {_ENDING}
         | (?: {_ADDRESS_START} | {_PATH_START} | [\w.+-]{{1,64}}+@\w ) {_UP_TO_CLOSING_MARKS}
         | {_IDENTIFIER} (?:/{_UP_TO_CLOSING_MARKS})? (?:\(\))?
       )
-    | (?P<word> {_WORD} )
-    | (?P<number> \p{{N}}++ (?:[.,:]\p{{N}}++)*+ {_ENDING} )
+    | (?P<word> {_ELISION} (?={SKIP}*+[{_INNER}{OPAQUE}«“]) | {_WORD} )
+    | (?P<number> \p{{N}}++ (?:[.,:\u066b\u066c]\p{{N}}++)*+ {_ENDING} )
     | (?P<unspaced> (?:{_UNSPACED}\p{{M}}*+)++ )
     | (?P<ellipsis> \.{{2,}}+ | … )
     | (?P<dash> -{{2,}}+ | [—–―]++ )
@@ -50,13 +65,20 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.V1,
 )
-_WHOLE_WORD = regex.compile(_WORD, regex.V1)
-WORD_BEFORE = regex.compile(rf"(?r){_LETTER}(?:{_INNER}|{_APOSTROPHE}(?!{_APOSTROPHE}))*", regex.V1)
+_WHOLE_WORD = regex.compile(rf"{_ELISION}|(?!{_ELISION}){_WORD}", regex.V1)
+ELISION = regex.compile(_ELISION, regex.V1)
+"""A French or Italian word that leans on the next, with its apostrophe."""
+_WITHIN = rf"{_INNER}|{_JOINER}|[\u00ad\u200c\u200d]"
+_JOINER_BEFORE_CURSOR = rf'[·\u2027\u05f4]|(?<={_HEBREW}\p{{M}}*)"'
+WORD_BEFORE = regex.compile(
+    rf"(?r){_LETTER}(?:{_WITHIN}|{_JOINER_BEFORE_CURSOR}|{_APOSTROPHE}(?!{_APOSTROPHE}))*", regex.V1
+)
 """Matches backwards from a cursor: the letters of the word being typed."""
-WORD_AFTER = regex.compile(rf"(?:{_INNER}|{_APOSTROPHE}(?={_LETTER}))*", regex.V1)
-_NOT_SPELLING = regex.compile(f"[{SKIP}\u00ad\u2060\ufeff]")
+WORD_AFTER = regex.compile(rf"(?:{_WITHIN}|{_APOSTROPHE}(?={_LETTER}))*", regex.V1)
+_NOT_SPELLING = regex.compile(rf"[{SKIP}\p{{WB=Format}}]")
 _TERMINAL = regex.compile(r"[\p{Sentence_Terminal}…]")
 _CLOSERS = {CLOSING_QUOTE, ")", "]"}
+_NEVER_FIRST = {*_CLOSERS, *",;:.!?\u060c\u061f\u0964\u0965"}
 _ABBREVIATIONS = frozenset(
     regex.split(
         r"\s+",
@@ -74,8 +96,8 @@ class Run(NamedTuple):
     forms: tuple[str, ...]
     """The same, in the writer's letter case."""
     spans: tuple[tuple[int, int], ...]
-    may_close: bool
-    """It ends as a sentence does."""
+    may_close: bool | None
+    """It ends as a sentence does. None for closing marks alone, which leave that to the run before."""
     may_open: bool
     """It does not begin as the middle of a sentence does."""
 
@@ -101,8 +123,22 @@ def is_plain_word(token: str) -> bool:
     return token.isalpha() or bool(_WHOLE_WORD.fullmatch(token))
 
 
-@lru_cache(maxsize=40_000)
-def analyse(source: str) -> Run:
+class _Remembered(dict[str, Run]):
+    """Bounded in bytes as well as in entries, since long runs are not kept."""
+
+    def __missing__(self, source: str) -> Run:
+        run = _analyse(source)
+        if len(source) <= _LONGEST_REMEMBERED_RUN:
+            if len(self) >= _MOST_REMEMBERED_RUNS:
+                self.clear()
+            self[source] = run
+        return run
+
+
+analyse: Callable[[str], Run] = _Remembered().__getitem__
+
+
+def _analyse(source: str) -> Run:
     # The first two cases are shortcuts, for most of the runs in most texts.
     if source.isascii() and source.isalpha() and len(source) <= LONGEST_WORD:
         return Run(source, (source.lower(),), (source,), ((0, len(source)),), False, not source.islower())
@@ -122,7 +158,7 @@ def analyse(source: str) -> Run:
         forms.append(_form(match, forms[-1] if forms else None, index == len(matches) - 1))
     words = tuple([form.lower() for form in forms])
     first = next((form for form in forms if form not in (OPENING_QUOTE, "(", "[")), "")
-    may_open = not (is_word(first) and first.islower()) and first not in (",", ";", ":", ".", ")")
+    may_open = not (is_word(first) and first.islower()) and first not in _NEVER_FIRST
     return Run(source, words, tuple(forms), tuple([m.span() for m in matches]), _may_close(forms), may_open)
 
 
@@ -143,18 +179,23 @@ def _form(match: regex.Match[str], previous: str | None, is_last: bool) -> str:
         case "dash":
             return DASH
         case "quote":
-            opens = previous in (None, OPENING_QUOTE, DASH, "(", "[") and not is_last
+            is_at_start = previous in (None, OPENING_QUOTE, DASH, "(", "[") or ELISION.fullmatch(
+                previous or ""
+            )
+            opens = is_at_start and (not is_last or match[0] in "«‹„‚")
             return OPENING_QUOTE if opens else CLOSING_QUOTE
     if match["mark"] in "-‐‑":
         return DASH if previous is None and is_last else HYPHEN
     return match["mark"]
 
 
-def _may_close(forms: list[str]) -> bool:
+def _may_close(forms: list[str]) -> bool | None:
     end = len(forms)
     while end and forms[end - 1] in _CLOSERS:
         end -= 1
-    if not end or not _TERMINAL.fullmatch(forms[end - 1]):
+    if not end:
+        return None
+    if not _TERMINAL.fullmatch(forms[end - 1]):
         return False
     if forms[end - 1] == "." and end == len(forms) > 1:
         before = forms[end - 2]
