@@ -5,6 +5,7 @@ remembered. That makes reading quick while the rules stay plain Python. docs/wor
 where they depart from Unicode's.
 """
 
+import re
 import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
@@ -76,6 +77,8 @@ WORD_BEFORE = regex.compile(
 """Matches backwards from a cursor: the letters of the word being typed."""
 WORD_AFTER = regex.compile(rf"(?:{_WITHIN}|{_APOSTROPHE}(?={_LETTER}))*", regex.V1)
 _NOT_SPELLING = regex.compile(rf"[{SKIP}\p{{WB=Format}}]")
+_SIMPLE_WORD = re.compile("[A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0400-\u047f]+")
+"""Latin and Cyrillic letters that `spelling` leaves as they are."""
 _TERMINAL = regex.compile(r"[\p{Sentence_Terminal}…]")
 _CLOSERS = {CLOSING_QUOTE, ")", "]"}
 _NEVER_FIRST = {*_CLOSERS, *",;:.!?\u060c\u061f\u0964\u0965"}
@@ -140,12 +143,16 @@ analyse: Callable[[str], Run] = _Remembered().__getitem__
 
 def _analyse(source: str) -> Run:
     # The first two cases are shortcuts, for most of the runs in most texts.
-    if source.isascii() and source.isalpha() and len(source) <= LONGEST_WORD:
+    if (
+        source.isalpha()
+        and len(source) <= LONGEST_WORD
+        and (source.isascii() or _SIMPLE_WORD.fullmatch(source))
+    ):
         return Run(source, (source.lower(),), (source,), ((0, len(source)),), False, not source.islower())
     if (
         source[-1] in ",;."
-        and (head := source[:-1]).isascii()
-        and head.isalpha()
+        and (head := source[:-1]).isalpha()
+        and (head.isascii() or _SIMPLE_WORD.fullmatch(head))
         and 1 < len(head) < LONGEST_WORD
     ):
         pair, spans = [head, source[-1]], ((0, len(head)), (len(head), len(source)))
