@@ -6,7 +6,7 @@ reads one piece again, and broken markup cannot spoil more than one.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import regex
@@ -19,12 +19,20 @@ LONGEST_PIECE = 5000
 """Where it has neither, it is cut at a space before this many."""
 LOOKAHEAD = LONG_PIECE + LONGEST_PIECE
 """Text further than this past a piece's end has no bearing on it, unless it awaits a closer."""
+NEVER = "(?!)"
+"""The closer of a region that takes the rest of its document."""
 
 _SOFT_CUT = regex.compile(
     r"\p{Ll}{6}[.?!]\s{1,3}(?=\p{Lu})|[.?!]\r?\n(?=\p{Lu})|\n(?=[-*+#] |\||\d{1,9}[.)] )"
 )
 _LAST_SPACE = regex.compile(r"(?r)\s(?=\S)")
 _NEXT_PROSE = regex.compile(r"""\n[ \t\r]*\n(?=\#{2,6} |["“]?\p{Lu}[\p{L}'’]*(?:,? [\p{L}'’]+){2})""")
+
+
+@cache
+def compiled(pattern: str) -> regex.Pattern[str]:
+    """A verbose, multi-line pattern, compiled at first use so that an unused format costs nothing."""
+    return regex.compile(pattern, regex.VERBOSE | regex.M)
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,8 @@ class Region:
     """The pattern that ends it, given the opener's text."""
     holds_prose: bool = False
     """If it is closed and short, it stays inside its piece, and the format's mask decides what is prose."""
+    mid_line: bool = False
+    """The opener may stand anywhere in a line."""
 
 
 @dataclass(frozen=True)
@@ -63,13 +73,20 @@ class Syntax:
 
     @cached_property
     def _opener(self) -> regex.Pattern[str]:
-        openers = [f"(?P<r{index}>{region.opener})" for index, region in enumerate(self.regions)]
-        return regex.compile(f"^(?:{'|'.join(openers) or '(?!)'})", regex.M)
+        return regex.compile(f"^(?:{'|'.join(self._openers(mid_line=False)) or NEVER})", regex.M)
+
+    def _openers(self, mid_line: bool) -> list[str]:
+        return [
+            f"(?P<r{index}>{region.opener})"
+            for index, region in enumerate(self.regions)
+            if region.mid_line == mid_line
+        ]
 
     @cached_property
     def _landmark(self) -> regex.Pattern[str]:
         """Begins with a literal line break, which the search can skip to."""
-        return regex.compile(rf"\n(?:(?P<gap>{self.paragraph_gap})|\K{self._opener.pattern})", regex.M)
+        new_line = rf"\n(?:(?P<gap>{self.paragraph_gap})|\K{self._opener.pattern})"
+        return regex.compile("|".join([new_line, *self._openers(mid_line=True)]), regex.M)
 
     @cached_property
     def ends_unfinished(self) -> regex.Pattern[str]:
@@ -102,19 +119,21 @@ class Syntax:
             closer = region.closer(landmark[0])
             closed = (
                 None
-                if closer in never_closed
+                if closer in never_closed or closer == NEVER
                 else regex.compile(closer, regex.M).search(text, landmark.end())
             )
             is_nested = landmark[0][0] in " \t-*+0123456789" and landmark.start() > 0
             if closed and (is_nested or region.holds_prose) and closed.end() - start < LONGEST_PIECE:
                 at = closed.end()  # It stays with its list item, whose later lines need that context.
+                if text.endswith(("\n\n", "\n\r\n"), 0, at) and text[at : at + 1].strip():
+                    return Cut(start, at)
             elif landmark.start() > start:
                 return Cut(start, landmark.start())
             elif closed:
                 return Cut(start, closed.end(), is_region=True)
             else:
                 never_closed.add(closer)
-                prose = _NEXT_PROSE.search(text, landmark.end() - 1)
+                prose = None if closer == NEVER else _NEXT_PROSE.search(text, landmark.end() - 1)
                 return Cut(start, prose.end() if prose else len(text), is_region=True, awaits=closer)
 
 

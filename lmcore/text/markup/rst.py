@@ -1,6 +1,151 @@
-"""reStructuredText."""
+"""reStructuredText, with Sphinx's roles and directives.
 
-from lmcore.text.markup.plain import mask_layout
-from lmcore.text.syntax import Syntax
+It is scanned with patterns, since docutils gives no offsets and knows nothing of Sphinx's markup.
+The body of an unknown directive is taken for prose, as most are, and its argument is not.
+"""
 
-RST = Syntax("rst", mask_layout)
+import regex
+
+from lmcore.text.masks import BREAK, OPAQUE, SKIP, cover
+from lmcore.text.syntax import Region, Syntax, compiled
+
+_NOT_PROSE = (
+    r"(?i:code(?:-block|-cell)?|sourcecode|parsed-literal|literalinclude|include|math|toctree|raw|index|meta"
+    r"|doctest|test(?:code|output|setup|cleanup)|productionlist|csv-table|autosummary|image|highlight"
+    r"|graphviz|(?:di)?graph|mermaid|uml|plot|ipython|jupyter-execute|prompt|console|bibliography)"
+)
+_PROSE_ARGUMENT = (
+    r"(?i:note|warning|tip|hint|important|caution|danger|attention|error|admonition|seealso|todo"
+    r"|topic|sidebar|rubric|dropdown|centered|(?:list-)?table|impl-detail)"
+)
+_HIDDEN = rf"\.\.(?![^ \t\r\n])(?![ ]++(?:\[|(?!{_NOT_PROSE}::)\w[\w:.+-]{{0,60}}?::(?!\S)))"
+"""Opens a comment, a target, a substitution, or a directive that holds no prose."""
+_BULLET = r"(?:[-*+•]|\(?(?:\d{1,3}|\#|[a-z])[.)])[ \t]++"
+_LEAD = rf"[ \t]*+(?:{_BULLET}){{0,4}}+"
+_LINE = rf"""
+    {_LEAD}
+    (?: (?P<hidden> {_HIDDEN} | __[ ] )
+      | (?P<doctest> >>>(?!\S) )
+      | (?P<rule> (?P<mark>[!-/:-@\[-`{{-~]) (?P=mark)++ [ \t]*+ $ | \+[-=][-=+]++ [ \t]*+ $ )
+      | (?P<columns> [-=]{{2,}}+ (?:[ ]++[-=]++)++ [ \t]*+ $ )
+      | (?P<directive> \.\.[ ]++ (?:
+            {_PROSE_ARGUMENT}::
+          | (?:version\w++|deprecated):: [ ]*+ \S*+
+          | \[[^\]]*+\]
+          | .*+ ) )
+      | (?P<field> :[^:`\s][^:`]*+: (?!\S) )
+      | (?P<row> \| (?!\S) )
+      | (?P<option> --?[a-zA-Z][^ ]*+ (?:[ ][^ ]++){{0,4}}+ [ ]{{2}} )
+    )?
+"""
+_PROSE_FIELD = r":(?:param|arg|key|returns?|raises?|yields?|[ic]?var|abstract|summary)\b"
+_WRAPPED = rf"[^`{BREAK}]"
+_INLINE = rf"""
+    (?=[`:*|\[\\_])
+    (?: (?P<escape> \\[\s\S] )
+      | (?P<literal> ``(?=\S) [^{BREAK}]{{1,1000}}? ``(?!`) )
+      | (?P<role> :[a-zA-Z][\w.+-]{{0,40}}+ (?::[\w.+-]{{1,40}}+){{0,3}} : | _ )?
+        (?<!`) ` (?P<text> [^`\s{BREAK}]{_WRAPPED}*+ ) ` (?P<suffix> __?+ | :[\w.+-]{{1,40}}+: )?
+      | (?P<literal> (?<!\w) \| [^\s|] [^|\n{BREAK}]{{0,80}}+ (?<!\s) \| _{{0,2}} )
+      | (?P<note> \[ (?: \d++ | \#[\w-]*+ | \* ) \]_ )
+      | (?P<literal> \[ [\w.-]++ \]_ )
+      | (?P<marks> (?<![\w*]) \*{{1,2}}+ (?=[^\s*]) | (?<![\s*]) \*{{1,2}}+ (?![\w*])
+                 | (?<=[^\W_]) __?+ (?!\w) )
+      | (?P<colons> (?<!\S) :: (?=[ ]*+$) | (?<=\S:) : (?=[ ]*+$) )
+    )
+"""
+_TEXT_ROLES = {"emphasis", "strong", "dfn", "term", "abbr", "guilabel", "title", "title-reference", "t"}
+_CODE_ROLES = {"math", "code", "literal", "samp", "file", "kbd", "command", "regexp"}
+_UNFINISHED = r"`++[^\s`].*|^[ \t]*+:[\w-]*|(?<!\S)[:|][\w:-]+"
+
+
+def _mask_inline(match: regex.Match[str]) -> str:
+    source, text = match[0], match["text"]
+    if match["escape"]:
+        return SKIP + (SKIP if source[1].isspace() else source[1].replace("`", "'"))
+    if text is None:
+        return (OPAQUE if match["literal"] else SKIP) * len(source)
+    role = (match["role"] or match["suffix"] or "").strip(":")
+    target = text.rfind("<") if text.endswith(">") else -1
+    if target < 0 and role.startswith("_") and (typed := text.rfind(" <")) >= 0:
+        target = typed
+    if role == "abbr":
+        target = text.find("(")
+    if target > 0 and role not in _CODE_ROLES:
+        text = text[:target].rstrip()
+    elif target == 0 or not (role.startswith("_") or role in _TEXT_ROLES):
+        return OPAQUE * len(source)
+    return (SKIP * (match.start("text") - match.start()) + text).ljust(len(source), SKIP)
+
+
+def _mask_blocks(piece: str) -> str:
+    lines = piece.split("\n")
+    masked: list[str] = []
+    hidden_past: int | None = None  # Lines that are indented further than this are not prose.
+    literal_past: int | None = None
+    in_doctest = in_columns = in_options = False
+    last_indent = 0
+    for line in lines:
+        indent = _width(line[: len(line) - len(line.lstrip())])
+        if not line.strip():
+            masked.append(BREAK * (len(line) + 1))
+            if literal_past is not None:
+                hidden_past = literal_past
+            literal_past, in_doctest, in_options = None, False, False
+            continue
+        if in_doctest or (hidden_past is not None and indent > hidden_past):
+            masked.append(BREAK * (len(line) + 1))
+            continue
+        start = compiled(_LINE).match(line)
+        assert start  # All of its parts are optional.
+        kind, hidden_past, literal_past = start.lastgroup, None, None
+        column = _width(line[: start.start(kind) if kind else start.end()])
+        lead = start.end()
+        if kind == "hidden" or (
+            kind == "field" and (in_options or not compiled(_PROSE_FIELD).match(start[kind]))
+        ):
+            hidden_past, lead = column, len(line)
+        elif kind == "doctest":
+            in_doctest, lead = True, len(line)
+        elif kind != "directive" and line.rstrip().endswith("::"):
+            literal_past = column
+        in_options = in_options or kind == "directive"
+        in_columns = kind == "columns" or (in_columns and (indent > 0 or masked[-1] != BREAK))
+        is_block = bool(line[:lead].strip())
+        if masked and (is_block or indent != last_indent):
+            masked[-1] = masked[-1][:-1] + BREAK
+        # A field's or a directive's text goes on at any indentation, and a list item's at its own.
+        if masked and last_indent < 0 and indent and not is_block and masked[-1].strip(BREAK):
+            masked[-1] = masked[-1][:-1] + "\n"
+        last_indent = -1 if kind in ("directive", "field", "option") else column
+        text = line[lead:]
+        if kind == "row":
+            text = cover(compiled(r"(?<!\S)\||\|(?!\S)"), BREAK, text)
+        elif in_columns:
+            text = cover(compiled(r"[ ]{2,}+"), BREAK, text)
+        masked.append((BREAK if is_block else " ") * lead + text + (BREAK if in_columns else "\n"))
+    return "".join(masked)[:-1]
+
+
+def _mask(piece: str) -> str:
+    return compiled(_INLINE).sub(_mask_inline, _mask_blocks(piece))
+
+
+def _width(text: str) -> int:
+    return len(text.expandtabs())
+
+
+def _dedent(opener: str) -> str:
+    lead = compiled(_LEAD).match(opener)
+    return rf"\n(?= {{0,{min(_width(lead[0]) if lead else 0, 200)}}}(?:\S|\Z))"
+
+
+_REGIONS = (
+    Region(rf"{_LEAD}{_HIDDEN}", _dedent, holds_prose=True),
+    Region(
+        r"(?![ \t]*+\.\. )[^\n]{2,1000}+(?<=::[ \r]{0,9})(?=\n[ \t\r]*+\n[ \t])", _dedent, holds_prose=True
+    ),
+    Region(r"[ \t]*+>>>(?!\S)", lambda _: r"\n[ \t\r]*+\n", holds_prose=True),
+)
+
+RST = Syntax("rst", _mask, _REGIONS, _UNFINISHED, paragraph_gap=r"[ \t\r]*+\n(?=\S)")
