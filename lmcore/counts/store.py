@@ -34,6 +34,7 @@ MOST_CHANGES = 40_000
 """Past this many changed tokens, all is counted again. Every save pays for the changes so far."""
 _SAMPLE_STRETCH, _SAMPLE_TOKENS, _SAMPLE_SHARE = 3000, 20_000, 0.3
 """A sample is whole files, or stretches of long ones, up to so many tokens and this share of all."""
+_EXCERPTS, _EXCERPT_TOKENS = 30, 120
 
 
 class Entry(NamedTuple):
@@ -55,6 +56,8 @@ class Snapshot:
     counts: AdjustedCounts
     sample: list[Ints]
     """Passages to leave out when fitting weights. They depend on the texts alone, not on their history."""
+    excerpts: list[Ints]
+    """Short passages from all over, to tell the languages by."""
 
     @cached_property
     def size(self) -> int:
@@ -177,21 +180,29 @@ class CountStore:
         changes = self._db.execute("SELECT sign, ids FROM changes").fetchall()
         added, removed = ([_ids(ids) for sign, ids in changes if sign == wanted] for wanted in (1, -1))
         counts = self._bottom[1].changed(added, removed)
-        return Snapshot(self.revision, *self._current_ledger().freeze(), counts, self._sample())
+        return Snapshot(self.revision, *self._current_ledger().freeze(), counts, *self._passages())
 
-    def _sample(self) -> list[Ints]:
+    def _passages(self) -> tuple[list[Ints], list[Ints]]:
+        """The sample and the excerpts."""
         sizes = self._db.execute("SELECT digest, size FROM texts").fetchall()
         stretches = [(digest, at, size) for digest, size in sizes for at in range(0, size, _SAMPLE_STRETCH)]
+        stretches.sort(key=lambda stretch: (zlib.crc32(repr(stretch).encode()), stretch))
         room = min(_SAMPLE_SHARE * sum(size for _, size in sizes), _SAMPLE_TOKENS)
-        sample = []
-        for digest, at, size in sorted(stretches, key=lambda s: (zlib.crc32(f"{s[0]}{s[1]}".encode()), s)):
-            if 0 < min(size - at, _SAMPLE_STRETCH) <= room:
+        sample: list[Ints] = []
+        excerpts: list[Ints] = []
+        for digest, at, size in stretches:
+            fits = min(size - at, _SAMPLE_STRETCH) <= room
+            if fits or len(excerpts) < _EXCERPTS:
                 ids = _ids(self._db.execute("SELECT ids FROM texts WHERE digest = ?", [digest]).fetchone()[0])
                 bounds = _sentence_bounds(ids)
                 first, last = bounds[bounds.searchsorted([at, min(at + _SAMPLE_STRETCH, size)])]
-                sample.append(ids[first:last].copy())
-                room -= last - first
-        return sample
+                if first < last and len(excerpts) < _EXCERPTS:
+                    middle = max((first + last - _EXCERPT_TOKENS) // 2, first)
+                    excerpts.append(ids[middle:last][:_EXCERPT_TOKENS].copy())
+                if first < last and fits:
+                    sample.append(ids[first:last].copy())
+                    room -= last - first
+        return sample, excerpts
 
     @contextmanager
     def _writing(self) -> Iterator[Ledger]:

@@ -13,7 +13,10 @@ _OFFENSIVE = regex.compile(
         (qhzo|wnpx|onq|sng|fzneg)?(nff|nefr)(rf|f)?|(snt|qlxr|xvxr|fcvp|puvax|tbbx|jbc|pbba|cnxv|qntb|wnc|
         xenhg|jrgonpx|ornare|enturnq|gbjryurnq|arteb|qnexvr|ubaxl|fdhnj|erqfxva|ubzb|yrfob|furznyr|
         ergneq|fcnm|gjng|gvg|obbo|pbpx|qvpx|cevpx|phz|obare|fxnax|ohttre|obyybpx|gbffre|zvys)(f|rf)?|
-        ergneqrq|genaa(l|vrf)|chff(l|vrf)|gvgg(l|vrf)|jgs|fgsh""",
+        ergneqrq|genaa(l|vrf)|chff(l|vrf)|gvgg(l|vrf)|jgs|fgsh|
+        (ire|tr)?svpx(ra|g|r|re|gr[zaef]?)?|sbgmra?|uhera?|uherafbua|.*nefpuy[bö]pu.*|fpurv(ff|ß).*|jvpufre|artre.*|
+        fpuynzcra?|fpujhpugry|chgnvaf?|chgrf?|fnybcrf?|pbaaneqf?|raphy.*|zreq[nr].*|aèterf?|céqéf?|chg[nb]f?|
+        zvreqn|wbqre|pbñb|znevp[bó]a.*|pnmm[bv]|fgebam.*|chggna[nr]|pnenyub|cbeen|xhej.*|.*(хуй|пизд|бляд).*|сук[аи]|.{0,3}[её]бан.*""",
         "rot13",
     ),
     regex.VERBOSE,

@@ -1,70 +1,59 @@
-"""A model of a language in general, made fit to sit beside the writer's own.
-
-It looks through punctuation that it never saw, and stands aside while the writer uses another language.
-"""
+"""Language in general, as one source: the base, or the word frequencies of the language being typed."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from lmcore.arrays import MISSING, Flags, Floats, take
-from lmcore.counts.store import Snapshot
+from lmcore.arrays import take
+from lmcore.estimators.sparse import SparsePrediction
 from lmcore.model import ABSENT, LanguageModel, Prediction, Scores, Tokens
-from lmcore.predict.base import Base
+from lmcore.predict.identify import Identifier
+from lmcore.predict.languages import BASE, Language, WordLists
 from lmcore.text.words import is_word
 
-_COMMON, _RARE = 1e-4, 3e-6
-"""Seven words in ten of a language's own text are common in it; of another's, about one in ten."""
-_SIGN_OF_COMMON, _SIGN_OF_RARE, _SIGN_OF_UNKNOWN = 1.5, -0.75, -1.5
-"""What a word adds to the log odds that a passage is in the model's language, rounded from those shares."""
-_RECENT_TOKENS = 24
-_STRONGEST_HABIT = 6.0
-"""The most that the workspace as a whole adds to, or takes from, those odds."""
+_MOST_EVIDENCE, _WORD_LIST = 2, 3
+"""A word list has an evidence level of its own, so that its weight is fitted apart from the base's."""
+_LOOK_BACK = 12
 
 
 class GeneralModel(LanguageModel):
-    def __init__(self, model: Base, written: Snapshot | None = None) -> None:
-        self.model = model
-        self._habit = _STRONGEST_HABIT
-        if written and written.frequencies.any():
-            commonest = written.frequencies >= np.sort(written.frequencies)[-300:][0].clip(min=1)
-            words = written.vocabulary.decode(commonest.nonzero()[0])
-            counts = written.frequencies[commonest] * [is_word(word) for word in words]
-            odds = float(self._signs(words) @ counts) / max(int(counts.sum()), 1) ** 0.5
-            self._habit = float(np.clip(_STRONGEST_HABIT / 2 + 2 * odds, -_STRONGEST_HABIT, _STRONGEST_HABIT))
+    """It looks through punctuation that its model never saw, and is absent for a language it lacks."""
+
+    def __init__(self, base: Language, lists: WordLists, identifier: Identifier) -> None:
+        self._base, self._lists, self._identifier = base, lists, identifier
+
+    def language(self, code: str) -> Language:
+        return self._base if code == BASE else self._lists.language(code)
 
     def after(self, history: Sequence[str]) -> Prediction:
-        recent = history[-_RECENT_TOKENS:]
-        prediction = self.model.after([word for word in recent[-8:] if not self._looks_through(word)])
-        if self._habit + self._signs(recent).sum() < 0:
-            prediction.evidence = ABSENT
+        code = self._identifier.after(history)
+        if not (model := self.language(code).model):
+            return SparsePrediction(self.vocabulary, np.arange(0), np.zeros(0), evidence=ABSENT)
+        prediction = model.after([word for word in history[-_LOOK_BACK:] if not _looks_through(model, word)])
+        prediction.evidence = min(prediction.evidence, _MOST_EVIDENCE) if code == BASE else _WORD_LIST
         return prediction
 
     def score(self, tokens: Tokens) -> Scores:
-        words, parents = tokens.vocabulary.words, tokens.parents
-        skipped = np.array([self._looks_through(word) for word in words], bool)[tokens.ids]
-        links = parents.copy()
-        while len(stuck := take(skipped, links).nonzero()[0]):
-            links[stuck] = links[links[stuck]]
-        scores = self.model.score(Tokens(tokens.vocabulary, tokens.ids, links))
-        scores.evidence[self.is_foreign(tokens)] = ABSENT
+        scores = Scores(np.zeros(len(tokens)), np.full(len(tokens), ABSENT))
+        languages = self._identifier.before_each(tokens)
+        for index in np.unique(languages).tolist():
+            if model := self.language(code := self._identifier.codes[index]).model:
+                found, here = model.score(unpunctuated(model, tokens)), languages == index
+                scores.probabilities[here] = found.probabilities[here]
+                scores.evidence[here] = (
+                    np.minimum(found.evidence[here], _MOST_EVIDENCE) if code == BASE else _WORD_LIST
+                )
         return scores
 
-    def is_foreign(self, tokens: Tokens) -> Flags:
-        """For each token, whether the text before it seems to be in another language."""
-        signs, parents = self._signs(tokens.vocabulary.words)[tokens.ids], tokens.parents
-        odds, at = np.full(len(tokens), self._habit), parents
-        for _ in range(_RECENT_TOKENS):
-            odds += take(signs, at)
-            at = take(parents, at, MISSING)
-        return odds < 0
 
-    def _looks_through(self, token: str) -> bool:
-        return len(token) == 1 and not is_word(token) and token not in self.model.vocabulary
+def unpunctuated(model: LanguageModel, tokens: Tokens) -> Tokens:
+    """The same batch, with histories that pass over the marks that a model never saw."""
+    skipped = np.array([_looks_through(model, word) for word in tokens.vocabulary.words], bool)[tokens.ids]
+    links = tokens.parents.copy()
+    while len(stuck := take(skipped, links).nonzero()[0]):
+        links[stuck] = links[links[stuck]]
+    return Tokens(tokens.vocabulary, tokens.ids, links)
 
-    def _signs(self, words: Sequence[str]) -> Floats:
-        probabilities = take(self.model.unigrams.probabilities, self.model.vocabulary.encode(words))
-        signs: Floats = np.array([_SIGN_OF_UNKNOWN, _SIGN_OF_RARE, 0, _SIGN_OF_COMMON])
-        return np.where(
-            [is_word(word) for word in words], signs[np.searchsorted([0, _RARE, _COMMON], probabilities)], 0
-        )
+
+def _looks_through(model: LanguageModel, token: str) -> bool:
+    return len(token) == 1 and not is_word(token) and token not in model.vocabulary

@@ -70,7 +70,7 @@ class Ranker:
     def _chances(self, prefix: str, depth: int) -> tuple[dict[str, float], float]:
         """The candidates' chances, and the chance of all words with the prefix, on one scale."""
         words = self.prediction.candidates(prefix, depth)
-        plain, likelihoods = tilted(self.lexicon.knowledge, self.prediction, words)
+        plain, likelihoods = tilted(self.lexicon.usage, self.prediction, words)
         pairs = zip(words, likelihoods.round(_DECIMALS).tolist(), strict=True)
         chances = {word: chance for word, chance in pairs if chance and is_word(word)}
         beyond_candidates = max(self.prediction.mass(prefix) - float(plain.sum()), 0)

@@ -78,8 +78,9 @@ class Suggester:
         if key != self._last[0]:
             context = None
             if slot := read_slot(piece, start, end, in_lower_case):
-                prediction = knowledge.model.after(self.draft.history(buffer, index, slot))
-                ranker = Ranker(Lexicon(knowledge, self.draft), prediction, slot.place)
+                history = self.draft.history(buffer, index, slot)
+                usage = knowledge.usage(knowledge.identifier.after(history))
+                ranker = Ranker(Lexicon(usage, self.draft), knowledge.model.after(history), slot.place)
                 context = _Context(ranker, _apostrophe(buffer, index))
             self._last = key, context
         return self._last[1]

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lmcore.arrays import Floats, take
-from lmcore.predict.knowledge import Knowledge
+from lmcore.arrays import Floats
 from lmcore.predict.mixture import MixedPrediction
+from lmcore.predict.usage import Usage
 
 # Chosen by keys saved, on the prose that `docs/benchmarks.md` names for tuning.
 _HABIT_POWER, _TOPIC_POWER = 0.4, 0.6
@@ -21,21 +21,16 @@ _TOPIC_SHARE, _RECENT_WORDS_LEFT = 0.3, 0.5
 _RAREST = 1e-7
 
 
-def tilted(knowledge: Knowledge, prediction: MixedPrediction, words: Sequence[str]) -> tuple[Floats, Floats]:
+def tilted(usage: Usage, prediction: MixedPrediction, words: Sequence[str]) -> tuple[Floats, Floats]:
     """The words' probabilities as the mixture has them, and as tilted."""
     nothing = np.zeros(len(words))
     each = {name: part.of(words) for name, (_, part) in prediction.parts.items()}
     shares = {name: weight * each[name] for name, (weight, _) in prediction.parts.items()}
     plain = sum(shares.values(), nothing)
 
-    general = habitual = nothing + _RAREST
-    if knowledge.base:
-        general = habitual = general + take(
-            knowledge.base.unigrams.probabilities, knowledge.base.vocabulary.encode(words)
-        )
-    if written := knowledge.written:
-        counts = take(written.frequencies, written.vocabulary.encode(words))
-        habitual = (counts + _BASE_TOKENS * general) / (written.size + _BASE_TOKENS)
+    general = usage.in_general(words) + _RAREST
+    size = usage.written.size if usage.written else 0
+    habitual = (usage.frequencies(words) + _BASE_TOKENS * general) / (size + _BASE_TOKENS)
     base, recent = shares.pop("base", nothing), shares.pop("recent words", nothing)
     phrases = shares.pop("repeated phrases", nothing)
     lasting = sum(shares.values(), base * np.minimum(habitual / general, 30) ** _HABIT_POWER)

@@ -18,7 +18,7 @@ def sanitise(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", " \n").replace("\r", "\n")
     if not text.isascii():
-        text = _LONE_SURROGATES.sub("\ufffd", text)
+        text = _LONE_SURROGATES.sub("\ufffd", text).replace("\u00a0", " ").replace("\ufeff", " ")
     return _CONTROLS.sub(" ", text)
 
 

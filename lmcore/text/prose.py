@@ -19,6 +19,12 @@ class Place(IntEnum):
     """A capital here says little about the word."""
 
 
+_INSIDE, _AFTER_NAME, _OPENING = map(int, Place)
+"""Plain numbers are several times quicker to count than members of an enum."""
+_OPENING_MARKS = 4
+"""Fewer marks than this can stand before a sentence's first word."""
+
+
 @dataclass
 class Prose:
     words: list[str] = field(default_factory=list)
@@ -40,7 +46,7 @@ class Prose:
             if forms[1:] != words[1:]:
                 spellings += _spellings(forms, words)
             elif forms[0] != words[0]:
-                spellings.append((forms[0], Place.OPENING))
+                spellings.append((forms[0], _OPENING))
         return cls(all_words, Counter(spellings))
 
 
@@ -48,24 +54,35 @@ def place_of(forms: Sequence[str], index: int) -> Place:
     """The place of a sentence's token at `index`, which may be the one still to be typed."""
     if _opens(forms, index):
         return Place.OPENING
-    before = forms[index - 1]
-    is_name = before[0].isupper() and before != "I" and not before.startswith("I'")
-    return Place.AFTER_NAME if is_name and not _opens(forms, index - 1) else Place.INSIDE
+    return Place.AFTER_NAME if _is_name(forms[index - 1]) and not _opens(forms, index - 1) else Place.INSIDE
+
+
+def _is_name(form: str) -> bool:
+    return form[0].isupper() and form != "I" and not form.startswith("I'")
 
 
 def _opens(forms: Sequence[str], index: int) -> bool:
     if index > 1 and forms[index - 1] == OPENING_QUOTE and forms[index - 2] in ",:":
         return True
-    return index < 4 and not any(is_word(form) or form in (CODE, NUMBER) for form in forms[:index])
+    return index < _OPENING_MARKS and not any(
+        is_word(form) or form in (CODE, NUMBER) for form in forms[:index]
+    )
 
 
 def _spellings(forms: list[str], words: list[str]) -> list[tuple[str, int]]:
-    cased = [index for index, form in enumerate(forms) if form != words[index]]
+    cased = [index for index, (form, word) in enumerate(zip(forms, words, strict=True)) if form != word]
     if is_word(forms[-1]) and not any(len(form) > 4 and form.islower() and is_word(form) for form in forms):
-        return [(forms[index], Place.OPENING) for index in cased]  # A heading in title case.
-    found: list[tuple[str, int]] = [(forms[index], place_of(forms, index)) for index in cased]
+        return [(forms[index], _OPENING) for index in cased]  # A heading in title case.
+    found: list[tuple[str, int]] = []
+    last, after_name = len(forms) - 1, -1
     for index in cased:
-        following = forms[index + 1] if index + 1 < len(forms) else ""
-        if is_word(following) and following.islower() and place_of(forms, index + 1) == Place.AFTER_NAME:
-            found.append((following, Place.AFTER_NAME))
+        form = forms[index]
+        if (index < _OPENING_MARKS or forms[index - 1] == OPENING_QUOTE) and _opens(forms, index):
+            found.append((form, _OPENING))
+            continue
+        found.append((form, _AFTER_NAME if index == after_name else _INSIDE))
+        if index < last and _is_name(form):
+            after_name = index + 1
+            if (following := forms[after_name]) == words[after_name] and is_word(following):
+                found.append((following, _AFTER_NAME))
     return found

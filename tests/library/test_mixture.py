@@ -4,11 +4,12 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from foreword.workspace.base import load_base
+from foreword.workspace.base import find_word_lists, load_base
 from lmcore.counts.store import CountStore, Entry
 from lmcore.estimators.cache import RecentWords, RepeatedPhrases
 from lmcore.model import LanguageModel, Tokens
 from lmcore.predict.knowledge import Knowledge
+from lmcore.predict.languages import Language
 from lmcore.text.prose import Prose
 from support.needs import need
 from support.prose import invent
@@ -24,7 +25,7 @@ def base():
 def knowledge(base):
     rng, counts = random.Random(1), CountStore()
     counts.update({str(name): Entry("", Prose.of(invent(rng, 60))) for name in range(12)})
-    return Knowledge(counts.snapshot(), base).fitted()
+    return Knowledge(counts.snapshot(), Language(base), find_word_lists()).fitted()
 
 
 def test_the_base_is_read_as_its_makers_read_it(base):
@@ -40,7 +41,7 @@ def test_the_base_is_read_as_its_makers_read_it(base):
 
 def test_the_mixture_sums_to_one_after_any_history(knowledge):
     text = Prose.of(invent(random.Random(2), 4) + " Well, a so-called quillery!").words
-    words = list({*knowledge.base.vocabulary, *knowledge.written.vocabulary, *text})
+    words = list({*knowledge.base.model.vocabulary, *knowledge.written.vocabulary, *text})
     for end in range(1, len(text), 3):
         prediction = knowledge.model.after(text[:end])
         assert prediction.of(words).sum() == pytest.approx(1, abs=2e-3)  # The base is quantised.

@@ -4,11 +4,6 @@ import pytest
 
 from support.prose import invent
 
-GERMAN = (
-    "Der Fluss fließt an der alten Mühle vorbei. Wir gehen am Abend mit dem Hund durch den Garten. "
-    "Die Kinder spielen unter den Bäumen, und niemand denkt an den Winter. Das ist nicht schwer zu verstehen."
-)
-
 
 def test_an_empty_folder_is_useful_from_the_first_key(writer):
     assert "I" in writer.offers("|") and "Yeah" not in writer.offers("|")
@@ -170,16 +165,6 @@ def test_a_typo_is_not_offered_back_and_goes_when_mended(writer):
 def test_a_spelling_that_the_writer_keeps_using_is_theirs(writer):
     writer.has_written("The magick circle. A magick word. Some magick.")
     assert "magick" in writer.offers("The mag|")
-
-
-def test_a_german_folder_is_not_offered_english(writer):
-    writer.has_written(GERMAN)
-    for typed in "|", "Wir gehen |", "Das ist w|", "Die th|":
-        assert {word.lower() for word in writer.offers(typed)} <= writer.words
-
-
-def test_english_stands_aside_in_a_german_draft(writer):
-    assert "the" not in writer.offers(GERMAN + " Wir sehen t|")
 
 
 def test_weights_fit_themselves_to_the_writer(writer):

@@ -1,29 +1,64 @@
 """The formats that can be read, one to a file, and how one is chosen."""
 
+from importlib import import_module
 from pathlib import PurePath
+from typing import NamedTuple
 
-from lmcore.text.markup.markdown import MARKDOWN
-from lmcore.text.markup.plain import PLAIN
 from lmcore.text.syntax import Syntax
 
-READER_VERSION = 1
+READER_VERSION = 2
 """Raise this when any text comes to be read differently. Stored models then read their files again."""
 
-_BY_SUFFIX = {
-    **dict.fromkeys([".md", ".markdown", ".mdown", ".mkd", ".mdx"], MARKDOWN),
-    **dict.fromkeys([".txt", ".text", ".rst"], PLAIN),
-}
-_BY_LANGUAGE = {
-    **dict.fromkeys(["markdown", "mdx", "markdown.mdx"], MARKDOWN),
-    **dict.fromkeys(["text", "plaintext", "rst", "restructuredtext"], PLAIN),
-}
+
+class _Format(NamedTuple):
+    """`lmcore.text.markup.MODULE` defines a `Syntax` of that name in capitals. It is imported when met."""
+
+    module: str
+    names: str
+    """Suffixes, and whole file names."""
+    languages: str
+    """The ids that editors give it."""
+
+
+_FORMATS = [
+    _Format(
+        "markdown",
+        ".md .markdown .mdown .mkd .mdx .rmd .qmd .myst",
+        "markdown mdx markdown.mdx rmd quarto pandoc myst",
+    ),
+    _Format("plain", ".txt .text", "text plaintext"),
+    _Format("rst", ".rst .rest", "rst restructuredtext"),
+    _Format("latex", ".tex .ltx .latex", "tex latex plaintex"),
+    _Format("typst", ".typ", "typst"),
+    _Format("org", ".org", "org"),
+    _Format("asciidoc", ".adoc .asciidoc", "asciidoc"),
+    _Format("html", ".html .htm .xhtml", "html xhtml"),
+    _Format("commit", "commit_editmsg merge_msg squash_msg tag_editmsg", "gitcommit git-commit"),
+    _Format("mail", ".eml", "mail email"),
+]
+_BY_NAME = {name: format.module for format in _FORMATS for name in format.names.split()}
+_BY_LANGUAGE = {language: format.module for format in _FORMATS for language in format.languages.split()}
 _NOT_PROSE = {"cmakelists.txt", "requirements.txt", "constraints.txt", "robots.txt"}
 
 
-def syntax_for(name: str, language: str = "") -> Syntax | None:
-    """The format of a file, by the editor's language id or else its name; None if it is not prose."""
+def syntax_for(name: str, language: str = "", comments: bool = False) -> Syntax | None:
+    """The format of a file, by the editor's language id or else its name; None if it is not prose.
+
+    With `comments`, the comments and docstrings of source code are prose too.
+    """
     path = PurePath(name.lower())
-    by_name = None if path.name in _NOT_PROSE else _BY_SUFFIX.get(path.suffix)
+    by_name = None if path.name in _NOT_PROSE else _BY_NAME.get(path.suffix or path.name)
     by_language = _BY_LANGUAGE.get(language.lower())
     # Editors say "plain text" of whatever they do not know.
-    return (by_name or by_language) if by_language is PLAIN else (by_language or by_name)
+    if module := (by_name or by_language) if by_language == "plain" else (by_language or by_name):
+        syntax: Syntax = getattr(import_module(f"{__name__}.{module}"), module.upper())
+        return syntax
+    if not comments:
+        return None
+    from lmcore.text.markup.comments import comments_syntax
+
+    return comments_syntax(name, language)
+
+
+def is_source_code(syntax: Syntax) -> bool:
+    return syntax.name not in ("text", *(format.module for format in _FORMATS))

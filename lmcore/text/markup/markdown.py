@@ -1,11 +1,18 @@
-"""Markdown: CommonMark with GitHub's tables, front matter and mathematics, parsed by pulldown-cmark."""
+"""Markdown: CommonMark with GitHub's tables, front matter and mathematics, parsed by pulldown-cmark.
+
+What other dialects add is in `dialects.py`.
+"""
 
 import html
+import re
 from typing import Any
 
 import pyromark
+import regex
 from pyromark import Options
 
+from lmcore.text.markup import dialects
+from lmcore.text.markup.html import HTML
 from lmcore.text.masks import BREAK, OPAQUE, SKIP
 from lmcore.text.syntax import Region, Syntax
 
@@ -20,11 +27,15 @@ _OPTIONS = (
 )
 _INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
 _LOOKED_THROUGH = {"InlineHtml", "FootnoteReference"}
-_UNFINISHED = r"`++[^\s`].*|(?<![\w\\])\$[\p{L}\\({$].*|\]\(\S*|</?[a-zA-Z][^>\n]*"
+_MARKUP = re.compile(r"[*_`\[<&\\$~|{@#%^=]|:\S|^(?![^\W\d]|[“\"(]| *\n?\Z)|^(?:im|ex)port ", re.M)
+"""A piece with none of this is a plain paragraph, and need not be parsed."""
+_UNFINISHED = r"`++[^\s`].*|(?<![\w\\])\$[\p{L}\\({$].*|\]\(\S*|</?[a-zA-Z][^>\n]*|\[\[[^\]|]*|\{[^}]*"
 
 
 def _mask(piece: str) -> str:
-    source = piece.encode()
+    if not _MARKUP.search(piece):
+        return piece
+    source = (piece := dialects.hide(piece)).encode()
     parts, done, filler, hidden_until = [], 0, BREAK, 0
 
     def resolve(link: Any) -> tuple[str, str] | None:
@@ -43,7 +54,9 @@ def _mask(piece: str) -> str:
                 hidden_until = end
             if tag not in _INLINE:
                 filler = BREAK
-            if tag not in _INLINE or hidden_until != end:
+            if kind == "Start" and tag == "HtmlBlock":
+                kind, hidden_until = tag, end
+            elif tag not in _INLINE or hidden_until != end:
                 continue
         elif kind in _LOOKED_THROUGH and not str(detail).startswith("<br"):
             continue
@@ -53,7 +66,9 @@ def _mask(piece: str) -> str:
             parts.append(filler * len(source[done:start].decode()))
         parts.append(_fill(kind, detail, source[start:end].decode()))
         done, filler = end, SKIP
-    return "".join(parts).ljust(len(piece), BREAK)
+    masked = dialects.reveal("".join(parts)).ljust(len(piece), BREAK)
+    # The later pieces of a long table have no header to tell the parser what they are.
+    return masked.replace("|", BREAK) if piece.startswith("|") else masked
 
 
 def _is_address(tag: str, detail: Any) -> bool:
@@ -65,9 +80,15 @@ def _fill(kind: str, detail: Any, source: str) -> str:
         if source.startswith("&") and len(decoded := html.unescape(source)) < len(source):
             return decoded.replace("`", "'").rjust(len(source), SKIP)
         return source
+    if kind == "HtmlBlock":
+        return HTML.mask_piece(source)[:-1] + BREAK
     if kind in ("SoftBreak", "HardBreak", "InlineHtml"):
         return "\n".rjust(len(source))
     return (OPAQUE if kind in ("Code", "InlineMath", "DisplayMath", "Start") else BREAK) * len(source)
+
+
+def _closing_tag(opener: str) -> str:
+    return r"\{%-? *end" + opener.strip("{%- \t") + r" *-?%\}"
 
 
 def _closing_fence(opener: str) -> str:
@@ -77,6 +98,11 @@ def _closing_fence(opener: str) -> str:
 
 
 _REGIONS = (
+    Region(rf"`{{3,}}+(?={dialects.ADMONITION})", _closing_fence, holds_prose=True),
+    Region(r"[ \t]*+\{%-? *(?:highlight|comment|raw)\b", _closing_tag),
+    Region(r"[ \t]*+\{\{[<%] *highlight\b", lambda _: r"\{\{[<%] */highlight *[>%]\}\}"),
+    Region(r"\\begin\{[\w*]++\}", lambda opener: regex.escape(opener.replace("begin", "end", 1))),
+    Region(r"%%(?=[^%\n]*+$)", lambda _: "%%"),
     Region(
         r"\A\ufeff?---[ \t]*(?=\r?\n(?![ \t]*\r?\n\s*\p{Lu}))", lambda _: r"\n(?:---|\.\.\.)[ \t\r]*(?:\n|\Z)"
     ),

@@ -86,14 +86,18 @@ def suggest(folder: Path, as_json: bool, text: str) -> None:
     Example:
       foreword suggest --workspace ~/notes "Thank you for "
     """
+    from foreword.workspace.workspace import NO_SPACES
     from lmcore.predict.suggest import Suggester
     from lmcore.text.buffer import Buffer
     from lmcore.text.markup.markdown import MARKDOWN
+    from lmcore.text.words import UNSPACED, analyse
 
     with learnt(folder, must_learn=False) as workspace:
         workspace.fit()
     count = min(workspace.settings.completion_count, 10)
     suggestions = Suggester().suggest(workspace.knowledge, Buffer(text, MARKDOWN), len(text), count)
+    if UNSPACED in analyse(text[-1:] or " ").words:
+        warn(NO_SPACES)
     if as_json:
         click.echo(
             json.dumps([{"text": s.text, "probability": float(f"{s.probability:.6g}")} for s in suggestions])

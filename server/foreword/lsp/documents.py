@@ -1,5 +1,6 @@
 """The documents that the editor has open."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -37,15 +38,17 @@ class Document:
 
 
 class Documents:
-    def __init__(self, draft: Draft) -> None:
-        self._draft = draft
+    def __init__(
+        self, draft: Draft, reads_comments: Callable[[Path | None], bool] = lambda path: False
+    ) -> None:
+        self._draft, self._reads_comments = draft, reads_comments
         self.encoding = "utf-16"
         self.open: dict[str, Document] = {}
 
     def opened(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         self._drop(item.uri)
-        syntax = syntax_for(item.uri, item.language_id)
+        syntax = syntax_for(item.uri, item.language_id, self._reads_comments(path_of(item.uri)))
         if syntax and item.uri.partition(":")[0].lower() in _WRITABLE_SCHEMES:
             self.open[item.uri] = Document(
                 item.uri, buffer := Buffer(item.text, syntax), self.encoding, item.version

@@ -35,7 +35,10 @@ def serve() -> None:
 
     connection = Connection(version("foreword"))
     session = Session(partial(reporter, connection))
-    documents, folders = Documents(session.draft), Folders(connection, session)
+    documents, folders = (
+        Documents(session.draft, lambda path: session.keeper_of(path).workspace.settings.comments),
+        Folders(connection, session),
+    )
 
     def initialize(params: types.InitializeParams) -> None:
         documents.encoding = types.PositionEncodingKind(connection.workspace.position_encoding).value

@@ -16,6 +16,7 @@ from lmcore.formats.hunspell import english_words
 from lmcore.formats.native import read_native, write_native
 from lmcore.predict.base import Base
 from lmcore.predict.dictionary import Dictionary
+from lmcore.predict.languages import WordLists
 
 T = TypeVar("T")
 
@@ -33,6 +34,23 @@ def load_base(setting: str) -> Base | None:
 @cache
 def load_dictionary() -> Dictionary:
     return Dictionary(**_word_lists())
+
+
+@cache
+def find_word_lists() -> WordLists:
+    """The lists of the `languages` extra, if it is installed."""
+    try:
+        folder = Path(str(metadata.distribution("wordfreq").locate_file("wordfreq/data")))
+    except metadata.PackageNotFoundError:
+        return WordLists()
+    files = {
+        path.name.split("_")[1].split(".")[0]: path
+        for size in ("small", "large")
+        for path in sorted(folder.glob(f"{size}_*.gz"))
+    }
+    return WordLists(
+        {code: files[code] for code in sorted(files.keys() - {"en", "ja", "zh"})}, files.get("en")
+    )
 
 
 def convert(setting: str) -> None:

@@ -39,7 +39,7 @@ def walk(root: Path, exclude: tuple[str, ...] = ()) -> Iterator[Path]:
     )
 
 
-def list_prose(root: Path, exclude: tuple[str, ...] = ()) -> Listing:
+def list_prose(root: Path, exclude: tuple[str, ...] = (), comments: bool = False) -> Listing:
     """Links are not followed, so nothing outside the folder is read."""
     if root in (Path.home().resolve(), Path(root.anchor)):
         raise InputError(
@@ -62,7 +62,7 @@ def list_prose(root: Path, exclude: tuple[str, ...] = ()) -> Listing:
             continue
         if stat.S_ISDIR(status.st_mode):
             listing.folders.add(path)
-        elif stat.S_ISREG(status.st_mode) and syntax_for(path.name):
+        elif stat.S_ISREG(status.st_mode) and syntax_for(path.name, comments=comments):
             listing.files[name_of(path, root)] = path, _stamp(status)
     raise InputError(f"{root} holds over {MOST_ENTRIES:,} files. Open a smaller folder, or set `exclude`.")
 
@@ -89,7 +89,7 @@ def read_text(path: Path) -> str:
 
 def read_entry(path: Path, stamp: str) -> Entry:
     try:
-        return Entry(stamp, Prose.of((syntax_for(path.name) or PLAIN).mask(read_text(path))))
+        return Entry(stamp, Prose.of((syntax_for(path.name, comments=True) or PLAIN).mask(read_text(path))))
     except InputError as error:
         return Entry(stamp, None, str(error))
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from foreword.workspace import home
 from foreword.workspace.files import Listing, list_prose, read_entry
+from foreword.workspace.settings import Settings
 from lmcore.counts.store import CountStore, Entry, Snapshot
 from lmcore.errors import InputError
 
@@ -54,10 +55,10 @@ class Folder:
         self._use(CountStore.tidy)
 
     def sync(
-        self, exclude: tuple[str, ...], touched: Collection[Path] = (), known: Snapshot | None = None
+        self, settings: Settings, touched: Collection[Path] = (), known: Snapshot | None = None
     ) -> Snapshot:
         """Learn what changed. `touched` files are read even if their stamps are the same."""
-        self.listing = list_prose(self.root, exclude)
+        self.listing = list_prose(self.root, settings.exclude, settings.comments)
         for problem in self.listing.problems:
             self._reporter.warn(problem)
 

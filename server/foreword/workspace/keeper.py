@@ -24,7 +24,7 @@ class _Stopped(BaseException):
 class Keeper:
     def __init__(self, root: Path | None, editor_settings: Sequence[Any], reporter: Reporter) -> None:
         self._reporter = reporter
-        self.workspace = Workspace(root, Reporter(self._warn_once, self._progress))
+        self.workspace = Workspace(root, Reporter(self.warn_once, self._progress))
         self.loaded = threading.Event()
         """Set once all that was stored is ready to answer."""
         self._editor_settings = editor_settings
@@ -47,7 +47,13 @@ class Keeper:
     def notice(self, paths: set[Path]) -> None:
         """Hear that files or folders were saved, created, renamed or deleted."""
         folders = self._watcher.folders if self._watcher else set()
-        if any(syntax_for(p.name) or p.name in _RULE_FILES or p in folders or p.is_dir() for p in paths):
+        if any(
+            syntax_for(p.name, comments=self.workspace.settings.comments)
+            or p.name in _RULE_FILES
+            or p in folders
+            or p.is_dir()
+            for p in paths
+        ):
             self._wake(paths)
 
     def stop(self) -> None:
@@ -67,7 +73,7 @@ class Keeper:
         with self._news:
             problems = self.workspace.configure(self._editor_settings)
         for problem in problems:
-            self._warn_once(problem)
+            self.warn_once(problem)
 
     def _run(self) -> None:
         try:
@@ -89,10 +95,10 @@ class Keeper:
         try:
             self._catch_up(touched)
         except InputError as error:
-            self._warn_once(str(error))
+            self.warn_once(str(error))
         except Exception as error:
             logging.debug("Learning failed", exc_info=True)
-            self._warn_once(
+            self.warn_once(
                 f"Learning stopped on a fault in Foreword ({type(error).__name__}). Please report it."
             )
         finally:
@@ -125,7 +131,7 @@ class Keeper:
         wanted = set(filter(Path.is_dir, wanted))
         old = self._watcher
         if not old or old.is_stale or old.folders != wanted:
-            self._watcher = Watcher(wanted, self.notice, self._warn_once) if wanted else None
+            self._watcher = Watcher(wanted, self.notice, self.warn_once) if wanted else None
             if old:
                 old.stop()
 
@@ -134,7 +140,7 @@ class Keeper:
             raise _Stopped
         self._reporter.progress(done, total)
 
-    def _warn_once(self, message: str) -> None:
+    def warn_once(self, message: str) -> None:
         if message not in self._warned:
             self._warned.add(message)
             self._reporter.warn(message)

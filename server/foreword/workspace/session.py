@@ -7,8 +7,11 @@ from typing import Any
 
 from foreword.workspace.folder import Reporter
 from foreword.workspace.keeper import Keeper
+from foreword.workspace.workspace import NO_SPACES
 from lmcore.predict.suggest import Suggester, Suggestion
 from lmcore.text.buffer import Buffer
+from lmcore.text.markup import is_source_code
+from lmcore.text.words import UNSPACED, analyse
 
 _START_PATIENCE_SECONDS = 1.0
 """For this long after a folder is opened, an answer waits for its model rather than go out poor."""
@@ -56,8 +59,10 @@ class Session:
         if not keeper.loaded.is_set():
             keeper.loaded.wait(max(self._patient_until - time.monotonic(), 0))
         settings = keeper.workspace.settings
-        if not settings.completion_enabled:
+        if not settings.completion_enabled or (is_source_code(buffer.syntax) and not settings.comments):
             return []
+        if UNSPACED in analyse(buffer[max(offset - 1, 0) : offset] or " ").words:
+            keeper.warn_once(NO_SPACES)
         return self._suggester.suggest(keeper.workspace.knowledge, buffer, offset, settings.completion_count)
 
     def close(self) -> None:

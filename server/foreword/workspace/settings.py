@@ -56,6 +56,9 @@ class Settings:
         'a list of .gitignore patterns, none beginning with "!"',
         _are_patterns,
     )
+    comments: bool = _switch(
+        False, "comments", "Whether the comments and docstrings of source code are prose."
+    )
     completion_enabled: bool = _switch(True, "completion.enabled", "Whether words are offered.")
     completion_count: int = _setting(
         10,

@@ -6,13 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from foreword.workspace.base import load_base, load_dictionary
+from foreword.workspace.base import find_word_lists, load_base, load_dictionary
 from foreword.workspace.folder import Folder, Reporter
 from foreword.workspace.settings import ENGLISH, NO_BASE, Settings, load_settings
 from lmcore.errors import InputError
 from lmcore.predict.knowledge import Knowledge
-from lmcore.text.words import is_word
+from lmcore.predict.languages import Language, WordLists
+from lmcore.text.words import UNSPACED, is_word
 
+NO_SPACES = "Chinese, Japanese, Thai and other scripts without spaces between words are not predicted."
+_NO_LISTS = WordLists()
 _converting = threading.Lock()
 """Workspaces that start together share one conversion of the base."""
 
@@ -55,14 +58,16 @@ class Workspace:
         return problems
 
     def load_general(self) -> None:
-        base = None
+        model, is_english, wants_lists = None, self.settings.base == ENGLISH, self.settings.base != NO_BASE
         with _converting:
             try:
-                base = load_base(self.settings.base)
+                model = load_base(self.settings.base)
             except InputError as error:
                 self.reporter.warn(str(error))
-            dictionary = load_dictionary()
-        self._publish(base=base, dictionary=dictionary, base_is_english=self.settings.base == ENGLISH)
+            base = self.knowledge.base
+            if model is not base.model or base.dictionary is not load_dictionary():
+                base = Language(model, load_dictionary(), is_english)
+        self._publish(base=base, lists=find_word_lists() if wants_lists else _NO_LISTS)
 
     def load_stored(self) -> None:
         if self.folder:
@@ -70,7 +75,10 @@ class Workspace:
 
     def sync(self, touched: Collection[Path] = ()) -> None:
         if self.folder:
-            self._publish(written=self.folder.sync(self.settings.exclude, touched, self.knowledge.written))
+            written = self.folder.sync(self.settings, touched, self.knowledge.written)
+            self._publish(written=written)
+            if written.frequency(UNSPACED) * 10 > written.size:
+                self.reporter.warn(NO_SPACES)
 
     def fit(self) -> None:
         if not self._is_fitted:
@@ -92,7 +100,7 @@ class Workspace:
             words=sum(counts),
             vocabulary=len(counts),
             skipped=skipped,
-            base=self.settings.base if self.knowledge.base else NO_BASE,
+            base=self.settings.base if self.knowledge.base.model else NO_BASE,
             weights={name: round(share, 4) for name, share in self.knowledge.shares.items()},
             stored=str(path or ""),
             bytes=path.stat().st_size if path and path.exists() else 0,
@@ -104,5 +112,7 @@ class Workspace:
             self._is_fitted = False
 
     def _install(self, knowledge: Knowledge) -> None:
-        knowledge.model.after([])  # Builds the tables now, so that no key press has to.
+        knowledge.model.after(["a"])  # Builds the tables now, so that no key press has to.
+        for code in knowledge.identifier.used:
+            knowledge.usage(code)
         self.knowledge = knowledge

@@ -9,7 +9,10 @@ local M = {}
 ---@field settings? table Foreword's settings, nested as in foreword.toml.
 local defaults = {
   cmd = { "foreword", "serve" },
-  filetypes = { "markdown", "text", "rst", "mdx" },
+  filetypes = {
+    "asciidoc", "gitcommit", "html", "mail", "markdown", "mdx", "org", "plaintex", "quarto", "rmd", "rst",
+    "tex", "text", "typst",
+  },
   settings = {},
 }
 

@@ -79,9 +79,7 @@ def model_of(path: Path, tokenized: bool) -> LanguageModel:
     """Prose is put in lower case for somebody else's model that knows no capitals."""
     model = load(path)
     if not tokenized and model.scheme.unit == "word" and not model.scheme.lower_case and is_native(path):
-        warn(
-            f"Warning: {path} was not trained on lower-cased prose. If it took --tokenized text, pass that here too."
-        )
+        warn(f"Warning: {path} keeps letter case. If it was trained with --tokenized, pass that here too.")
     if not tokenized and model.scheme.unit == "word" and "".join(model.vocabulary.words[3:]).islower():
         model.scheme = replace(model.scheme, lower_case=True)
     return model

@@ -1,0 +1,95 @@
+"""Recent words in, the language that they are in out.
+
+Each word adds to the log odds of the languages in which it is common, and, if the base hardly knows
+it, to those of all the others. The workspace's own languages start ahead. The numbers are rounded from
+how often a text's words are common, rare and unknown in its own language and in another.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from lmcore.arrays import MISSING, Floats, Ints, take
+from lmcore.counts.store import Snapshot
+from lmcore.model import Tokens
+from lmcore.predict.base import Base
+from lmcore.predict.languages import BASE, COMMON, OTHER, WordLists
+from lmcore.text.words import is_word
+
+_RARE = 3e-6
+_SIGN_OF_COMMON, _SIGN_OF_RARE, _SIGN_OF_UNKNOWN = 1.5, 1.0, 1.5
+_SIGN_PER_TENFOLD = 0.4
+_BORROWED = 3
+"""A word this many times likelier in the base is its word, though another language's list has it."""
+_FADING = 0.93 ** np.arange(24)
+"""The weight of each of the last tokens, the nearest first."""
+_HABIT_POWER, _LEAST_SHARE = 2.0, 0.1
+_WIDELY_WRITTEN, _HEAD_START = [BASE, OTHER, "ar", "de", "es", "fr", "hi", "id", "it", "pl", "pt", "ru"], 0.7
+"""A few words can belong to two kindred languages. The one with more writers is then taken."""
+_WINDOW, _NOTABLE_SHARE = 30, 0.08
+_MOST_REMEMBERED = 10_000
+
+
+class Identifier:
+    def __init__(self, base: Base | None, lists: WordLists, written: Snapshot | None) -> None:
+        self._base, self._lists = base, lists
+        self.codes = [BASE, OTHER, *lists.files]
+        self._signs: dict[str, Floats] = {}
+        self._no_sign = np.zeros(len(self.codes))
+        shares = np.array([float(code == BASE) for code in self.codes])
+        if written and written.excerpts:
+            windows = [
+                ids[at : at + _WINDOW] for ids in written.excerpts for at in range(0, len(ids), _WINDOW)
+            ]
+            odds = np.array([self.signs(written.vocabulary.decode(ids)).sum(axis=0) for ids in windows])
+            odds[:, 0] += _SIGN_OF_UNKNOWN * 2  # A name or two makes no foreign text.
+            shares = np.bincount(odds.argmax(axis=1), list(map(len, windows)), len(self.codes)) / sum(
+                map(len, windows)
+            )
+        self._habit = _HABIT_POWER * np.log(shares + _LEAST_SHARE) - _HEAD_START * ~np.isin(
+            self.codes, _WIDELY_WRITTEN
+        )
+        self.used = [code for code, share in zip(self.codes, shares, strict=True) if share >= _NOTABLE_SHARE]
+        """The languages of the workspace."""
+
+    def after(self, history: Sequence[str]) -> str:
+        recent = history[-len(_FADING) :][::-1]
+        return self.codes[int((self._habit + _FADING[: len(recent)] @ self.signs(recent)).argmax())]
+
+    def before_each(self, tokens: Tokens) -> Ints:
+        """For each token, the index in `codes` of the language of the text before it."""
+        signs, parents = self.signs(tokens.vocabulary.words), tokens.parents
+        rivals = signs.any(axis=0).nonzero()[0] if signs.any() else np.arange(1)
+        rivals = np.union1d(rivals, [self._habit.argmax()])
+        signs = signs[:, rivals][tokens.ids]
+        odds, at = np.tile(self._habit[rivals], (len(tokens), 1)), parents
+        for weight in _FADING:
+            odds += weight * take(signs, at)
+            at = take(parents, at, MISSING)
+        return rivals[odds.argmax(axis=1)]
+
+    def signs(self, words: Sequence[str]) -> Floats:
+        """What each word (row) adds to the log odds of each language (column)."""
+        rows = [sign if (sign := self._signs.get(word)) is not None else self._sign(word) for word in words]
+        return np.array(rows).reshape(len(words), len(self.codes))
+
+    def _sign(self, word: str) -> Floats:
+        sign = self._no_sign
+        if is_word(word):
+            index = self._base.vocabulary.ids.get(word) if self._base else None
+            in_base = (
+                float(self._base.unigrams.probabilities[index]) if self._base and index is not None else 0
+            )
+            sign = np.zeros(len(self.codes))
+            if self._base and in_base < _RARE:
+                sign[1:] = _SIGN_OF_RARE if in_base else _SIGN_OF_UNKNOWN
+            for code, chance in {BASE: in_base, **self._lists.common.get(word.rstrip("'"), {})}.items():
+                if chance >= COMMON and chance * _BORROWED > in_base:
+                    sign[self.codes.index(code)] += _SIGN_OF_COMMON + _SIGN_PER_TENFOLD * math.log10(
+                        chance / COMMON
+                    )
+        if len(self._signs) >= _MOST_REMEMBERED:
+            self._signs = {}
+        self._signs[word] = sign
+        return sign

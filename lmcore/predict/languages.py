@@ -1,0 +1,76 @@
+"""What is known of each language in general: a model, and a dictionary."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import regex
+
+from lmcore.counts.trie import Trie
+from lmcore.counts.vocabulary import Vocabulary
+from lmcore.estimators.backoff import BackoffModel
+from lmcore.formats.frequencies import read_frequencies
+from lmcore.predict.base import Base
+from lmcore.predict.dictionary import Dictionary
+
+BASE, OTHER = "base", "other"
+"""The base's language, and any language for which there is no list of words."""
+COMMON = 1e-4
+"""Seven words in ten of a language's own text are this probable in it; of another's, one in ten."""
+_COMMON_WORDS, _LISTED_WORDS, _VOUCHED_WORDS = 800, 100_000, 40_000
+"""How many of a list's words tell its language, are offered, and count as rightly spelt."""
+_ENGLISH_WORDS, _STRAY = 5000, 12
+"""A word that is so many times more frequent in English has only strayed into another list."""
+_GERMAN_NOUN = regex.compile(
+    r"..(?:(?:ung|heit|keit|schaft|[st]ion|tät|tur|enz|anz)(?:en)?|nis(?:se[ns]?)?|tums?|lings?|ismus|ment(?:s|en?)?)$"
+)
+"""The lists have no capitals. These endings nearly always mark a noun."""
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    model: Base | None = None
+    dictionary: Dictionary = field(default_factory=Dictionary)
+    is_english: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class WordLists:
+    """Files of word frequencies, by language code. Each is read when its language is first met."""
+
+    files: Mapping[str, Path] = field(default_factory=dict)
+    english: Path | None = None
+    """Every list holds the commonest English words too. This one tells which they are."""
+    _read: dict[str, Language] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def common(self) -> dict[str, dict[str, float]]:
+        """For each common word, its probability in the languages where it is common."""
+        found: dict[str, dict[str, float]] = {}
+        for code, path in self.files.items():
+            for word, frequency in read_frequencies(path, code, _COMMON_WORDS).items():
+                if frequency >= COMMON:
+                    found.setdefault(word, {})[code] = frequency
+        return found
+
+    def language(self, code: str) -> Language:
+        if code not in self._read:
+            self._read[code] = (
+                _language(self.files[code], code, self.english) if code in self.files else Language()
+            )
+        return self._read[code]
+
+
+def _language(path: Path, code: str, english: Path | None) -> Language:
+    frequencies = read_frequencies(path, code, _LISTED_WORDS)
+    for word, frequency in read_frequencies(english, "en", _ENGLISH_WORDS).items() if english else ():
+        if frequency > _STRAY * frequencies.get(word, 1):
+            del frequencies[word]
+    words, chances = list(frequencies), np.array(list(frequencies.values()))
+    model = BackoffModel(Vocabulary(words), Trie([np.arange(len(words))]), [chances / chances.sum()], [])
+    vouched = words[:_VOUCHED_WORDS]
+    if code == "de":
+        vouched = [word.capitalize() if _GERMAN_NOUN.search(word) else word for word in vouched]
+    return Language(Base(model), Dictionary(vouched))

@@ -1,0 +1,96 @@
+"""What the stored texts and one language's dictionary say about single words. Answers are remembered."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from string import ascii_lowercase
+
+import numpy as np
+
+from lmcore.arrays import Floats, Ints, take
+from lmcore.counts.store import Snapshot
+from lmcore.predict.casing import Forms, form_weights
+from lmcore.predict.identify import Identifier
+from lmcore.predict.languages import Language
+from lmcore.text.prose import Place
+
+_MOST_REMEMBERED = 20_000
+_FAR_LIKELIER = 20
+"""A word is a slip for another only if that is this many times as probable."""
+_NEIGHBOURS, _CLEAR_ODDS = 8, 2.0
+
+
+class Usage:
+    def __init__(
+        self, written: Snapshot | None, language: Language, code: str, identifier: Identifier
+    ) -> None:
+        self.written, self.language, self._code, self._identifier = written, language, code, identifier
+        self.forms = lru_cache(_MOST_REMEMBERED)(self.forms_with)
+        self.looks_like_slip = lru_cache(_MOST_REMEMBERED)(self._looks_like_slip)
+        self.is_foreign = lru_cache(_MOST_REMEMBERED)(self._is_foreign)
+
+    def frequency(self, word: str) -> int:
+        return self.written.frequency(word) if self.written else 0
+
+    def frequencies(self, words: Sequence[str]) -> Ints:
+        written = self.written
+        return (
+            take(written.frequencies, written.vocabulary.encode(words))
+            if written
+            else np.zeros(len(words), np.int64)
+        )
+
+    def in_general(self, words: Sequence[str]) -> Floats:
+        """Each word's probability in the language, whatever precedes it."""
+        model = self.language.model
+        return (
+            take(model.unigrams.probabilities, model.vocabulary.encode(words))
+            if model
+            else np.zeros(len(words))
+        )
+
+    def forms_with(self, word: str, place: Place, *drafted: tuple[int, Forms]) -> dict[str, float]:
+        """How likely each way of casing a word is, given also a draft's count of it and of its forms."""
+        stored = self.written.spellings.forms.get(word, {}) if self.written else {}
+        return form_weights(
+            word, [*drafted, (self.frequency(word), stored)], self.language.dictionary.forms(word), place
+        )
+
+    def _looks_like_slip(self, word: str) -> bool:
+        """Whether a word is in no dictionary, and one slip of the fingers from a far likelier one."""
+        if word in self.language.dictionary or len(word) < 2:
+            return False
+        near = [word, *one_edit_from(word)]
+        counts, chances = self.frequencies(near), self.in_general(near)
+        if counts.max() >= _FAR_LIKELIER * max(counts[0], 1):
+            return True
+        return any(
+            near[at] in self.language.dictionary for at in (chances > _FAR_LIKELIER * chances[0]).nonzero()[0]
+        )
+
+    def _is_foreign(self, word: str) -> bool:
+        """Whether the writer has used a word only in another language, going by it and what follows it."""
+        identifier, written = self._identifier, self.written
+        rivals = [identifier.codes.index(code) for code in identifier.used if code != self._code]
+        if not rivals or not written or not written.frequency(word):
+            return False
+        odds = 2 * identifier.signs([word])[0]
+        if seen := written.counts.followers([written.vocabulary.ids[word]]):
+            ids, counts, _ = seen
+            commonest = np.lexsort((written.vocabulary.ranks[ids], -counts))[:_NEIGHBOURS]
+            odds += identifier.signs(written.vocabulary.decode(ids[commonest])).sum(axis=0)
+        is_also_ours = self.in_general([word])[0] > 1e-5
+        return not is_also_ours and bool(
+            odds[rivals].max() - odds[identifier.codes.index(self._code)] >= _CLEAR_ODDS
+        )
+
+
+def one_edit_from(word: str) -> set[str]:
+    """A letter dropped, added, changed, or swapped with the next."""
+    letters = {*ascii_lowercase, "'", *word}
+    halves = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    near = {head + tail[1:] for head, tail in halves}
+    near.update(head + tail[1::-1] + tail[2:] for head, tail in halves)
+    near.update(
+        head + letter + rest for head, tail in halves for rest in (tail, tail[1:]) for letter in letters
+    )
+    return near - {word, ""}
