@@ -25,6 +25,7 @@ NEVER = "(?!)"
 _SOFT_CUT = regex.compile(
     r"\p{Ll}{6}[.?!]\s{1,3}(?=\p{Lu})|[.?!]\r?\n(?=\p{Lu})|\n(?=[-*+#] |\||\d{1,9}[.)] )"
 )
+_LONE_RETURN = regex.compile(r"\r(?!\n)")
 _LAST_SPACE = regex.compile(r"(?r)\s(?=\S)")
 _NEXT_PROSE = regex.compile(r"""\n[ \t\r]*\n(?=\#{2,6} |["“]?\p{Lu}[\p{L}'’]*(?:,? [\p{L}'’]+){2})""")
 
@@ -62,6 +63,8 @@ class Syntax:
 
     def mask(self, text: str) -> str:
         """The mask of a whole document."""
+        if "\r" in text:
+            text = _LONE_RETURN.sub("\n", text)  # Regions and gaps are found by their line feeds.
         return "".join(self.mask_cut(text[cut.start : cut.end], cut.is_region) for cut in self.cuts(text))
 
     def mask_cut(self, piece: str, is_region: bool = False) -> str:

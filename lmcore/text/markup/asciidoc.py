@@ -1,4 +1,4 @@
-"""AsciiDoc, read by patterns: its Python processors convert documents, and keep no offsets."""
+"""AsciiDoc, read by patterns."""
 
 from functools import cache
 
@@ -7,11 +7,11 @@ import regex
 from lmcore.text.masks import BREAK, OPAQUE, SKIP, cover
 from lmcore.text.syntax import Region, Syntax
 
-_FENCE = r"(?:-{4,}+|\.{4,}+|\+{4,}+|/{4,}+)(?=[ \t\r]*+$)|```"
+_FENCE = r"(?:-{4,}+|\.{4,}+|\+{4,}+|/{4,}+|[,:]={3,}+)(?=[ \t\r]*+$)|```"
 _LAYOUT = r"""(?mx)
       ^(?P<fence> (?:-{4,}+|\.{4,}+|\+{4,}+|/{4,}+)(?=\ *+$) | ``` ) (?s:.*?) (?: \n(?P=fence)\ *+$ | \Z )
     | ^\[(?:source|listing|literal|stem|latexmath|asciimath|comment)\b .*+ (?:\n(?![-.+]{4}|```).++)*+
-    | \A[ \t]++ (?![-*.]++\ |\d++\.\ |\|) .*+ (?:\n.++)*+
+    | \A[ \t]++ (?=\S) (?![-*.]++\ |\d++\.\ |\|) .*+ (?:\n.++)*+
     | \n (?<=\A\ufeff?=\ .*\n) (?:.++\n?)*+
     | ^(?: //.* | :!?[\w-]++!?:(?:\ .*|$) | \[(?:[^]\n]*+\]{0,2})\ *+$ | [a-z]++::(?=[^\s:]).* | \|={3,}+
          | (?:[=*_]{4,}+|--|'''|<<<|\+)\ *+$ | (?:={1,6}|\#{1,6})(?=\ ) | \.(?=[^\s.])

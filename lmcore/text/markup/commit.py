@@ -1,4 +1,4 @@
-"""Git's commit messages. Git gives no offsets and the format is one of lines, so patterns read it."""
+"""Git's commit messages."""
 
 from lmcore.text.markup.plain import mask_layout
 from lmcore.text.masks import BREAK, OPAQUE, cover

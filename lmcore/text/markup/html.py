@@ -1,7 +1,7 @@
 """HTML, and JSX or templates that look like it.
 
-It is scanned with patterns, since `html.parser` reports a half-typed tag as text, can raise on a broken
-declaration, and cannot begin in the middle of a document.
+It is scanned with patterns, since `html.parser` (in Python 3.11) reports a half-typed tag as text, and
+raises on a broken declaration such as `<![a b]>`.
 """
 
 from html import unescape

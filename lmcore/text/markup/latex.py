@@ -1,9 +1,10 @@
 """LaTeX, read in one pass with a stack of open groups.
 
-Parsers such as pylatexenc recurse on each group, so deep nesting overflows the stack, and they build a
-tree of which a mask needs nothing. Macros are not expanded: an unknown one is a placeholder, and its
-arguments are prose only where they begin like a sentence. Punctuation that opens a word and takes a group
-can only be a shorthand for a macro. A footnote is a block of its own.
+pylatexenc gives offsets, but recurses on each group: a thousand nested ones overflow the stack.
+
+Macros are not expanded: an unknown one is a placeholder, and its arguments are prose only where they begin
+like a sentence. Punctuation that opens a word and takes a group can only be a shorthand for a macro.
+A footnote is a block of its own.
 """
 
 import unicodedata
@@ -38,6 +39,7 @@ _TOKEN = rf"""(?mx)
         (?=\{{)
     | (?P<definition> \\[egx]?def\\ [^{{\n]*+ )
     | \\ (?P<name> [a-zA-Z@]++ | \\ ) \*?
+    | (?<=\p{{L}})"[aousAOU=] | "` | (?<=\S)"'  # The shorthands of babel's German.
     | \\(?s:.)? | `` | '' | ---? | [`~{{}}\]]
 """
 _SENTENCE = r"[\s%]*+[`(]*+(?:[\p{L}'’-]{1,30}+[,.:;]?[\s~]++){2}[\p{L}$]"
@@ -56,6 +58,7 @@ _ACCENTS = dict(
 _SIGNS = {
     **{"\\" + sign: sign for sign in "%&$#_{}"},
     **dict.fromkeys(["~", "\\ ", "\\\n", "\\,", "\\;", "\\:"], " "),
+    **{'"' + key: sign for key, sign in zip("aousAOU=`'", "äöüßÄÖÜ-„“", strict=True)},
     "``": "“",
     "''": "”",
     "`": "‘",
@@ -71,6 +74,8 @@ _SPELT = {
     "textendash": "–",
     "textemdash": "—",
     "slash": "/",
+    "og": "«",
+    "fg": "»",
     "glqq": "„",
     "grqq": "“",
     "quad": " ",

@@ -24,14 +24,18 @@ _SUBJECT = r"""
 _NOT_OWN = r"""
       ^ [ \t]*+ > .*+
     | ^ (?: (?:On|Am|Le|El|Il|Op|Em) [ ] (?=.{0,80}\d) .{0,200}+ \n )?
-      (?= .*? \b(?: wrote | writes | schrieb | a[ ]écrit | escribió | ha[ ]scritto | schreef | escreveu )\b )
-      (?: (?<=\d.{0,200}\n) | (?=.*?[\d@]) | (?=.*+\s*+>) | (?=.{0,60}+\s*+\Z) ) .*+ (?<=:[ ]{0,9})
+      (?= .*? \b(?: wrote | writes | schrieb | a[ ]écrit | escribió | ha[ ]scritto | schreef | escreveu
+                 | пишет | писал | написал )\b )
+      (?: (?<=\d.{0,200}\n) | (?=.*?(?:@|\d[:/.-]\d)) | (?=.*+\s*+>) | (?=.{0,60}+\s*+\Z) ) .*+ (?<=:[ ]{0,9})
     | ^ Sent[ ]from[ ]my[ ] .{0,30}+ $
     | ^ -- (?=\S*?\d) \S{10,72}+ [ ]*+ $
-    | ^ [A-Za-z0-9+/=]{60,}+ [ ]*+ $
+    | ^ [A-Za-z0-9+/]{60,}+ ={0,2} [ ]*+ $
 """
 _CODE = r"`[^`\n\x03]++` | =\?[\w-]++\?[bBqQ]\?[^?\s]*+\?= | <(?:https?://|mailto:)[^<>\s]*+>"
-_ENCODED = r"(?<=\S|\S[ ])=[ ]?\n(?<=^.{60,}\n) | (?:=[89A-F][0-9A-F]){2,12}+ | =20(?=[ ]?$)"
+_ENCODED = r"""
+      (?<=\S|\S[ ])=[ ]?\n(?<=^.{60,}\n) | (?:=[89A-F][0-9A-F]){2,}+ | =20(?=[ ]?$)
+    | (?<=\p{L}) =[D-F][0-9A-F] (?![A-Z\d=]) | =[C-F][0-9A-F] (?=\p{Ll})
+"""
 
 
 def _mask_headers(match: regex.Match[str]) -> str:
@@ -41,9 +45,13 @@ def _mask_headers(match: regex.Match[str]) -> str:
 
 
 def _decode(match: regex.Match[str]) -> str:
-    """Quoted-printable's soft line breaks and UTF-8 escapes, in place."""
-    digits = match[0].replace("=", "").strip()
-    return bytes.fromhex(digits).decode(errors="replace").ljust(len(match[0]), SKIP)
+    """Quoted-printable's soft line breaks and escapes, in place. A later piece cannot see the charset."""
+    data = bytes.fromhex(match[0].replace("=", "").strip())
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return text.ljust(len(match[0]), SKIP)
 
 
 def _mask(piece: str) -> str:
@@ -56,7 +64,10 @@ _REGIONS = (
     Region(rf"\A\ufeff?{_FIRST_HEADER}", lambda _: r"\n\r?\n|\Z", holds_prose=True),
     Region(
         r"-- \r?$|-{2,}+ ?(?i:original message|forwarded message)|Begin forwarded message:|diff --git "
-        r"|(?:_{20,}+\s{1,4})?From: [^\n]{1,200}\nSent: ",
+        r"|-{2,}+ ?(?i:ursprüngliche nachricht|weitergeleitete nachricht|message (?:d['’]origine|transféré)"
+        r"|mensaje (?:original|reenviado)|(?:исходное|пересылаемое) сообщение)"
+        r"|(?:_{20,}+\s{1,4})?(?:From|Von|De|Da|Van|От)\s?: [^\n]{1,200}\n"
+        r"(?:Sent|Gesendet|Envoyé|Enviad[oa](?: el| em)?|Inviato|Verzonden|Отправлено)\s?: ",
         lambda _: NEVER,
     ),
     Region(

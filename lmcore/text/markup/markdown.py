@@ -99,6 +99,7 @@ def _closing_fence(opener: str) -> str:
 
 _REGIONS = (
     Region(rf"`{{3,}}+(?={dialects.ADMONITION})", _closing_fence, holds_prose=True),
+    Region(r":{3,}+(?=\{(?:code(?:-block|-cell)?|math|mermaid|toctree|raw|eval-rst)\})", _closing_fence),
     Region(r"[ \t]*+\{%-? *(?:highlight|comment|raw)\b", _closing_tag),
     Region(r"[ \t]*+\{\{[<%] *highlight\b", lambda _: r"\{\{[<%] */highlight *[>%]\}\}"),
     Region(r"\\begin\{[\w*]++\}", lambda opener: regex.escape(opener.replace("begin", "end", 1))),

@@ -1,4 +1,4 @@
-"""Org, read by patterns: its Python parsers give an outline, without offsets for inline markup."""
+"""Org, read by patterns."""
 
 from functools import cache
 

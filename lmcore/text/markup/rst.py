@@ -1,6 +1,5 @@
 """reStructuredText, with Sphinx's roles and directives.
 
-It is scanned with patterns, since docutils gives no offsets and knows nothing of Sphinx's markup.
 The body of an unknown directive is taken for prose, as most are, and its argument is not.
 """
 

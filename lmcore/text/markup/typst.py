@@ -1,4 +1,4 @@
-"""Typst, read in one pass with a stack of open brackets, since its own parser has no Python binding.
+"""Typst, read in one pass with a stack of open brackets.
 
 Code is never prose, but the content blocks within it are: `#figure(image("a.png"), caption: [This])`.
 """
