@@ -28,6 +28,10 @@ def model_file(root: Path) -> Path:
     return _under_home("workspaces", _FOLDERS.user_data_path / "workspaces") / f"{name}.sqlite"
 
 
+def decisions_file() -> Path:
+    return _under_home("decisions.sqlite", _FOLDERS.user_data_path / "decisions.sqlite")
+
+
 def make_private(folder: Path) -> None:
     """Create a folder, and any missing above it, for its owner only."""
     for missing in reversed([path for path in (folder, *folder.parents) if not path.exists()]):

@@ -1,0 +1,171 @@
+"""A document in, the hints that its writer wants out. The editor and the command line both ask here."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+import regex
+
+from foreword.workspace.decisions import Decided, Decisions, as_accepted
+from foreword.workspace.workspace import Workspace
+from lmcore.errors import InputError
+from lmcore.hints.checker import Checker
+from lmcore.hints.hint import Hint, Kind
+from lmcore.text.buffer import Piece
+from lmcore.text.markup import is_source_code
+from lmcore.text.words import fold
+
+MOST_HINTS = 1000
+_BATCH_CHARACTERS = 20_000
+_USES_OF_A_TERM = 3
+"""A word that one document uses so often is a name or a term, and no typo."""
+_CHECKERS_KEPT = 4
+_ABOUT_ARRANGEMENT = {Kind.DOUBLED, Kind.EXTRA, Kind.DROPPED, Kind.SWAPPED, Kind.UNUSUAL}
+"""These hints stand even where each word is right."""
+
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}\p{Nd}]*+(?:'\p{L}++)*+")
+_SWITCH = r"foreword:[ \t]*+(?P<state>off|on)\b"
+_SWITCH_IN_COMMENT = regex.compile(
+    rf"""
+      <!-- \s*+ {_SWITCH} \s*+ -->
+    | \{{?/\* \s*+ {_SWITCH} \s*+ \*/\}}?
+    | %% [ \t]*+ {_SWITCH} [ \t]*+ %%
+    | (?: (?<!%)%++ | // | ^[ \t]*+(?:\#|\.\.) ) [ \t]*+ {_SWITCH} (?=[ \t\r]*+$)
+    """,
+    regex.VERBOSE | regex.M,
+)
+_SWITCH_ALONE = regex.compile(rf"^[^\w\n]*+{_SWITCH}[^\w\n]*+$", regex.M)
+_WITHOUT_COMMENTS = {"text", "mail", "commit"}
+
+
+@dataclass(frozen=True)
+class Review:
+    hints: list[Hint]
+    """In order, with offsets in the document."""
+    is_cut_short: bool = False
+    """There were more than `MOST_HINTS`."""
+
+
+class Proofreader:
+    """For the thread that learns. What it finds in a piece is kept for as long as the piece lives."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.decisions = Decisions()
+        self._checkers: list[tuple[object, Checker]] = []
+        self._hints: WeakKeyDictionary[Piece, tuple[object, list[Hint]]] = WeakKeyDictionary()
+        self._words: WeakKeyDictionary[Piece, Counter[str]] = WeakKeyDictionary()
+        self._problem = ""
+
+    def checker(self, path: Path | None) -> Checker:
+        return self._checker(*self._workspace.checker_for(path))
+
+    def review(
+        self, pieces: Sequence[Piece], path: Path | None, before_batch: Callable[[], None] = lambda: None
+    ) -> Review:
+        """`before_batch` may raise, to abandon the work. What was checked by then is not lost."""
+        is_wanted, hints = self._filter(pieces), list[Hint]()
+        origins = accumulate((len(piece.text) for piece in pieces), initial=0)
+        was_on = True
+        for piece, found, origin in zip(
+            pieces, self._found(pieces, path, before_batch), origins, strict=False
+        ):
+            switches = [(-1, was_on), *_switches(piece)]
+            was_on = switches[-1][1]
+            for hint in found:
+                if [is_on for at, is_on in switches if at <= hint.start][-1] and is_wanted(hint):
+                    if len(hints) == MOST_HINTS:
+                        return Review(hints, is_cut_short=True)
+                    hints.append(replace(hint, start=origin + hint.start, end=origin + hint.end))
+        return Review(hints)
+
+    def _found(
+        self, pieces: Sequence[Piece], path: Path | None, before_batch: Callable[[], None]
+    ) -> Iterator[list[Hint]]:
+        """Each piece's hints, checked no sooner than they are asked for."""
+        key, make = self._workspace.checker_for(path)
+        stale = (piece for piece in pieces if piece not in self._hints or self._hints[piece][0] != key)
+        for piece in pieces:
+            if piece not in self._hints or self._hints[piece][0] != key:
+                before_batch()
+                batch = _next_batch(stale)
+                for checked, hints in zip(batch, self._checker(key, make).check(batch), strict=True):
+                    self._hints[checked] = key, hints
+            yield self._hints[piece][1]
+
+    def _checker(self, key: object, make: Callable[[], Checker]) -> Checker:
+        for known, checker in self._checkers:
+            if known == key:
+                return checker
+        self._checkers = [(key, make()), *self._checkers][:_CHECKERS_KEPT]
+        return self._checkers[0][1]
+
+    def _filter(self, pieces: Sequence[Piece]) -> Callable[[Hint], bool]:
+        settings, decided = self._workspace.settings, self._decided()
+        accepted = decided.accepted | set(map(as_accepted, settings.hints_words))
+
+        @cache
+        def counts() -> list[Counter[str]]:
+            return [self._words_of(piece) for piece in pieces]
+
+        @cache
+        def is_term(word: str) -> bool:
+            return sum([words.get(word, 0) for words in counts()]) >= _USES_OF_A_TERM
+
+        def is_wanted(hint: Hint) -> bool:
+            return not (
+                (hint.kind is Kind.UNUSUAL and not settings.hints_unusual)
+                or (hint.kind not in _ABOUT_ARRANGEMENT and as_accepted(hint.word) in accepted)
+                or decided.dismisses(hint)
+                or (hint.kind is Kind.SPELLING and is_term(hint.word))
+            )
+
+        return is_wanted
+
+    def _decided(self) -> Decided:
+        try:
+            return self.decisions.read()
+        except InputError as error:
+            if str(error) != self._problem:
+                self._problem = str(error)
+                self._workspace.reporter.warn(self._problem)
+            return Decided()
+
+    def _words_of(self, piece: Piece) -> Counter[str]:
+        if (words := self._words.get(piece)) is None:
+            words = self._words[piece] = Counter(_WORD.findall(fold(piece.masked)))
+        return words
+
+
+def _next_batch(pieces: Iterator[Piece]) -> list[Piece]:
+    batch, size = [], 0
+    for piece in pieces:
+        batch.append(piece)
+        if (size := size + len(piece.text)) >= _BATCH_CHARACTERS:
+            break
+    return batch
+
+
+def _switches(piece: Piece) -> list[tuple[int, bool]]:
+    """Where a piece turns hints off or on."""
+    if "foreword:" not in piece.text:
+        return []
+    found = [match for match in _SWITCH_IN_COMMENT.finditer(piece.text) if _is_comment(piece, match)]
+    if piece.syntax.name in _WITHOUT_COMMENTS:
+        found += _SWITCH_ALONE.finditer(piece.text)
+    elif is_source_code(piece.syntax):  # Its comments are its prose.
+        found += [
+            m for m in regex.finditer(_SWITCH, piece.text) if "foreword" in piece.masked[slice(*m.span())]
+        ]
+    return sorted((match.start(), match["state"] == "on") for match in found)
+
+
+def _is_comment(piece: Piece, match: regex.Match[str]) -> bool:
+    """It is hidden, yet a word in its place would be prose. Within code, that word would be hidden too."""
+    start, end = match.span()
+    trial = piece.syntax.mask(f"{piece.text[:start]} trial {piece.text[end:]}")
+    return "foreword" not in piece.masked[start:end] and trial.startswith("trial", start + 1)
