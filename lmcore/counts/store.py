@@ -10,10 +10,8 @@ import json
 import secrets
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,9 +21,8 @@ from lmcore.arrays import Ints
 from lmcore.counts.layers import AdjustedCounts, Layer
 from lmcore.counts.ledger import START_ID, Ledger
 from lmcore.counts.schema import connect, transaction
-from lmcore.counts.spellings import Spellings
+from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.trie import Trie
-from lmcore.counts.vocabulary import Vocabulary
 from lmcore.model import Tokens
 from lmcore.text.prose import Prose
 
@@ -43,30 +40,6 @@ class Entry(NamedTuple):
     stamp: str
     prose: Prose | None
     problem: str | None = None
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """Everything learnt, at one moment. It never changes, so any thread may read it."""
-
-    revision: str
-    vocabulary: Vocabulary
-    frequencies: Ints
-    spellings: Spellings
-    counts: AdjustedCounts
-    sample: list[Ints]
-    """Passages to leave out when fitting weights. They depend on the texts alone, not on their history."""
-    excerpts: list[Ints]
-    """Short passages from all over, to tell the languages by."""
-
-    @cached_property
-    def size(self) -> int:
-        """The number of tokens learnt."""
-        return int(self.frequencies.sum())
-
-    def frequency(self, word: str) -> int:
-        index = self.vocabulary.ids.get(word)
-        return 0 if index is None else int(self.frequencies[index])
 
 
 class CountStore:
@@ -131,6 +104,22 @@ class CountStore:
                 self._recount()
             return self._snapshot()
 
+    def without(self, name: str, known: Snapshot | None) -> tuple[str, Callable[[], Snapshot]]:
+        """A mark of all texts but one file's, and a way to get their counts. Saving that file changes neither."""
+        with transaction(self._db):
+            is_current = known is not None and known.revision == self.revision
+            own = "(SELECT digest FROM files WHERE name = ?)"
+            text = self._db.execute(
+                f"SELECT ids, spellings FROM texts WHERE digest IS {own}", [name]
+            ).fetchone()
+            others = self._db.execute(
+                f"SELECT digest FROM texts WHERE digest IS NOT {own} ORDER BY 1", [name]
+            ).fetchall()
+        if not known or not is_current:
+            return self.without(name, self.snapshot())
+        mark = hashlib.sha256(repr(others).encode()).hexdigest()
+        return mark, lambda: known.without(_ids(text[0]), _spellings(text[1])) if text else known
+
     def _keep(
         self, prose: Prose, ledger: Ledger, added: list[Ints], spellings: Counter[tuple[str, int]]
     ) -> str:
@@ -149,7 +138,7 @@ class CountStore:
         unused = "FROM texts WHERE digest = :d AND NOT EXISTS (SELECT 1 FROM files WHERE digest = :d)"
         for ids, spelt in self._db.execute(f"SELECT ids, spellings {unused}", {"d": digest}).fetchall():
             removed.append(_ids(ids))
-            spellings.subtract({(form, place): number for form, place, number in json.loads(spelt)})
+            spellings.subtract(_spellings(spelt))
             self._db.conn.execute(f"DELETE {unused}", {"d": digest})
 
     def _log(self, added: list[Ints], removed: list[Ints]) -> None:
@@ -236,6 +225,10 @@ def _blob(ids: Ints) -> bytes:
 
 def _ids(blob: bytes) -> Ints:
     return np.frombuffer(blob, "<i4")
+
+
+def _spellings(spelt: str) -> dict[tuple[str, int], int]:
+    return {(form, place): number for form, place, number in json.loads(spelt)}
 
 
 def _to_blobs(layer: Layer) -> Iterator[tuple[str, bytes]]:

@@ -12,10 +12,12 @@ import regex
 
 _SHARP_S = regex.compile(
     r"""
-      (?<= ei | eu | äu | ie ) (?<! ^ei | ^die | krei | prei | bewei | auswei | hinwei ) ss (?! [cp] | t[aeiouäöür]{2} )
+      (?<= ei | eu | äu | ie ) (?<! ^ei | ^die | krei | prei | (?:be|aus|hin)wei )
+      ss (?! [cp] | t[aeiouäöür]{2} )
     | (?<= ^au | drau ) ss (?= e[nr] )
     | (?<= gr[oöuü] | stra | spa | blo | st[oö] | mä | gefä | sü | ^f[uü] | bu ) ss (?! c | el | ion )
-    | (?<= ma ) ss (?= $ | nahm | st[aä]b | ge ) | (?<= er | zu ) ma \K ss (?= en$ ) | (?<= ^sa | ^a | ^verga | ^besa ) ss (?= $ | en$ )
+    | (?<= ma ) ss (?= $ | nahm | st[aä]b | ge )
+    | (?<= erma | ^sa | ^a | ^verga | ^besa ) ss (?= $ | en$ )
     """,
     regex.VERBOSE,
 )

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lmcore.arrays import MISSING, Floats, Ints, take
-from lmcore.counts.store import Snapshot
+from lmcore.counts.snapshot import Snapshot
 from lmcore.model import Tokens
 from lmcore.predict.base import Base
 from lmcore.predict.languages import BASE, COMMON, OTHER, WordLists
@@ -47,27 +47,27 @@ class Identifier:
             shares = np.bincount(odds.argmax(axis=1), list(map(len, windows)), len(self.codes)) / sum(
                 map(len, windows)
             )
-        self._habit = _HABIT_POWER * np.log(shares + _LEAST_SHARE) - _HEAD_START * ~np.isin(
+        self.habit = _HABIT_POWER * np.log(shares + _LEAST_SHARE) - _HEAD_START * ~np.isin(
             self.codes, _WIDELY_WRITTEN
         )
+        self.habit[len([BASE, OTHER]) :] -= _SIGN_OF_COMMON  # One word in common with a list is chance.
         self.used = [code for code, share in zip(self.codes, shares, strict=True) if share >= _NOTABLE_SHARE]
         """The languages of the workspace."""
 
     def after(self, history: Sequence[str]) -> str:
         recent = history[-len(_FADING) :][::-1]
-        return self.codes[int((self._habit + _FADING[: len(recent)] @ self.signs(recent)).argmax())]
+        return self.codes[int((self.habit + _FADING[: len(recent)] @ self.signs(recent)).argmax())]
 
     def before_each(self, tokens: Tokens) -> Ints:
         """For each token, the index in `codes` of the language of the text before it."""
         signs, parents = self.signs(tokens.vocabulary.words), tokens.parents
-        rivals = signs.any(axis=0).nonzero()[0] if signs.any() else np.arange(1)
-        rivals = np.union1d(rivals, [self._habit.argmax()])
+        rivals: Ints = np.union1d(np.flatnonzero(signs.any(axis=0)), [self.habit.argmax()])
         signs = signs[:, rivals][tokens.ids]
-        odds, at = np.tile(self._habit[rivals], (len(tokens), 1)), parents
+        odds, at = np.tile(self.habit[rivals], (len(tokens), 1)), parents
         for weight in _FADING:
             odds += weight * take(signs, at)
             at = take(parents, at, MISSING)
-        return rivals[odds.argmax(axis=1)]
+        return rivals.take(odds.argmax(axis=1))
 
     def signs(self, words: Sequence[str]) -> Floats:
         """What each word (row) adds to the log odds of each language (column)."""

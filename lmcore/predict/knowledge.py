@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lmcore.counts.store import Snapshot
+from lmcore.counts.snapshot import Snapshot
 from lmcore.estimators.cache import RecentWords, RepeatedPhrases
 from lmcore.estimators.kneser_ney import LiveKneserNey
 from lmcore.model import LanguageModel, Tokens

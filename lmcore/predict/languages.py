@@ -19,7 +19,7 @@ BASE, OTHER = "base", "other"
 """The base's language, and any language for which there is no list of words."""
 COMMON = 1e-4
 """Seven words in ten of a language's own text are this probable in it; of another's, one in ten."""
-_COMMON_WORDS, _LISTED_WORDS, _VOUCHED_WORDS = 800, 100_000, 40_000
+_COMMON_WORDS, _LISTED_WORDS, _VOUCHED_WORDS = 800, 70_000, 40_000
 """How many of a list's words tell its language, are offered, and count as rightly spelt."""
 _ENGLISH_WORDS, _STRAY = 5000, 12
 """A word that is so many times more frequent in English has only strayed into another list."""

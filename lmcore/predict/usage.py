@@ -7,7 +7,7 @@ from string import ascii_lowercase
 import numpy as np
 
 from lmcore.arrays import Floats, Ints, take
-from lmcore.counts.store import Snapshot
+from lmcore.counts.snapshot import Snapshot
 from lmcore.predict.casing import Forms, form_weights
 from lmcore.predict.identify import Identifier
 from lmcore.predict.languages import Language

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from foreword.workspace import home
-from foreword.workspace.files import Listing, list_prose, read_entry
+from foreword.workspace.files import Listing, list_prose, name_of, read_entry
 from foreword.workspace.settings import Settings
-from lmcore.counts.store import CountStore, Entry, Snapshot
+from lmcore.counts.snapshot import Snapshot
+from lmcore.counts.store import CountStore, Entry
 from lmcore.errors import InputError
 
 T = TypeVar("T")
@@ -50,6 +51,10 @@ class Folder:
 
     def problems(self) -> dict[str, str]:
         return self._use(CountStore.problems)
+
+    def without(self, path: Path | None, known: Snapshot) -> tuple[str, Callable[[], Snapshot]]:
+        name = name_of(path, self.root) if path and path.is_relative_to(self.root) else ""
+        return self._use(lambda store: store.without(name, known))
 
     def tidy(self) -> None:
         self._use(CountStore.tidy)

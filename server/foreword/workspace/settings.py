@@ -67,6 +67,24 @@ class Settings:
         "a whole number from 1 to 50",
         lambda value: type(value) is int and 1 <= value <= 50,
     )
+    hints_enabled: bool = _switch(True, "hints.enabled", "Whether the editor shows hints.")
+    hints_sensitivity: int = _setting(
+        3,
+        "hints.sensitivity",
+        "Higher finds more slips, and raises more false alarms.",
+        "a whole number from 1 to 5",
+        lambda value: type(value) is int and 1 <= value <= 5,
+    )
+    hints_unusual: bool = _switch(
+        True, "hints.unusual", "Whether unusual phrasing with no fix is pointed out."
+    )
+    hints_words: tuple[str, ...] = _setting(
+        (),
+        "hints.words",
+        "Words that are always right.",
+        "a list of words",
+        lambda value: isinstance(value, list) and all(isinstance(word, str) for word in value),
+    )
 
 
 RULES: dict[str, tuple[str, Rule]] = {

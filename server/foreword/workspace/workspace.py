@@ -1,7 +1,7 @@
 """One workspace: its settings, its folder and the base, put together as what is known."""
 
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from foreword.workspace.base import find_word_lists, load_base, load_dictionary
 from foreword.workspace.folder import Folder, Reporter
 from foreword.workspace.settings import ENGLISH, NO_BASE, Settings, load_settings
 from lmcore.errors import InputError
+from lmcore.hints.checker import Checker
 from lmcore.predict.knowledge import Knowledge
 from lmcore.predict.languages import Language, WordLists
 from lmcore.text.words import UNSPACED, is_word
@@ -88,6 +89,19 @@ class Workspace:
     def tidy(self) -> None:
         if self.folder:
             self.folder.tidy()
+
+    def checker_for(self, path: Path | None) -> tuple[object, Callable[[], Checker]]:
+        """A way to make a checker that has not seen a file, lest its saved typos vouch for themselves.
+
+        With it comes a key, which stays equal for as long as such a checker would give the same hints.
+        """
+        known, sensitivity = self.knowledge, self.settings.hints_sensitivity
+        mark, rest = (
+            self.folder.without(path, known.written) if self.folder and known.written else ("", lambda: None)
+        )
+        return (mark, known.base, sensitivity), lambda: Checker(
+            Knowledge(rest(), known.base, known.lists), sensitivity
+        )
 
     def summary(self) -> Summary:
         written, folder = self.knowledge.written, self.folder

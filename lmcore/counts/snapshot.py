@@ -1,0 +1,48 @@
+"""What a count store holds, as it is handed to the threads that predict and check."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from lmcore.arrays import Ints
+from lmcore.counts.layers import AdjustedCounts
+from lmcore.counts.spellings import Spellings
+from lmcore.counts.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Everything learnt, at one moment. It never changes, so any thread may read it."""
+
+    revision: str
+    vocabulary: Vocabulary
+    frequencies: Ints
+    spellings: Spellings
+    counts: AdjustedCounts
+    sample: list[Ints]
+    """Passages to leave out when fitting weights. They depend on the texts alone, not on their history."""
+    excerpts: list[Ints]
+    """Short passages from all over, to tell the languages by."""
+
+    @cached_property
+    def size(self) -> int:
+        """The number of tokens learnt."""
+        return int(self.frequencies.sum())
+
+    def frequency(self, word: str) -> int:
+        index = self.vocabulary.ids.get(word)
+        return 0 if index is None else int(self.frequencies[index])
+
+    def without(self, ids: Ints, spellings: Mapping[tuple[str, int], int]) -> "Snapshot":
+        """With one text taken out. Its words keep their ids, at a frequency of 0."""
+        frequencies = np.maximum(self.frequencies - np.bincount(ids, minlength=len(self.frequencies)), 0)
+        spelt = self.spellings.plus({key: -count for key, count in spellings.items()})
+        return replace(
+            self,
+            frequencies=frequencies,
+            spellings=spelt,
+            counts=self.counts.changed(removed=[ids]),
+            sample=[],
+        )

@@ -1,0 +1,1 @@
+"""Candidate mendings, and the decision to speak."""

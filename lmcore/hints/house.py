@@ -1,0 +1,77 @@
+"""A passage in, hints where it departs from how the workspace nearly always writes a word out."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from lmcore.arrays import MISSING, Flags
+from lmcore.counts.snapshot import Snapshot
+from lmcore.hints.hint import Kind
+from lmcore.hints.passage import Passage
+from lmcore.hints.slips import Found
+from lmcore.hints.wording import can_be_rewritten, hint_on
+from lmcore.predict.dictionary import Dictionary
+from lmcore.text.words import HYPHEN
+
+_LEAST_USES = (20, 10, 5, 4, 3)
+_MARGINS = (40, 20, 10, 6, 4)
+"""By sensitivity: how often the house form must be used, and how many times as often as this one."""
+
+
+class HouseStyle:
+    def __init__(self, written: Snapshot, dictionary: Dictionary, sensitivity: int) -> None:
+        self._written, self._dictionary = written, dictionary
+        self._least, self._margin = _LEAST_USES[sensitivity - 1], _MARGINS[sensitivity - 1]
+        self._preferred = lru_cache(20_000)(self._for_one_word)
+
+    def departures(self, passage: Passage, taken: Flags) -> Iterator[Found]:
+        for at in passage.is_word.nonzero()[0].tolist():
+            form, last = passage.items[at].form, at
+            if passage.words[at + 1] == HYPHEN and passage.is_word[at + 2] and " " not in passage.source(at, at + 2):
+                first, second = passage.words[at], passage.words[at + 2]
+                joined = self._written.frequency(first + second)
+                if found := self._outnumbers(self._usual(first + second)[0], joined, self._hyphenated(first, second)):
+                    last = at + 2
+            if last == at:
+                found = self._preferred(form, bool(passage.is_opening[at]))
+            if found and not taken[at : last + 1].any() and can_be_rewritten(passage, at, last):
+                taken[at : last + 1] = True
+                fix, theirs, ours = found
+                fix = fix.capitalize() if fix.islower() and form[0].isupper() else fix
+                fix = fix.replace("'", passage.pieces[passage.owners[at]].apostrophe or "'")
+                this = {0: "never", 1: "once"}.get(ours, f"{ours:,} times")
+                message = f"Elsewhere you write “{fix}” {theirs:,} times, and “{passage.source(at, last)}” {this}."
+                yield at, hint_on(passage, at, last, Kind.USAGE, message, [fix])
+
+    def _for_one_word(self, form: str, is_opening: bool) -> tuple[str, int, int] | None:
+        word = form.lower()
+        usual, count = self._usual(word)
+        is_distinct = usual[1:] != word[1:] or (form == word and word not in self._dictionary.forms(word))
+        # A word of the dictionary may well be meant as such: rust and Rust, it and IT.
+        is_meant = form.isupper() or (word in self._dictionary.forms(word) and (is_opening or form[1:] == word[1:]))
+        if usual != form and usual != word and is_distinct and not is_meant:
+            return self._outnumbers(usual, count, self._uses(form))
+        for at in range(1, len(word) - 1):
+            if count := self._hyphenated(word[:at], word[at:]):
+                return self._outnumbers(f"{word[:at]}-{word[at:]}", count, self._written.frequency(word))
+        return None
+
+    def _outnumbers(self, form: str, theirs: int, ours: int) -> tuple[str, int, int] | None:
+        return (form, theirs, ours) if theirs >= max(self._least, self._margin * ours) else None
+
+    def _usual(self, word: str) -> tuple[str, int]:
+        """A word's commonest form, and its uses. A capital owed to a word's place does not count."""
+        forms = self._written.spellings.forms.get(word, {})
+        counts = {form: sum(places if form[1:] != word[1:] else places[:2]) for form, places in forms.items()}
+        return max((counts | {word: self._uses(word)}).items(), key=lambda item: (item[1], item[0]))
+
+    def _uses(self, form: str) -> int:
+        forms = self._written.spellings.forms.get(word := form.lower(), {})
+        if form != word:
+            return sum(forms.get(form, ()))
+        return self._written.frequency(word) - sum(sum(places) for other, places in forms.items() if other != word)
+
+    def _hyphenated(self, first: str, second: str) -> int:
+        """Something always follows these three tokens, and the top order's counts are plain ones."""
+        ids = [self._written.vocabulary.ids.get(token, MISSING) for token in (first, HYPHEN, second)]
+        seen = None if MISSING in ids else self._written.counts.followers(ids)
+        return int(seen[2][0]) if seen else 0

@@ -1,0 +1,61 @@
+"""Tokens in, their log probabilities out: in general, for this writer, and mixed.
+
+A token's *lift* is its log probability after its history, less that with no history. Rare words
+have low probabilities wherever they stand; a word in the wrong place has a negative lift.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lmcore.arrays import Floats, take
+from lmcore.counts.vocabulary import END, UNKNOWN
+from lmcore.estimators.kneser_ney import LiveKneserNey
+from lmcore.model import Tokens
+from lmcore.predict.general import unpunctuated
+from lmcore.predict.usage import Usage
+from lmcore.text.words import is_word
+
+_UNHEARD, _MARK = 2e-8, 0.01
+"""What stands for the base's probability of a word, and of a mark, that it does not have."""
+_FULL_SHARE, _HALF_SIZE = 0.55, 30_000
+"""The workspace's weight grows with its size. It is not the fitted one, which every save would move."""
+
+
+class Odds(NamedTuple):
+    """Each has a row of log probabilities in context, and a row of those without."""
+
+    general: Floats
+    own: Floats
+    mixed: Floats
+
+
+class Scorer:
+    def __init__(self, usage: Usage) -> None:
+        self._base, self._written = usage.language.model, usage.written
+        size = self._written.size if self._written else 0
+        self._model = LiveKneserNey(self._written.vocabulary, self._written.counts) if self._written and size else None
+        self.share = _FULL_SHARE * size / (size + _HALF_SIZE) if self._base else 1.0
+
+    def general(self, tokens: Tokens) -> Floats:
+        words = tokens.vocabulary.words
+        floors = np.array([_UNHEARD if is_word(word) else _MARK for word in words])[tokens.ids]
+        if not self._base:
+            return np.log([floors, floors])
+        alone = take(self._base.unigrams.probabilities, tokens.ids_in(self._base.vocabulary))
+        found = self._base.score(unpunctuated(self._base, tokens)).probabilities
+        return np.log(np.where(alone > 0, [np.maximum(found, _UNHEARD**2), np.maximum(alone, _UNHEARD)], floors))
+
+    def odds(self, tokens: Tokens) -> Odds:
+        own = general = self.general(tokens)
+        if self._model:
+            vocabulary = self._model.vocabulary
+            ids = tokens.ids_in(vocabulary)
+            ids = np.where(ids < 0, vocabulary.ids[UNKNOWN], ids)
+            found = self._model.score(Tokens(vocabulary, ids, tokens.links)).probabilities
+            own = np.log(np.maximum([found, self._model.unigrams.probabilities[ids]], _UNHEARD**2))
+            # The mass for unseen words is shared among more of them than the workspace has ever met.
+            assert self._written
+            own -= 3 * ((self._written.frequencies[ids] == 0) & (ids != vocabulary.ids[END]))
+        mixed = np.log(self.share * np.exp(own) + (1 - self.share) * np.exp(general))
+        return Odds(general, own if self._model else np.zeros_like(own), mixed)

@@ -1,0 +1,72 @@
+"""Pieces in, their sentences as one run of tokens out, with what hints need to know of each token."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lmcore.arrays import Flags, Ints
+from lmcore.counts.vocabulary import END, START
+from lmcore.model import Tokens
+from lmcore.predict.identify import Identifier
+from lmcore.text.buffer import Piece
+from lmcore.text.prose import Place, place_of
+from lmcore.text.sentences import Token, sentences
+from lmcore.text.words import HYPHEN, is_word
+
+_PARAGRAPH_WEIGHT = 0.3
+"""In telling a sentence's language, the rest of its piece counts for this much."""
+
+
+class Passage:
+    def __init__(self, pieces: Sequence[Piece], identifier: Identifier) -> None:
+        self.pieces = pieces
+        self.items: list[Token] = []
+        owners: list[int] = []
+        for number, piece in enumerate(pieces):
+            for sentence in sentences(piece.masked):
+                first, last = sentence[0].start, sentence[-1].end
+                self.items += (Token(START, START, first, first), *sentence, Token(END, END, last, last))
+            owners += [number] * (len(self.items) - len(owners))
+        self.owners: Ints = np.array(owners, np.int64)
+        """The index of each token's piece."""
+        self.words = [item.word for item in self.items]
+        self.tokens = Tokens.of(self.words)
+        distinct, ids = self.tokens.vocabulary.words, self.tokens.ids
+        is_start: Flags = ids == self.tokens.vocabulary.ids.get(START)
+        self.sentences: Ints = is_start.cumsum() - 1
+        self.starts: Ints = is_start.nonzero()[0]
+        self.ends: Ints = np.append(self.starts[1:], len(ids))[self.sentences] - 1
+        """For each token, the index of its sentence's END."""
+        self.is_word: Flags = np.array([is_word(word) for word in distinct], bool)[ids]
+        self.is_lower: Flags = np.array([item.form == item.word for item in self.items], bool)
+        self.is_opening: Flags = np.zeros(len(ids), bool)
+        """A word whose only capital is owed to its place."""
+        for at in (self.is_word & ~self.is_lower).nonzero()[0].tolist():
+            self.is_opening[at] = self.items[at].form[1:] == self.words[at][1:] and self.place(at) == Place.OPENING
+        is_hyphen = ids == self.tokens.vocabulary.ids.get(HYPHEN)
+        self.is_hyphenated: Flags = np.roll(is_hyphen, 1) | np.roll(is_hyphen, -1)
+        self.languages = self._languages(identifier)
+        """For each token, the index in the identifier's codes of its sentence's language."""
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def place(self, at: int) -> Place:
+        first = max(int(self.starts[self.sentences[at]]) + 1, at - 6)
+        return place_of([item.form for item in self.items[first:at]], at - first)
+
+    def source(self, first: int, last: int) -> str:
+        """The writer's text from one token to another, both included."""
+        return self.pieces[self.owners[first]].text[self.items[first].start : self.items[last].end]
+
+    def _languages(self, identifier: Identifier) -> Ints:
+        if not len(self):
+            return np.arange(0)
+        signs = identifier.signs(self.tokens.vocabulary.words)[self.tokens.ids] * (self.is_lower | self.is_opening)[:, None]
+        own = np.add.reduceat(signs, self.starts)
+        owners = self.owners[self.starts]
+        whole = np.zeros((len(self.pieces), own.shape[1]))
+        np.add.at(whole, owners, own)
+        odds = identifier.habit / 2 + own + _PARAGRAPH_WEIGHT * np.tanh(whole[owners] / 20) * 20
+        languages: Ints = odds.argmax(axis=1)[self.sentences]
+        return languages

@@ -1,0 +1,64 @@
+"""A passage in, how expected each of its words was out."""
+
+import numpy as np
+
+from lmcore.hints.hint import Explanation, Surprise
+from lmcore.hints.passage import Passage
+from lmcore.model import Tokens
+from lmcore.predict.casing import choose_form
+from lmcore.predict.knowledge import Knowledge
+from lmcore.predict.mixture import GatedMixture
+from lmcore.text.words import is_plain_word
+
+_UNHEARD = 1e-9
+_LIKELIER = 5
+
+
+class Surprises:
+    """By the lasting sources alone, so that a word does not seem likely for having just been mistyped."""
+
+    def __init__(self, knowledge: Knowledge, passage: Passage) -> None:
+        self._knowledge, self._passage = knowledge, passage
+        sources = {name: source for name, source in knowledge.model.sources.items() if name in ("base", "workspace")}
+        self._model = GatedMixture(sources, knowledge.trust)
+        self._probabilities = np.maximum(self._model.score(passage.tokens).probabilities, _UNHEARD) if len(passage) else []
+        self._seen = np.zeros(len(passage), np.int64)
+        """How many tokens long the longest phrase is that ends here and that the writer has used."""
+        if (written := knowledge.written) and len(passage):
+            steps = written.counts.walk(passage.tokens.ids_in(written.vocabulary), passage.tokens.parents)
+            self._seen = np.sum([counts > 0 for counts, _ in steps], axis=0)
+
+    def by_sentence(self) -> list[list[Surprise]]:
+        found: list[list[Surprise]] = [[] for _ in self._passage.starts]
+        for at in self._passage.is_word.nonzero()[0].tolist():
+            found[self._passage.sentences[at]].append(self._surprise(at))
+        return [sentence for sentence in found if sentence]
+
+    def explain(self, offset: int) -> Explanation | None:
+        passage = self._passage
+        words = passage.is_word.nonzero()[0].tolist()
+        at = next((at for at in words if passage.items[at].start <= offset <= passage.items[at].end), None)
+        if at is None:
+            return None
+        history, surprise = Tokens(passage.tokens.vocabulary, passage.tokens.ids[:at]), self._surprise(at)
+        prediction, usage = self._model.after(history), self._knowledge.usage(self._knowledge.identifier.after(history))
+        rivals = [word for word in prediction.candidates("", 2 * _LIKELIER) if is_plain_word(word) and word != passage.words[at]]
+        ranked = sorted(zip(prediction.of(rivals).tolist(), rivals, strict=True), reverse=True)
+        likelier = [
+            (choose_form(usage.forms(word, passage.place(at)), "", passage.place(at)).text, chance)
+            for chance, word in ranked
+            if chance > surprise.probability and not usage.language.dictionary.is_offensive(word)
+        ]
+        return Explanation(surprise, likelier[:_LIKELIER])
+
+    def _surprise(self, at: int) -> Surprise:
+        passage, written = self._passage, self._knowledge.written
+        uses = written.frequency(passage.words[at]) if written else 0
+        first = max(at - max(int(self._seen[at]), 1) + 1, int(passage.starts[passage.sentences[at]]) + 1)
+        if not uses:
+            evidence = "No other file of yours has this word, so this rests on the language in general."
+        else:
+            where = f"also in “{' '.join(passage.source(first, at).split())}”" if first < at else "never after these words"
+            where = "" if first == at and passage.place(at).name == "OPENING" else f", {where}"
+            evidence = f"Your other files use it {'once' if uses == 1 else f'{uses:,} times'}{where}."
+        return Surprise(passage.items[at].start, passage.items[at].end, float(self._probabilities[at]), evidence)
