@@ -168,3 +168,39 @@ def test_a_missing_server_gives_one_message_with_the_remedy(bare, tmp_path):
 def test_a_bad_option_is_named(bare):
     bare.setup(filetype=["text"])
     assert "no option filetype; the options are cmd, filetypes and settings" in bare.messages
+
+
+def test_a_hint_can_be_read_and_its_fix_is_one_key_away(nvim):
+    nvim.lua('vim.keymap.set({ "n", "i" }, "<M-f>", "<Plug>(foreword-fix)")')
+    nvim.start_at("Élodie will |")
+    nvim.type("recieve the letter.")
+    nvim.press("<Esc>")
+    [message] = eventually(lambda: nvim.hints)
+    assert "receive" in message
+    eventually(lambda: "receive" in str(nvim.api.api.buf_get_extmarks(0, -1, 0, -1, {"details": True})))
+    nvim.press("<M-f>")
+    assert nvim.text == "Élodie will receive the letter|."
+    eventually(lambda: not nvim.hints)
+
+
+def test_a_fix_while_typing_keeps_the_place(nvim):
+    nvim.lua('vim.keymap.set("i", "<M-f>", "<Plug>(foreword-fix)")')
+    nvim.start_at("We went to the the |")
+    nvim.type("house and")
+    nvim.press("<M-f>")
+    nvim.type(" sat")
+    assert nvim.text == "We went to the house and sat|"
+
+
+def test_a_dismissed_hint_goes_at_once(nvim):
+    nvim.lua("""
+        vim.ui.select = function(items, _, choose)
+          choose(vim.iter(items):find(function(item) return item.action.title == "Dismiss this hint" end))
+        end
+    """)
+    nvim.start_at("You will recieve the letter|")
+    nvim.type(".")
+    nvim.press("<Esc>")
+    eventually(lambda: nvim.hints)
+    nvim.press("0", "]d", "gra")
+    eventually(lambda: not nvim.hints)

@@ -68,12 +68,14 @@ class Editor:
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
-    def initialize(self, *folders, settings=None, encoding="utf-16", can_be_asked=False):
+    def initialize(self, *folders, settings=None, encoding="utf-16", can_be_asked=False, **more):
         capabilities = {
             "general": {"positionEncodings": [encoding]},
             "window": {"workDoneProgress": True},
             "workspace": {"workspaceFolders": True, "configuration": can_be_asked},
         }
+        for section, declared in more.items():
+            capabilities[section] = capabilities.get(section, {}) | declared
         self.capabilities = self.request(
             "initialize",
             processId=None,
@@ -123,6 +125,36 @@ class Editor:
             document = {"uri": uri, "languageId": language, "version": version, "text": text}
             self.notify("textDocument/didOpen", textDocument=document)
         self._texts[uri] = text
+
+    def type(self, uri, letters, offset=None):
+        """Insert text as one edit, at the end unless told where."""
+        old = self._texts[uri]
+        offset = len(old) if offset is None else offset
+        at = position_of(old, offset, self.encoding)
+        self._texts[uri] = old[:offset] + letters + old[offset:]
+        self.notify(
+            "textDocument/didChange",
+            textDocument={"uri": uri, "version": next(self._numbers)},
+            contentChanges=[{"range": {"start": at, "end": at}, "text": letters}],
+        )
+
+    def diagnostics(self, uri):
+        return self.request("textDocument/diagnostic", textDocument={"uri": uri})["result"]["items"]
+
+    def span(self, uri, item):
+        return [offset_of(self._texts[uri], item["range"][side], self.encoding) for side in ("start", "end")]
+
+    def flagged(self, uri):
+        """The text under each hint."""
+        return [self._texts[uri][slice(*self.span(uri, item))] for item in self.diagnostics(uri)]
+
+    def actions(self, uri, item):
+        params = {"textDocument": {"uri": uri}, "range": item["range"], "context": {"diagnostics": [item]}}
+        return self.request("textDocument/codeAction", **params)["result"]
+
+    def edited(self, uri, edit):
+        start, end = self.span(uri, edit)
+        return self._texts[uri][:start] + edit["newText"] + self._texts[uri][end:]
 
     def close(self, uri):
         del self._texts[uri]

@@ -13,7 +13,9 @@ from support.needs import CHECKOUT, need
 
 _IS_WAITING = """
 local client = vim.lsp.get_clients({ name = "foreword", bufnr = 0 })[1]
-return client ~= nil and next(client.requests) ~= nil
+return client ~= nil and vim.iter(vim.tbl_values(client.requests)):any(function(request)
+  return request.method ~= "textDocument/diagnostic"
+end)
 """
 
 
@@ -81,6 +83,10 @@ class Neovim:
         line = lines[row - 1].encode()
         lines[row - 1] = (line[:column] + b"|" + line[column:]).decode()
         return "\n".join(lines)
+
+    @property
+    def hints(self):
+        return self.lua("return vim.tbl_map(function(hint) return hint.message end, vim.diagnostic.get(0))")
 
     @property
     def messages(self):

@@ -3,6 +3,8 @@
 import logging
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
 from typing import Any, BinaryIO
 
 from lsprotocol import types
@@ -12,15 +14,51 @@ from pygls.exceptions import (
     JsonRpcInvalidParams,
     JsonRpcInvalidRequest,
     JsonRpcParseError,
+    JsonRpcRequestCancelled,
 )
 from pygls.io_ import run
+from pygls.lsp._capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
 from foreword.lsp.documents import Documents
 
 
+def _as_rpc_error(error: BaseException, method: str) -> JsonRpcException:
+    """pygls would send the traceback along."""
+    if isinstance(error, JsonRpcException):
+        return error
+    logging.debug("%s failed", method, exc_info=error)
+    return JsonRpcInternalError(f"A fault in Foreword ({type(error).__name__}) in {method}.")
+
+
 class _Protocol(LanguageServerProtocol):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._awaited: dict[int | str, Future[Any]] = {}
+
+    def _send_handler_result(self, future: Future[Any], *, msg_id: int | str) -> None:
+        """A handler may return a `Future`. The request is answered when that is done."""
+        if not future.cancelled() and not future.exception() and isinstance(later := future.result(), Future):
+            self._request_futures.pop(msg_id, None)
+            self._awaited[msg_id] = later
+            later.add_done_callback(partial(self._answer_late, msg_id))
+        else:
+            super()._send_handler_result(future, msg_id=msg_id)
+
+    def _answer_late(self, msg_id: int | str, future: Future[Any]) -> None:
+        self._awaited.pop(msg_id, None)
+        if error := JsonRpcRequestCancelled() if future.cancelled() else future.exception():
+            self._send_response(msg_id, error=_as_rpc_error(error, "a check").to_response_error())
+        else:
+            self._send_response(msg_id, result=future.result())
+
+    def _handle_cancel_notification(self, msg_id: int | str) -> None:
+        if later := self._awaited.get(msg_id):
+            later.cancel()
+        else:
+            super()._handle_cancel_notification(msg_id)
+
     def structure_message(self, data: dict[str, Any]) -> Any:
         """pygls drops a request that it cannot read, and the editor would wait for ever."""
         try:
@@ -69,15 +107,29 @@ class Connection(LanguageServer):
         def guarded(params: Any) -> Any:
             try:
                 return handler(params)
-            except JsonRpcException:
-                raise
-            except Exception as error:  # pygls would send the traceback along.
-                logging.debug("%s failed", method, exc_info=True)
-                raise JsonRpcInternalError(
-                    f"A fault in Foreword ({type(error).__name__}) in {method}."
-                ) from None
+            except Exception as error:
+                raise _as_rpc_error(error, method) from None
 
         self.feature(method, options)(guarded)
+
+    def on_command(self, name: str, handler: Callable[..., Any], count: int) -> None:
+        """Offer a command that takes so many strings."""
+
+        def checked(*arguments: Any) -> Any:
+            if len(arguments) != count or not all(isinstance(argument, str) for argument in arguments):
+                raise JsonRpcInvalidParams(f"{name} takes {count} strings, as its code action gives them.")
+            return handler(*arguments)
+
+        self.command(name)(checked)
+
+    def can(self, capability: str) -> bool:
+        """Whether the editor declared something, such as `workspace.diagnostics.refresh_support`."""
+        declared = get_capability(self.client_capabilities, capability, None)
+        return declared is not None and declared is not False
+
+    def tell(self, method: str, params: dict[str, Any]) -> None:
+        """Send a notification that is plain JSON already."""
+        self.protocol._send_data({"jsonrpc": "2.0", "method": method, "params": params})
 
     def warn(self, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"Foreword: {message}"))

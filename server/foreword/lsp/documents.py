@@ -15,6 +15,8 @@ from lmcore.text.markup import syntax_for
 
 _WRITABLE_SCHEMES = {"file", "untitled", "vscode-notebook-cell"}
 """Any other, such as `git:`, is a view of something and is left alone."""
+_LONGEST_TYPING = 40
+"""An edit of more characters is a paste or a tool's work. Editors send several keys as one edit."""
 
 
 def path_of(uri: str) -> Path | None:
@@ -25,16 +27,18 @@ def path_of(uri: str) -> Path | None:
 class Document:
     def __init__(self, uri: str, buffer: Buffer, encoding: str, version: int) -> None:
         self.uri, self.path, self.buffer, self.version = uri, path_of(uri), buffer, version
-        self.lines = Lines(buffer, encoding)
+        self.encoding, self.lines = encoding, Lines(buffer, encoding)
+        self.typing_at: int | None = None
+        """Where the last edit ended, if it looked like typing and has not been saved."""
+        self.revision = 0
+        """Rises with every edit and save, and on closing."""
+        self.is_open = True
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)
 
     def range(self, start: int, end: int) -> dict[str, Any]:
-        ends = (self.lines.position(offset) for offset in (start, end))
-        return {
-            side: {"line": at[0], "character": at[1]} for side, at in zip(("start", "end"), ends, strict=True)
-        }
+        return self.lines.range(start, end)
 
 
 class Documents:
@@ -44,6 +48,8 @@ class Documents:
         self._draft, self._reads_comments = draft, reads_comments
         self.encoding = "utf-16"
         self.open: dict[str, Document] = {}
+        self.on_change: Callable[[Document], None] = lambda document: None
+        """Called when a document has been opened, edited, saved or closed."""
 
     def opened(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
@@ -54,6 +60,7 @@ class Documents:
                 item.uri, buffer := Buffer(item.text, syntax), self.encoding, item.version
             )
             self._draft.open(buffer)
+            self._announce(self.open[item.uri])
 
     def changed(self, params: types.DidChangeTextDocumentParams) -> None:
         if not (document := self.open.get(params.text_document.uri)):
@@ -65,8 +72,16 @@ class Documents:
                 new = change.text
             else:
                 start, end, new = _difference(document.buffer.text, change.text)
+            is_typing = max(end - start, len(new)) <= _LONGEST_TYPING
+            document.typing_at = start + len(new) if is_typing else None
             document.lines.will_replace(start, end, new)
             self._draft.edit(document.buffer, start, end, new)
+        self._announce(document)
+
+    def saved(self, params: types.DidSaveTextDocumentParams) -> None:
+        if document := self.open.get(params.text_document.uri):
+            document.typing_at = None
+            self._announce(document)
 
     def closed(self, params: types.DidCloseTextDocumentParams) -> None:
         self._drop(params.text_document.uri)
@@ -74,6 +89,12 @@ class Documents:
     def _drop(self, uri: str) -> None:
         if document := self.open.pop(uri, None):
             self._draft.close(document.buffer)
+            document.is_open = False
+            self._announce(document)
+
+    def _announce(self, document: Document) -> None:
+        document.revision += 1
+        self.on_change(document)
 
 
 def _difference(old: str, new: str) -> tuple[int, int, str]:

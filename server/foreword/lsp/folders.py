@@ -1,5 +1,6 @@
 """What the editor says about its folders, its settings and the files on disk."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import Path
 from typing import Any
@@ -19,9 +20,10 @@ class Folders:
         self._uris: list[str] = []
         self._options: Any = None
         self._pushed: Any = None
+        self.on_change: Callable[[], None] = lambda: None
+        """Called when folders have come or gone, so that documents may have other keepers."""
         connection.on(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, self._folders_changed)
         connection.on(types.WORKSPACE_DID_CHANGE_CONFIGURATION, self._settings_changed)
-        connection.on(types.TEXT_DOCUMENT_DID_SAVE, lambda params: self._notice([params.text_document]))
         connection.on(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lambda params: self._notice(params.changes))
 
     def prepare(self, params: types.InitializeParams) -> None:
@@ -34,11 +36,15 @@ class Folders:
         self._session.set_folders(roots, [self._options, self._pushed])
         self._ask_for_settings()
 
+    def saved(self, params: types.DidSaveTextDocumentParams) -> None:
+        self._notice([params.text_document])
+
     def _folders_changed(self, params: types.DidChangeWorkspaceFoldersParams) -> None:
         removed = {path_of(folder.uri) for folder in params.event.removed}
         self._uris = [uri for uri in self._uris if path_of(uri) not in removed]
         self._uris += [folder.uri for folder in params.event.added]
         self.open()
+        self.on_change()
 
     def _settings_changed(self, params: types.DidChangeConfigurationParams) -> None:
         settings = params.settings

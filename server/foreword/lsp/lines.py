@@ -17,10 +17,10 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 class Lines:
     """An index of a buffer's lines. Tell it of each edit before the buffer is changed."""
 
-    def __init__(self, buffer: Buffer, encoding: str) -> None:
+    def __init__(self, buffer: Buffer | str, encoding: str) -> None:
         self._buffer = buffer
         self._codec, self._unit = _CODECS[encoding]
-        self._starts: Ints = np.array([0, *(match.end() for match in _LINE_END.finditer(buffer.text))])
+        self._starts: Ints = np.array([0, *(match.end() for match in _LINE_END.finditer(buffer[:]))])
         self._anchor = 0, 0, 0
         """A recent line, column and offset. Measuring from here makes a very long line as quick as any."""
 
@@ -52,6 +52,10 @@ class Lines:
             )
         self._anchor = line, column, offset
         return line, column
+
+    def range(self, start: int, end: int) -> dict[str, dict[str, int]]:
+        ends = {"start": self.position(start), "end": self.position(end)}
+        return {side: {"line": line, "character": column} for side, (line, column) in ends.items()}
 
     def will_replace(self, start: int, end: int, new: str) -> None:
         before = max(start - 1, 0)  # One more on each side, since an edit can join or part a CR and an LF.

@@ -10,8 +10,10 @@ from importlib.metadata import version
 
 from lsprotocol import types
 
-from foreword.lsp import completion
+from foreword.lsp import completion, hover
+from foreword.lsp.actions import Actions
 from foreword.lsp.connection import Connection
+from foreword.lsp.diagnostics import Diagnostics
 from foreword.lsp.documents import Documents
 from foreword.lsp.folders import Folders
 from foreword.lsp.progress import reporter
@@ -44,7 +46,18 @@ def serve() -> None:
         documents.encoding = types.PositionEncodingKind(connection.workspace.position_encoding).value
         folders.prepare(params)
 
+    def saved(params: types.DidSaveTextDocumentParams) -> None:
+        folders.saved(params)
+        documents.saved(params)
+        diagnostics.ask_to_pull()  # A save ends typing, which may have held a hint back.
+
+    diagnostics = Diagnostics(connection, session, documents)
+    session.on_change, documents.on_change = diagnostics.refresh, diagnostics.document_changed
+    folders.on_change = diagnostics.folders_changed
+    Actions(connection, session, documents, diagnostics.refresh)
     connection.keep_documents(documents)
+    connection.on(types.TEXT_DOCUMENT_DID_SAVE, saved)
+    connection.on(types.TEXT_DOCUMENT_HOVER, partial(hover.hover, session, documents))
     connection.on(types.INITIALIZE, initialize)
     connection.on(types.INITIALIZED, lambda _: folders.open())
     connection.on(

@@ -1,13 +1,16 @@
-"""The thread that keeps one workspace up to date, so that the one answering keys never has to."""
+"""The thread that keeps one workspace up to date and checks its texts, so that no key press has to."""
 
 import logging
 import threading
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from foreword.workspace import home
 from foreword.workspace.folder import Reporter
+from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.settings import FILE_NAME
 from foreword.workspace.watcher import Watcher
 from foreword.workspace.workspace import Workspace
@@ -21,10 +24,26 @@ class _Stopped(BaseException):
     """Unwinds the thread from the middle of its work. What was stored so far is kept."""
 
 
+class _Job(NamedTuple):
+    due: float
+    work: Callable[[Proofreader], Any]
+    outcome: Future[Any]
+
+
 class Keeper:
-    def __init__(self, root: Path | None, editor_settings: Sequence[Any], reporter: Reporter) -> None:
-        self._reporter = reporter
+    def __init__(
+        self,
+        root: Path | None,
+        editor_settings: Sequence[Any],
+        reporter: Reporter,
+        on_change: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`on_change` is called on the keeper's thread when the model or the settings have changed."""
+        self._reporter, self._on_change = reporter, on_change
         self.workspace = Workspace(root, Reporter(self.warn_once, self._progress))
+        self._proofreader = Proofreader(self.workspace)
+        self._jobs: list[_Job] = []
+        self._announced: tuple[object, object] = None, None
         self.loaded = threading.Event()
         """Set once all that was stored is ready to answer."""
         self._editor_settings = editor_settings
@@ -56,6 +75,16 @@ class Keeper:
         ):
             self._wake(paths)
 
+    def submit(self, work: Callable[[Proofreader], Any], delay: float = 0.0) -> Future[Any]:
+        """Do some work on the keeper's thread, once that has caught up with the disk."""
+        job = _Job(time.monotonic() + delay, work, Future())
+        with self._news:
+            if self._is_stopping:
+                job.outcome.cancel()
+            self._jobs = [other for other in (*self._jobs, job) if not other.outcome.cancelled()]
+            self._news.notify()
+        return job.outcome
+
     def stop(self) -> None:
         with self._news:
             self._is_stopping = True
@@ -63,6 +92,10 @@ class Keeper:
 
     def join(self, seconds: float) -> None:
         self._thread.join(seconds)
+
+    @property
+    def is_stopping(self) -> bool:
+        return self._is_stopping
 
     def _wake(self, touched: set[Path]) -> None:
         with self._news:
@@ -78,22 +111,60 @@ class Keeper:
     def _run(self) -> None:
         try:
             while True:
-                with self._news:
-                    self._news.wait_for(lambda: self._is_stopping or self._touched is not None)
-                    touched, self._touched = self._touched or set(), None
-                if self._is_stopping:
-                    return
-                self._attempt(touched)
-        except _Stopped:
+                task = self._next_task()
+                if isinstance(task, _Job):
+                    self._do(task)
+                else:
+                    self._attempt(task)
+                    self._announce()
+                del task  # A job holds a document, which may have been closed by the time of the next.
+        except (_Stopped, BrokenPipeError):
             pass
         finally:
+            self.stop()
+            for job in self._jobs:
+                job.outcome.cancel()
             if self._watcher:
                 self._watcher.stop()
             self.workspace.close()
 
+    def _next_task(self) -> set[Path] | _Job:
+        """Files to read again come before any job. When stopping, jobs that are due may hold decisions."""
+        with self._news:
+            while True:
+                if self._touched is not None and not self._is_stopping:
+                    touched, self._touched = self._touched, None
+                    return touched
+                job = min(self._jobs, key=lambda job: job.due, default=None)
+                if job and job.due <= time.monotonic():
+                    self._jobs.remove(job)
+                    return job
+                if self._is_stopping:
+                    raise _Stopped
+                self._news.wait(job.due - time.monotonic() if job else None)
+
+    def _do(self, job: _Job) -> None:
+        if job.outcome.set_running_or_notify_cancel():
+            try:
+                result = job.work(self._proofreader)
+            except Exception as error:
+                job.outcome.set_exception(error)
+            else:
+                job.outcome.set_result(result)
+
+    def _announce(self) -> None:
+        if self._is_stopping:
+            return
+        knowledge, settings = self.workspace.knowledge, self.workspace.settings
+        if knowledge is not self._announced[0] or settings != self._announced[1]:
+            self._announced = knowledge, settings
+            self._on_change()
+
     def _attempt(self, touched: set[Path]) -> None:
         try:
             self._catch_up(touched)
+        except _Stopped:
+            pass
         except InputError as error:
             self.warn_once(str(error))
         except Exception as error:

@@ -34,7 +34,7 @@ _SWITCH_IN_COMMENT = regex.compile(
       <!-- \s*+ {_SWITCH} \s*+ -->
     | \{{?/\* \s*+ {_SWITCH} \s*+ \*/\}}?
     | %% [ \t]*+ {_SWITCH} [ \t]*+ %%
-    | (?: (?<!%)%++ | // | ^[ \t]*+(?:\#|\.\.) ) [ \t]*+ {_SWITCH} (?=[ \t\r]*+$)
+    | (?: (?<!%)%++ | // | (?<=^[ \t]*)(?:\#|\.\.) ) [ \t]*+ {_SWITCH} (?=[ \t\r]*+$)
     """,
     regex.VERBOSE | regex.M,
 )
@@ -167,5 +167,5 @@ def _switches(piece: Piece) -> list[tuple[int, bool]]:
 def _is_comment(piece: Piece, match: regex.Match[str]) -> bool:
     """It is hidden, yet a word in its place would be prose. Within code, that word would be hidden too."""
     start, end = match.span()
-    trial = piece.syntax.mask(f"{piece.text[:start]} trial {piece.text[end:]}")
-    return "foreword" not in piece.masked[start:end] and trial.startswith("trial", start + 1)
+    trial = piece.syntax.mask(f"{piece.text[:start]}trial {piece.text[end:]}")
+    return "foreword" not in piece.masked[start:end] and trial.startswith("trial", start)

@@ -28,6 +28,8 @@ class Session:
         self._suggester = Suggester()
         self.draft = self._suggester.draft
         self._patient_until = 0.0
+        self.on_change: Callable[[], None] = lambda: None
+        """Called on a keeper's thread when its model or settings have changed."""
 
     def set_folders(self, roots: Sequence[Path], editor_settings: Sequence[Any]) -> None:
         wanted: list[Path | None] = [*roots] or [None]
@@ -36,7 +38,7 @@ class Session:
             keeper.stop()
         for root in wanted:
             if root not in self.keepers:
-                self.keepers[root] = Keeper(root, editor_settings, self._reporter_for(root))
+                self.keepers[root] = Keeper(root, editor_settings, self._reporter_for(root), self.on_change)
                 self._patient_until = time.monotonic() + _START_PATIENCE_SECONDS
 
     def keeper_of(self, path: Path | None) -> Keeper:

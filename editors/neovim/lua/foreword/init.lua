@@ -1,5 +1,6 @@
 --- Starts Foreword's server for prose buffers. All knowledge of language is the server's.
 local completion = require("foreword.completion")
+local hints = require("foreword.hints")
 
 local M = {}
 
@@ -86,6 +87,7 @@ function M.setup(given)
   if vim.list_contains(options.filetypes, "mdx") and not vim.filetype.match({ filename = "a.mdx" }) then
     vim.filetype.add({ extension = { mdx = "mdx" } })
   end
+  hints.setup()
   vim.api.nvim_create_autocmd("FileType", {
     group = vim.api.nvim_create_augroup("foreword", {}),
     callback = function(event)

@@ -1,0 +1,59 @@
+"""How probable the word under the pointer is, and why."""
+
+import re
+from concurrent.futures import Future
+from typing import Any
+
+from lsprotocol import types
+
+from foreword.lsp.documents import Documents
+from foreword.lsp.moment import Moment
+from foreword.workspace.proofreader import Proofreader
+from foreword.workspace.session import Session
+from lmcore.hints.hint import Explanation
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>&~|$#!]")
+
+
+def hover(session: Session, documents: Documents, params: types.HoverParams) -> Future[Any] | None:
+    if not (document := documents.open.get(params.text_document.uri)):
+        return None
+    moment, offset = Moment(session, document), document.offset(params.position)
+    index = document.buffer.index_at(offset)
+    piece, origin = moment.pieces[index], int(document.buffer.starts[index])
+
+    def explain(proofreader: Proofreader) -> types.Hover | None:
+        moment.ensure_current()
+        if not moment.is_checked or not (
+            found := proofreader.checker(moment.path).explain(piece, offset - origin)
+        ):
+            return None
+        start, end = found.surprise.start, found.surprise.end
+        ends = [types.Position(*moment.lines.position(origin + at)) for at in (start, end)]
+        content = types.MarkupContent(types.MarkupKind.Markdown, _describe(piece.text[start:end], found))
+        return types.Hover(content, types.Range(*ends))
+
+    return moment.keeper.submit(explain)
+
+
+def _describe(word: str, explanation: Explanation) -> str:
+    surprise = explanation.surprise
+    likelier = ", ".join(f"{_escaped(other)} ({_chance(chance)})" for other, chance in explanation.likelier)
+    paragraphs = [
+        f"**{_escaped(word)}**: probability {_chance(surprise.probability)} here.",
+        _escaped(surprise.evidence),
+        likelier and f"Likelier: {likelier}.",
+    ]
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _chance(probability: float) -> str:
+    if probability >= 0.01:
+        return f"{probability:.0%}"
+    if probability < 1e-9:
+        return "under 1 in a billion"
+    return f"1 in {float(f'{1 / probability:.2g}'):,.0f}"
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
