@@ -1,0 +1,76 @@
+"""Reading many texts, a workspace at a time, so that one that fails does not stop the rest."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from foreword.cli.sources import Source
+from foreword.cli.terminal import Failure, warn
+from foreword.cli.workspace import learnt
+from foreword.workspace.folder import Reporter
+from foreword.workspace.proofreader import Proofreader
+from foreword.workspace.workspace import Workspace
+from lmcore.errors import InputError
+from lmcore.text.buffer import Buffer
+from lmcore.text.markup import syntax_for
+from lmcore.text.markup.markdown import MARKDOWN
+from lmcore.text.markup.plain import PLAIN
+from lmcore.text.syntax import Syntax
+
+
+class Batch:
+    def __init__(self, sensitivity: int | None) -> None:
+        self._sensitivity = sensitivity
+        self.has_failed = False
+
+    def fail(self, message: str) -> None:
+        warn(f"Error: {message}")
+        self.has_failed = True
+
+    def read(self, sources: Sequence[Source]) -> Iterator[tuple[Source, Buffer, Proofreader]]:
+        """Use each proofreader before asking for the next text: its workspace may then be closed."""
+        for root in dict.fromkeys(source.root for source in sources):
+            try:
+                with _ready(root) as workspace:
+                    yield from self._read_in(workspace, [s for s in sources if s.root == root])
+            except Failure as error:
+                self.fail(error.message)
+
+    def _read_in(
+        self, workspace: Workspace, sources: Sequence[Source]
+    ) -> Iterator[tuple[Source, Buffer, Proofreader]]:
+        if self._sensitivity:
+            workspace.settings = replace(workspace.settings, hints_sensitivity=self._sensitivity)
+        proofreader = Proofreader(workspace)
+        for source in sources:
+            if not (syntax := _syntax_of(source, workspace.settings.comments)):
+                warn(f"Skipped {source.name}: it is code. Set `comments = true` to check its comments.")
+                continue
+            try:
+                text = source.read()
+            except InputError as error:
+                self.fail(f"{source.name}: {error}.")
+                continue
+            yield source, Buffer(text, syntax), proofreader
+
+
+@contextmanager
+def _ready(root: Path | None) -> Iterator[Workspace]:
+    if root:
+        with learnt(root, must_learn=False) as workspace:
+            yield workspace
+        return
+    with closing(Workspace(None, Reporter(warn))) as workspace:
+        if problems := workspace.configure():
+            raise Failure(" ".join(problems))
+        workspace.load_general()
+        yield workspace
+
+
+def _syntax_of(source: Source, comments: bool) -> Syntax | None:
+    if not source.path:
+        return MARKDOWN
+    if syntax := syntax_for(source.name, comments=comments):
+        return syntax
+    return None if syntax_for(source.name, comments=True) else PLAIN

@@ -1,0 +1,72 @@
+"""`foreword report`."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from foreword.cli.check import source_options
+from foreword.cli.terminal import Failure, say
+
+if TYPE_CHECKING:
+    from foreword.cli.sources import Source
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The page to write.",
+)
+@source_options
+def report(
+    output: Path, folder: Path | None, sensitivity: int | None, stdin_name: str | None, paths: tuple[str, ...]
+) -> None:
+    """Write a page that shades each word by its surprise.
+
+    The page is one HTML file, which also lists the hints and the least fluent sentences. A PATH is
+    a file, a folder, or - for standard input.
+
+    \b
+    Example:
+      foreword report chapters -o ~/report.html
+    """
+    from foreword.cli.batch import Batch
+    from foreword.cli.sources import find_sources
+    from foreword.report import assess, is_report, write_report
+
+    if not output.parent.is_dir():
+        raise Failure(f"There is no folder {output.parent} to write {output.name} in.")
+    batch = Batch(sensitivity)
+    sources = [
+        source
+        for source in find_sources(paths, folder, stdin_name, batch.fail)
+        if source.is_named or not (source.path and is_report(source.path))
+    ]
+    if any(_is_read_from(source, output) for source in sources):
+        raise Failure(f"{output} is one of the texts to report on. Give -o another name.")
+    assessments = [
+        assess(source.name, buffer, source.path, proofreader)
+        for source, buffer, proofreader in batch.read(sources)
+    ]
+    if not assessments:
+        raise Failure("There is no prose to report on, so nothing was written.")
+    write_report(assessments, output)
+    hints, files = sum(len(assessment.hints) for assessment in assessments), len(assessments)
+    say(f"Wrote {output}: {hints:,} hint{'s' * (hints != 1)} in {files:,} file{'s' * (files != 1)}.")
+    sys.exit(2 if batch.has_failed else 0)
+
+
+def _is_read_from(source: "Source", path: Path) -> bool:
+    with suppress(OSError):
+        if source.path and path.samefile(source.path):
+            return True
+    with suppress(OSError):
+        return source.is_piped and os.path.samestat(os.fstat(0), path.stat())
+    return False

@@ -1,0 +1,96 @@
+"""The paths on a command line in; the texts that they name out, each with its workspace."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from foreword.workspace.files import LARGEST_FILE, list_prose, read_text
+from foreword.workspace.settings import FILE_NAME, load_settings
+from lmcore.errors import InputError
+from lmcore.text.decoding import decode
+
+_MARKERS = FILE_NAME, ".git", ".obsidian"
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    """As the user would type it."""
+    path: Path | None
+    root: Path | None
+    is_piped: bool = False
+    is_named: bool = True
+    """False if it was found in a folder."""
+
+    def read(self) -> str:
+        if self.path and not self.is_piped:
+            return read_text(self.path)
+        data = sys.stdin.buffer.read(LARGEST_FILE + 1) if sys.stdin else b""
+        if len(data) > LARGEST_FILE:
+            raise InputError(f"it is larger than {LARGEST_FILE // 1_000_000} MB")
+        return decode(data)
+
+
+def root_for(folder: Path, fallback: Path | None = None) -> Path | None:
+    """The workspace of what lies in a folder, by the editors' rule. A home folder is never one."""
+    marked = (at for at in (folder, *folder.parents) if any(os.path.exists(at / name) for name in _MARKERS))
+    here = Path.cwd().resolve()
+    for root in next(marked, None), here if folder.is_relative_to(here) else None, fallback or folder:
+        if root and root not in (Path.home().resolve(), Path(root.anchor)) and os.path.isdir(root):
+            return root
+    return None
+
+
+def find_sources(
+    names: Sequence[str], root: Path | None, stdin_name: str | None, fail: Callable[[str], None]
+) -> list[Source]:
+    """Each text once. With no `root`, each finds its own."""
+    found: dict[Path | None, Source] = {}
+    for name in names:
+        if name == "-":
+            path = _resolve(stdin_name) if stdin_name else None
+            own = root or root_for(path.parent if path else Path.cwd().resolve())
+            found[None] = Source(stdin_name or "<stdin>", path, own, is_piped=True)
+            continue
+        path = _resolve(name)
+        try:
+            if os.path.isdir(name):
+                for source in _in_folder(name, path, root, fail):
+                    found.setdefault(source.path, source)
+            else:
+                os.stat(name)  # Before a workspace is learnt for the sake of a mistyped name.
+                found[path] = Source(name, path, root or root_for(path.parent))
+        except FileNotFoundError:
+            fail(f"{name}: it does not exist.")
+        except OSError as error:
+            fail(f"{name}: it cannot be read ({error.strerror}).")
+        except InputError as error:
+            fail(str(error))
+    return list(found.values())
+
+
+def _in_folder(name: str, folder: Path, root: Path | None, fail: Callable[[str], None]) -> Iterator[Source]:
+    os.scandir(folder).close()
+    top = root or root_for(folder)
+    if not top and folder in (Path.home().resolve(), Path(folder.anchor)):
+        raise InputError(
+            f"{folder} is not checked, as that would search all your files. Name a folder in it."
+        )
+    settings, _ = load_settings(top)
+    # The patterns of `exclude` count from the top of the workspace.
+    is_inside = top and settings.exclude and folder.is_relative_to(top)
+    listing = list_prose(top, settings.exclude, settings.comments) if top and is_inside else None
+    if not listing or folder not in listing.folders:
+        listing = list_prose(folder, (), settings.comments)
+    for problem in listing.problems:
+        if str(folder) in problem:
+            fail(problem)
+    for path in sorted(path for path, _ in listing.files.values() if path.is_relative_to(folder)):
+        shown = str(Path(name) / path.relative_to(folder))
+        yield Source(shown, path, root or root_for(path.parent, folder), is_named=False)
+
+
+def _resolve(name: str) -> Path:
+    return Path(os.path.realpath(name))  # Unlike Path.resolve, it does not raise on a loop of links.

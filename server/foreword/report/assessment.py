@@ -1,0 +1,57 @@
+"""A document in; what the report tells of it out. Offsets count from the start of the document."""
+
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from foreword.report.places import Places
+from foreword.workspace.proofreader import Proofreader
+from lmcore.hints.hint import Hint, Surprise
+from lmcore.text.buffer import Buffer
+
+_CLOSING_MARKS = re.compile(r"""[.!?…"'”’»)]*""")
+_LEAST_PROBABILITY = 1e-12
+_SHORTEST_SENTENCE = 6
+"""In words. Headings and labels are shorter, and would fill the list, as they give so little context."""
+
+
+class Sentence(NamedTuple):
+    start: int
+    end: int
+    bits: float
+    """The mean surprise of its words."""
+
+
+@dataclass(frozen=True)
+class Assessment:
+    name: str
+    places: Places
+    hints: list[Hint]
+    is_cut_short: bool
+    words: list[Surprise]
+    sentences: list[Sentence]
+    """Those that are long enough to rank."""
+
+
+def assess(name: str, buffer: Buffer, path: Path | None, proofreader: Proofreader) -> Assessment:
+    review, checker = proofreader.review(buffer.pieces, path), proofreader.checker(path)
+    words: list[Surprise] = []
+    sentences = []
+    for origin, piece in zip(buffer.starts.tolist(), buffer.pieces, strict=True):
+        for surprises in checker.surprises(piece):
+            moved = [
+                Surprise(origin + start, origin + end, max(probability, _LEAST_PROBABILITY), evidence)
+                for start, end, probability, evidence in surprises
+            ]
+            words += moved
+            if len(moved) >= _SHORTEST_SENTENCE:
+                marks = _CLOSING_MARKS.match(piece.text, surprises[-1].end)
+                end = origin + marks.end() if marks else moved[-1].end
+                sentences.append(Sentence(moved[0].start, end, mean_bits(moved)))
+    return Assessment(name, Places(buffer.text), list(review.hints), review.is_cut_short, words, sentences)
+
+
+def mean_bits(words: list[Surprise]) -> float:
+    return -sum(math.log2(word.probability) for word in words) / len(words) if words else 0.0

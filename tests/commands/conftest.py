@@ -1,0 +1,21 @@
+import pytest
+from click.testing import CliRunner
+
+from foreword.cli import main
+
+
+@pytest.fixture
+def notes(tmp_path, monkeypatch, converted_base):
+    """A workspace that is also the current folder. `slip.md` has one hint, and `clean.md` none."""
+    root = tmp_path / "notes"
+    root.mkdir()
+    (root / "foreword.toml").touch()
+    (root / "clean.md").write_text("We went to the house in the morning.\n")
+    (root / "slip.md").write_text("# News\n\nWe did not recieve the letter.\n")
+    monkeypatch.chdir(root)
+    return root
+
+
+@pytest.fixture
+def run():
+    return lambda *arguments, stdin=None: CliRunner().invoke(main, list(map(str, arguments)), stdin)
