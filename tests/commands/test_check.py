@@ -134,6 +134,7 @@ def test_the_editor_gives_the_same_hints_from_the_same_settings(run, notes, monk
 
     def in_editor():
         reply = editor.request("textDocument/diagnostic", textDocument={"uri": path.as_uri()})
+        assert "error" not in reply, reply
         return [
             (start["line"] + 1, start["character"] + 1, item["code"], item["message"])
             for item in reply["result"]["items"]
