@@ -5,6 +5,7 @@ python -m benchmarks.reading DIR...
 Each format is timed on the files of that format in the folders, or else on their Markdown.
 """
 
+import gc
 import sys
 import time
 from collections import defaultdict
@@ -43,6 +44,7 @@ def seconds(syntax: Syntax, texts: list[str]) -> float:
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # As the command line does.
     texts: dict[Syntax | None, list[str]] = defaultdict(list)
     for folder in sys.argv[1:]:
         for path, _ in list_prose(Path(folder).resolve()).files.values():

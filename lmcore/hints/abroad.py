@@ -15,7 +15,9 @@ _SHORTEST = 5
 _COMMON = 1e-5
 
 
-def find_transpositions(passage: Passage, here: Flags, usage: Usage, english: Dictionary, taken: Flags) -> Iterator[Found]:
+def find_transpositions(
+    passage: Passage, here: Flags, usage: Usage, english: Dictionary, taken: Flags
+) -> Iterator[Found]:
     """A word known nowhere, in which changing two inner letters about gives one that the writer uses."""
     for at in (here & passage.is_word & ~taken).nonzero()[0].tolist():
         word = passage.words[at]
@@ -24,7 +26,9 @@ def find_transpositions(passage: Passage, here: Flags, usage: Usage, english: Di
         near = [word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(1, len(word) - 3)]
         is_likely = (usage.frequencies(near) >= OWN_WORD_USES) | (usage.in_general(near) >= _COMMON)
         choices = [[near[index]] for index in is_likely.nonzero()[0]]
-        is_cased_alike = choices and (passage.is_lower[at] or passage.is_opening[at] or usage.frequency(choices[0][0]))
+        is_cased_alike = choices and (
+            passage.is_lower[at] or passage.is_opening[at] or usage.frequency(choices[0][0])
+        )
         if is_cased_alike and (hint := mending_hint(passage, usage, Kind.SPELLING, at, 1, choices, 0)):
             taken[at] = True
             yield at, hint

@@ -59,7 +59,8 @@ class Checker:
         return Scorer(self._usage)
 
     def _in_english(self, passage: Passage) -> Flags:
-        return (passage.languages == self._knowledge.identifier.codes.index(BASE)) & self._knows_english
+        is_base: Flags = passage.languages == self._knowledge.identifier.codes.index(BASE)
+        return is_base & self._knows_english
 
     def _find(self, passage: Passage) -> Iterator[Found]:
         identifier, in_english = self._knowledge.identifier, self._in_english(passage)

@@ -26,17 +26,42 @@ for _group in map(str.split, re.split(r"[|\n]", _CONFUSED_GROUPS)):
         CONFUSED.setdefault(_word, []).extend(other for other in _group if other != _word)
 
 PREPOSITIONS = ("of", "in", "on", "at", "for", "to", "with", "from", "by", "about", "into", "as")
-LITTLE_WORDS = ("the", "a", "an", "to", "of", "in", "for", "is", "are", "be", "it", "have", "that", "with", "on")
+LITTLE_WORDS = (
+    "the",
+    "a",
+    "an",
+    "to",
+    "of",
+    "in",
+    "for",
+    "is",
+    "are",
+    "be",
+    "it",
+    "have",
+    "that",
+    "with",
+    "on",
+)
 """Those that get dropped, or slip in."""
-_AUXILIARIES = ("is are am be", "was were been", "has have having had", "do does", "don't doesn't", "isn't aren't")
+_AUXILIARIES = (
+    "is are am be",
+    "was were been",
+    "has have having had",
+    "do does",
+    "don't doesn't",
+    "isn't aren't",
+)
 
 _AMERICAN = [
     (re.compile(british), american)
     for british, american in [
         (r"(?<=..)our", "or"), (r"(?<=..)([iy])s(?=e|ing|ation|abl)", r"\1z"), (r"(?<=[bgtv])re(?=s?$|-)", "er"),
         (r"(?<=[bgtv])r(?=ed$|ing$)", "er"), (r"ll(?=ed|ing|er|or|ous)", "l"), (r"(?<=[ai])l(?=s?$|ment|ful)", "ll"),
-        (r"ence", "ense"), (r"ogue", "og"), (r"(?<=.)[ao]e(?=.)", "e"), (r"mme", "m"), (r"(?<=..)t$", "ed"),
-        (r"(?<=g)e(?=ment|ing)", ""), (r"^sce", "ske"), (r"(?<=act)is", "ic"), (r"oul(?=d|t)", "ol"), (r"^en(?=qu)", "in"),
+        (r"ence", "ense"), (r"ogue", "og"),
+        (r"(?<=.)[ao]e(?=...)", "e"), (r"mme", "m"), (r"(?<=[lmnp])t$", "ed"),
+        (r"(?<=g)e(?=ment|ing)", ""), (r"^sce", "ske"), (r"(?<=act)is", "ic"), (r"oul(?=d|t)", "ol"),
+        (r"^en(?=qu)", "in"),
     ]
 ]  # fmt: skip
 _BRITISH = frozenset(
@@ -46,7 +71,24 @@ _BRITISH = frozenset(
 _AFFIXED = re.compile(
     r"(?:un|re|pre|non|de|sub|multi|over|under|mis|inter|co|anti|auto|semi|meta|micro|super|post)(.{3,})"
 )
-_ENDINGS = ("s", "'s", "able", "ness", "less", "ish", "ful", "like", "er", "ers", "ly", "ed", "ing", "ize", "y")
+_UNCLEAR_SOUND = re.compile("h|x|eu|ew|on[ce]|u(?!n[^ia]|[mlpg])|[^aeiouy]{3}|(?:and|are|also|into)$")
+_ENDINGS = (
+    "s",
+    "'s",
+    "able",
+    "ness",
+    "less",
+    "ish",
+    "ful",
+    "like",
+    "er",
+    "ers",
+    "ly",
+    "ed",
+    "ing",
+    "ize",
+    "y",
+)
 
 
 def is_british(word: str, dictionary: Container[str]) -> bool:
@@ -68,9 +110,32 @@ def is_derived(word: str, dictionary: Container[str]) -> bool:
     return any(len(stem) > 2 and stem in dictionary for stem in stems)
 
 
+def is_listed(word: str) -> bool:
+    """The table of inflections has many learned words that the dictionary lacks."""
+    return word in _families()
+
+
+def article_for(word: str) -> str | None:
+    """ "a" or "an"; None where the spelling does not tell, or where "a" before it would be a letter's name."""
+    if len(word) < 3 or _UNCLEAR_SOUND.match(word):
+        return None
+    return "an" if word[0] in "aeiou" else "a"
+
+
 def inflections(word: str) -> list[str]:
     """The other forms of the same noun, verb or adjective."""
     return sorted({form for family in _families().get(word, ()) for form in family.split()} - {word})
+
+
+def irregular_forms(word: str) -> list[str]:
+    """For "teached", the forms of "teach" that no rule gives."""
+    stems = [word[:-cut] for cut in (1, 2)] if word.endswith(("ed", "s")) else []
+    return [
+        form
+        for stem in stems
+        for form in inflections(stem)
+        if not form.startswith(stem[:-1] + stem[-1:].strip("e"))
+    ]
 
 
 @cache

@@ -14,10 +14,13 @@ from lmcore.hints.mendings import KINDS, Mendings, propose
 from lmcore.hints.odds import Scorer
 from lmcore.hints.passage import Passage
 from lmcore.hints.relatives import Relatives
+from lmcore.hints.roles import roles_of
 from lmcore.model import Tokens
 from lmcore.predict.usage import Usage
 
 RUN = 4
+_IS_DERIVED = 3
+"""A column of the word traits."""
 _WELL_PLACED = 2.2
 """A word is above suspicion when it and the next have at least this lift."""
 _LEAST_GAIN, _LEAST_LIFT_GAIN = -3.0, 0.7
@@ -30,10 +33,16 @@ class Case:
     rows: Floats
     gains: Floats
     """The log of how many times likelier each mending makes its window."""
+    is_misspelt: Flags
+    """It replaces a word that is known nowhere, is no name, and does not look coined."""
+    is_certain: Flags
+    """It mends "a" before a vowel, or "an" before a consonant."""
 
 
 class Evidence:
-    def __init__(self, passage: Passage, in_english: Flags, usage: Usage, scorer: Scorer, relatives: Relatives) -> None:
+    def __init__(
+        self, passage: Passage, in_english: Flags, usage: Usage, scorer: Scorer, relatives: Relatives
+    ) -> None:
         self._passage, self._usage, self._scorer, self._relatives = passage, usage, scorer, relatives
         tokens = passage.tokens
         self._odds = scorer.odds(tokens)
@@ -51,22 +60,55 @@ class Evidence:
         suspects = self._is_checked & is_ill_placed
         mendings = propose(passage, suspects, self._relatives, self._usage.language.dictionary)
         mendings = mendings[self._in_english[mendings.at]]
-        mendings = mendings[self._is_promising(mendings)]
+        mendings = mendings[self._is_promising(mendings) | self._clashes(mendings)]
         tree, old, new = self._windows(mendings, following=3)
         odds = self._scorer.odds(tree)
         columns: list[Floats | Flags | Ints] = []
         for logs, alone in (odds.mixed, odds.general, odds.own):
             before, after = _at(logs - alone, old), _at(logs - alone, new)
-            columns += [_at(logs, new).sum(axis=0) - _at(logs, old).sum(axis=0), after.sum(axis=0) - before.sum(axis=0)]
+            columns += [
+                _at(logs, new).sum(axis=0) - _at(logs, old).sum(axis=0),
+                after.sum(axis=0) - before.sum(axis=0),
+            ]
             columns += [*before[:3], *after[:3]]
         alone, at = odds.mixed[1], mendings.at
         following = at + mendings.removed
-        columns += [alone[at - 1], alone[at], alone[following], _at(alone, new[0]), odds.general[1][at], lifts[at - 1]]
+        columns += [
+            alone[at - 1],
+            alone[at],
+            alone[following],
+            _at(alone, new[0]),
+            odds.general[1][at],
+            lifts[at - 1],
+        ]
         for neighbour in at - 1, following:
             columns += [passage.is_word[neighbour], passage.is_lower[neighbour], self._is_known[neighbour]]
-        columns += [passage.is_opening[at], passage.is_hyphenated[at], mendings.costs, np.full(len(at), self._scorer.share)]
-        columns += [*self._word_traits(mendings).T, *(mendings.kinds == kind for kind in range(len(KINDS)))]
-        return Case(mendings, np.array(columns, np.float32).T, np.array(columns[0], np.float64))
+        columns += [
+            passage.is_opening[at],
+            passage.is_hyphenated[at],
+            mendings.costs,
+            np.full(len(at), self._scorer.share),
+        ]
+        traits = self._word_traits(mendings)
+        columns += [*traits.T, *(mendings.kinds == kind for kind in range(len(KINDS)))]
+        is_misspelt = (
+            (mendings.kinds == KINDS.index(Kind.SPELLING)) & passage.is_lower[at] & ~passage.is_hyphenated[at]
+        )
+        is_misspelt &= traits[:, _IS_DERIVED] == 0
+        # "alot" and "infact" are slips, where "stormwater" is a compound.
+        is_misspelt |= (mendings.kinds == KINDS.index(Kind.JOINED)) & np.isin(
+            mendings.first, tree.vocabulary.encode(english.LITTLE_WORDS)
+        )
+        places = [np.maximum(at - 2, 0), at - 1, at, new[0], following]
+        distinct = self._roles(Tokens(tree.vocabulary, np.arange(len(tree.vocabulary.words))))
+        roles = [distinct[tree.ids[place]] for place in places]
+        return Case(
+            mendings,
+            np.hstack([np.array(columns, np.float32).T, *roles]),
+            np.array(columns[0], np.float64),
+            is_misspelt,
+            self._clashes(mendings),
+        )
 
     def for_runs(self) -> tuple[Ints, Floats]:
         """Where each run of known, lower-case words begins, and its row."""
@@ -79,11 +121,29 @@ class Evidence:
         columns += [*_at(self._odds.mixed[1], window[:-1]), np.full(len(at), self._scorer.share)]
         return at, np.array([*columns, passage.is_word[at - 1], passage.is_word[at + RUN]], np.float32).T
 
+    def _clashes(self, mendings: Mendings) -> Flags:
+        passage = self._passage
+        clashes: Flags = mendings.kinds == KINDS.index(Kind.ARTICLE)
+        for row in clashes.nonzero()[0].tolist():
+            at = int(mendings.at[row])
+            is_plain = passage.is_lower[at + 1] and passage.words[at + 1] in self._usage.language.dictionary
+            clashes[row] = is_plain and english.article_for(passage.words[at + 1]) not in (
+                None,
+                passage.words[at],
+            )
+        return clashes
+
+    def _roles(self, tokens: Tokens) -> Floats:
+        assert self._usage.language.model
+        return roles_of(self._usage.language.model, tokens)
+
     def _is_promising(self, mendings: Mendings) -> Flags:
         tree, old, new = self._windows(mendings, following=1)
         logs, alone = self._scorer.general(tree)
         gain, lift_gain = (_at(v, new).sum(axis=0) - _at(v, old).sum(axis=0) for v in (logs, logs - alone))
-        is_certain = ~self._is_known[mendings.at] & (mendings.removed == 1) | (mendings.kinds == KINDS.index(Kind.DOUBLED))
+        is_certain = ~self._is_known[mendings.at] & (mendings.removed == 1) | (
+            mendings.kinds == KINDS.index(Kind.DOUBLED)
+        )
         promising: Flags = is_certain | (gain > _LEAST_GAIN) & ((lift_gain > _LEAST_LIFT_GAIN) | (gain > 4))
         return promising
 
@@ -96,11 +156,16 @@ class Evidence:
         added = (mendings.first != MISSING).astype(np.int64) + (mendings.second != MISSING)
         source = at + mendings.removed + steps - added
         ids = np.where(source <= last, tokens.ids.take(source, mode="clip"), MISSING)
-        ids[0], ids[1] = np.where(added > 0, mendings.first, ids[0]), np.where(added > 1, mendings.second, ids[1])
+        ids[0], ids[1] = (
+            np.where(added > 0, mendings.first, ids[0]),
+            np.where(added > 1, mendings.second, ids[1]),
+        )
         is_there = ids != MISSING
         new = np.where(is_there, len(tokens) + is_there.cumsum().reshape(ids.shape) - 1, MISSING)
         links = np.vstack([at - 1, new[:-1]])[is_there]
-        tree = Tokens(tokens.vocabulary, np.append(tokens.ids, ids[is_there]), np.append(tokens.parents, links))
+        tree = Tokens(
+            tokens.vocabulary, np.append(tokens.ids, ids[is_there]), np.append(tokens.parents, links)
+        )
         return tree, old, new
 
     def _word_traits(self, mendings: Mendings) -> Floats:
@@ -108,13 +173,19 @@ class Evidence:
         passage, dictionary = self._passage, self._usage.language.dictionary
         distinct, which = np.unique(passage.tokens.ids[mendings.at], return_inverse=True)
         traits = [
-            (min(len(word), 12), np.log1p(self._usage.frequency(word)), word in dictionary, english.is_derived(word, dictionary))
+            (
+                min(len(word), 12),
+                np.log1p(self._usage.frequency(word)),
+                word in dictionary,
+                english.is_derived(word, dictionary),
+            )
             for word in passage.tokens.vocabulary.decode(distinct)
         ]
         is_article = (mendings.kinds == KINDS.index(Kind.ARTICLE)).nonzero()[0]
         clashes = np.zeros(len(mendings))
         clashes[is_article] = [
-            (passage.words[at] == "a") == (passage.words[at + 1][0] in "aeiou") for at in mendings.at[is_article].tolist()
+            (passage.words[at] == "a") == (passage.words[at + 1][0] in "aeiou")
+            for at in mendings.at[is_article].tolist()
         ]
         return np.column_stack([np.array(traits, np.float64).reshape(-1, 4)[which], clashes])
 

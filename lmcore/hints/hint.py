@@ -36,6 +36,8 @@ class Hint:
     """The words of the span as models count them, parted by spaces."""
     context: str
     """The same with their neighbours in the sentence, which tells this hint from others like it."""
+    is_tentative: bool = False
+    """It falls short of the threshold, and is shown only in a text that is full of slips: see `haste.py`."""
 
 
 class Surprise(NamedTuple):

@@ -17,6 +17,15 @@ _MARGINS = (40, 20, 10, 6, 4)
 """By sensitivity: how often the house form must be used, and how many times as often as this one."""
 
 
+def _opens_pair(passage: Passage, at: int) -> bool:
+    """Whether a word is the first of exactly two that a hyphen joins."""
+    words = passage.words
+    is_pair = (
+        words[at + 1] == HYPHEN and passage.is_word[at + 2] and HYPHEN not in (words[at - 1], words[at + 3])
+    )
+    return bool(is_pair) and " " not in passage.source(at, at + 2)
+
+
 class HouseStyle:
     def __init__(self, written: Snapshot, dictionary: Dictionary, sensitivity: int) -> None:
         self._written, self._dictionary = written, dictionary
@@ -26,20 +35,26 @@ class HouseStyle:
     def departures(self, passage: Passage, taken: Flags) -> Iterator[Found]:
         for at in passage.is_word.nonzero()[0].tolist():
             form, last = passage.items[at].form, at
-            if passage.words[at + 1] == HYPHEN and passage.is_word[at + 2] and " " not in passage.source(at, at + 2):
+            if _opens_pair(passage, at):
                 first, second = passage.words[at], passage.words[at + 2]
                 joined = self._written.frequency(first + second)
-                if found := self._outnumbers(self._usual(first + second)[0], joined, self._hyphenated(first, second)):
+                if found := self._outnumbers(
+                    self._usual(first + second)[0], joined, self._hyphenated(first, second)
+                ):
                     last = at + 2
             if last == at:
-                found = self._preferred(form, bool(passage.is_opening[at]))
+                found = (
+                    None if passage.is_hyphenated[at] else self._preferred(form, bool(passage.is_opening[at]))
+                )
             if found and not taken[at : last + 1].any() and can_be_rewritten(passage, at, last):
                 taken[at : last + 1] = True
                 fix, theirs, ours = found
                 fix = fix.capitalize() if fix.islower() and form[0].isupper() else fix
-                fix = fix.replace("'", passage.pieces[passage.owners[at]].apostrophe or "'")
+                fix = fix.replace("'", passage.piece(at).apostrophe or "'")
                 this = {0: "never", 1: "once"}.get(ours, f"{ours:,} times")
-                message = f"Elsewhere you write “{fix}” {theirs:,} times, and “{passage.source(at, last)}” {this}."
+                message = (
+                    f"Elsewhere you write “{fix}” {theirs:,} times, and “{passage.source(at, last)}” {this}."
+                )
                 yield at, hint_on(passage, at, last, Kind.USAGE, message, [fix])
 
     def _for_one_word(self, form: str, is_opening: bool) -> tuple[str, int, int] | None:
@@ -47,7 +62,11 @@ class HouseStyle:
         usual, count = self._usual(word)
         is_distinct = usual[1:] != word[1:] or (form == word and word not in self._dictionary.forms(word))
         # A word of the dictionary may well be meant as such: rust and Rust, it and IT.
-        is_meant = form.isupper() or (word in self._dictionary.forms(word) and (is_opening or form[1:] == word[1:]))
+        is_meant = (
+            form.isupper()
+            or (usual.isupper() and form != word)
+            or (word in self._dictionary.forms(word) and (is_opening or form[1:] == word[1:]))
+        )
         if usual != form and usual != word and is_distinct and not is_meant:
             return self._outnumbers(usual, count, self._uses(form))
         for at in range(1, len(word) - 1):
@@ -68,7 +87,9 @@ class HouseStyle:
         forms = self._written.spellings.forms.get(word := form.lower(), {})
         if form != word:
             return sum(forms.get(form, ()))
-        return self._written.frequency(word) - sum(sum(places) for other, places in forms.items() if other != word)
+        return self._written.frequency(word) - sum(
+            sum(places) for other, places in forms.items() if other != word
+        )
 
     def _hyphenated(self, first: str, second: str) -> int:
         """Something always follows these three tokens, and the top order's counts are plain ones."""

@@ -12,7 +12,7 @@ from lmcore.hints.passage import Passage
 from lmcore.hints.relatives import Relatives
 from lmcore.predict.dictionary import Dictionary
 
-KINDS = [kind for kind in Kind if kind not in (Kind.USAGE, Kind.UNUSUAL)]
+KINDS: list[Kind] = [kind for kind in Kind if kind not in (Kind.USAGE, Kind.UNUSUAL)]
 
 
 @dataclass(frozen=True)
@@ -42,22 +42,30 @@ def propose(passage: Passage, suspects: Flags, relatives: Relatives, dictionary:
     free = passage.is_word & passage.is_lower & ~passage.is_hyphenated
     parts = [_replacements(passage, suspects.nonzero()[0], relatives)]
 
-    def add(kind: Kind, at: Ints, removed: int, first: Ints | int = MISSING, second: Ints | int = MISSING) -> None:
+    def add(
+        kind: Kind, at: Ints, removed: int, first: Ints | int = MISSING, second: Ints | int = MISSING
+    ) -> None:
         parts.append(Mendings(*np.broadcast_arrays(KINDS.index(kind), at, removed, first, second, 0.0)))
 
     little = vocabulary.add(LITTLE_WORDS)
     is_doubled = passage.is_word & (ids == np.roll(ids, -1)) & np.roll(free, -1) & ~passage.is_hyphenated
-    at = (is_doubled & (free | passage.is_opening)).nonzero()[0]
+    at = (is_doubled & (free | passage.is_opening) & (ids != vocabulary.ids.get("had"))).nonzero()[0]
     add(Kind.DOUBLED, at, 2, ids[at])
     is_single = ~is_doubled & ~np.roll(is_doubled, 1)
-    add(Kind.EXTRA, (suspects & free & np.roll(passage.is_word, -1) & is_single & np.isin(ids, little)).nonzero()[0], 1)
+    add(
+        Kind.EXTRA,
+        (suspects & free & np.roll(passage.is_word, -1) & is_single & np.isin(ids, little)).nonzero()[0],
+        1,
+    )
     at = (suspects & free & np.roll(passage.is_word, 1) & is_single).nonzero()[0]
     add(Kind.DROPPED, at.repeat(len(little)), 0, np.tile(little, len(at)))
     at = ((suspects | np.roll(suspects, -1)) & free & np.roll(free, -1) & is_single).nonzero()[0]
     add(Kind.SWAPPED, at, 2, ids[at + 1], ids[at])
     at = at[[words[index] + words[index + 1] in dictionary for index in at.tolist()]] if len(at) else at
     add(Kind.SPLIT, at, 2, vocabulary.add([words[index] + words[index + 1] for index in at.tolist()]))
-    return Mendings(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Mendings)))
+    return Mendings(
+        *(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Mendings))
+    )
 
 
 def _replacements(passage: Passage, at: Ints, relatives: Relatives) -> Mendings:
@@ -67,7 +75,9 @@ def _replacements(passage: Passage, at: Ints, relatives: Relatives) -> Mendings:
     flat = [relative for group in groups for relative in group]
     sizes = np.array([len(group) for group in groups], np.int64)
     counts = sizes[which]
-    rows = np.arange(counts.sum()) + ((sizes.cumsum() - sizes)[which] - (counts.cumsum() - counts)).repeat(counts)
+    rows = np.arange(counts.sum()) + ((sizes.cumsum() - sizes)[which] - (counts.cumsum() - counts)).repeat(
+        counts
+    )
     vocabulary.add([relative.second for relative in flat if relative.second])
     return Mendings(
         np.array([KINDS.index(relative.kind) for relative in flat], np.int64)[rows],

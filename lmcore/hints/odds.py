@@ -34,7 +34,9 @@ class Scorer:
     def __init__(self, usage: Usage) -> None:
         self._base, self._written = usage.language.model, usage.written
         size = self._written.size if self._written else 0
-        self._model = LiveKneserNey(self._written.vocabulary, self._written.counts) if self._written and size else None
+        self._model = (
+            LiveKneserNey(self._written.vocabulary, self._written.counts) if self._written and size else None
+        )
         self.share = _FULL_SHARE * size / (size + _HALF_SIZE) if self._base else 1.0
 
     def general(self, tokens: Tokens) -> Floats:
@@ -44,7 +46,9 @@ class Scorer:
             return np.log([floors, floors])
         alone = take(self._base.unigrams.probabilities, tokens.ids_in(self._base.vocabulary))
         found = self._base.score(unpunctuated(self._base, tokens)).probabilities
-        return np.log(np.where(alone > 0, [np.maximum(found, _UNHEARD**2), np.maximum(alone, _UNHEARD)], floors))
+        return np.log(
+            np.where(alone > 0, [np.maximum(found, _UNHEARD**2), np.maximum(alone, _UNHEARD)], floors)
+        )
 
     def odds(self, tokens: Tokens) -> Odds:
         own = general = self.general(tokens)

@@ -42,7 +42,9 @@ class Passage:
         self.is_opening: Flags = np.zeros(len(ids), bool)
         """A word whose only capital is owed to its place."""
         for at in (self.is_word & ~self.is_lower).nonzero()[0].tolist():
-            self.is_opening[at] = self.items[at].form[1:] == self.words[at][1:] and self.place(at) == Place.OPENING
+            self.is_opening[at] = (
+                self.items[at].form[1:] == self.words[at][1:] and self.place(at) == Place.OPENING
+            )
         is_hyphen = ids == self.tokens.vocabulary.ids.get(HYPHEN)
         self.is_hyphenated: Flags = np.roll(is_hyphen, 1) | np.roll(is_hyphen, -1)
         self.languages = self._languages(identifier)
@@ -55,18 +57,24 @@ class Passage:
         first = max(int(self.starts[self.sentences[at]]) + 1, at - 6)
         return place_of([item.form for item in self.items[first:at]], at - first)
 
+    def piece(self, at: int) -> Piece:
+        return self.pieces[int(self.owners[at])]
+
     def source(self, first: int, last: int) -> str:
         """The writer's text from one token to another, both included."""
-        return self.pieces[self.owners[first]].text[self.items[first].start : self.items[last].end]
+        return self.piece(first).text[self.items[first].start : self.items[last].end]
 
     def _languages(self, identifier: Identifier) -> Ints:
         if not len(self):
             return np.arange(0)
-        signs = identifier.signs(self.tokens.vocabulary.words)[self.tokens.ids] * (self.is_lower | self.is_opening)[:, None]
+        signs = (
+            identifier.signs(self.tokens.vocabulary.words)[self.tokens.ids]
+            * (self.is_lower | self.is_opening)[:, None]
+        )
         own = np.add.reduceat(signs, self.starts)
         owners = self.owners[self.starts]
         whole = np.zeros((len(self.pieces), own.shape[1]))
         np.add.at(whole, owners, own)
-        odds = identifier.habit / 2 + own + _PARAGRAPH_WEIGHT * np.tanh(whole[owners] / 20) * 20
+        odds = identifier.habit + own + _PARAGRAPH_WEIGHT * np.tanh(whole[owners] / 20) * 20
         languages: Ints = odds.argmax(axis=1)[self.sentences]
         return languages

@@ -18,7 +18,22 @@ OWN_WORD_USES = 3
 """A word that other files use this often is the writer's own, whatever the dictionary says."""
 _COMMON_WORDS, _NEAR_WORDS, _SPELLINGS = 9000, 8, 12
 """A real word is taken for a slip only for one of the commonest, and only the likeliest few are tried."""
-_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "qa", "wsz", "edx", "rfc", "tgv", "yhb", "ujn", "ikm", "ol")
+_LONG = 9
+"""A word this long is still recognised three edits away."""
+_KEYBOARD = (
+    "qwertyuiop",
+    "asdfghjkl",
+    "zxcvbnm",
+    "qa",
+    "wsz",
+    "edx",
+    "rfc",
+    "tgv",
+    "yhb",
+    "ujn",
+    "ikm",
+    "ol",
+)
 _SOUNDS = ("aeiouy", "csz", "ckq", "gj", "mn", "dt", "fv", "bp")
 
 
@@ -59,9 +74,19 @@ class Relatives:
 
     def _is_known(self, word: str) -> bool:
         stem = word.removesuffix("'s")
-        if stem in self._dictionary or self._usage.frequency(stem) >= OWN_WORD_USES:
+        if (
+            stem in self._dictionary
+            or english.is_listed(stem)
+            or self._usage.frequency(stem) >= OWN_WORD_USES
+        ):
             return True
-        return not stem.replace("'", "").isalpha() or not stem.isascii() or english.is_british(stem, self._dictionary)
+        if word.endswith(("'d", "'ll", "'ve", "'re")) and word.partition("'")[0] in self._dictionary:
+            return True
+        return (
+            not stem.replace("'", "").isalpha()
+            or not stem.isascii()
+            or english.is_british(stem, self._dictionary)
+        )
 
     def _of(self, word: str) -> tuple[Relative, ...]:
         if not self.is_known(word):
@@ -73,7 +98,9 @@ class Relatives:
             (Kind.CONFUSED, english.CONFUSED.get(word, ())),
             (Kind.ARTICLE, {"a": ["an"], "an": ["a"]}.get(word, ())),
         ):
-            found |= {other: Relative(kind, other, cost=edit_cost(word, other)) for other in others if other != word}
+            found |= {
+                other: Relative(kind, other, cost=edit_cost(word, other)) for other in others if other != word
+            }
         return tuple(found.values())
 
     def _near(self, word: str) -> list[str]:
@@ -84,11 +111,24 @@ class Relatives:
 
     def _spellings(self, word: str) -> list[Relative]:
         usage = self._usage
-        near = {w for w in one_edit_from(word) if w in self._dictionary or usage.frequency(w) >= OWN_WORD_USES}
-        if len(word) > 4:
+
+        def is_owner(other: str) -> bool:
+            """A plural that the dictionary lacks is seldom meant as a possessive, but "thats" is."""
+            return other.endswith("'s") and english.is_listed(other[:-2])
+
+        near = {
+            w for w in one_edit_from(word) if w in self._dictionary or usage.frequency(w) >= OWN_WORD_USES
+        }
+        if len(word) > 3:
             rivals = self._index.by_initial.get(word[0], [])
-            near.update(w for w, *_ in process.extract(word, rivals, scorer=OSA.distance, score_cutoff=2, limit=40))
-        costs = {other: edit_cost(word, other) for other in near if len(other) > 1}
+            near.update(
+                w
+                for w, *_ in process.extract(
+                    word, rivals, scorer=OSA.distance, score_cutoff=2 + (len(word) >= _LONG), limit=40
+                )
+            )
+        costs = {other: edit_cost(word, other) for other in near if len(other) > 1 and not is_owner(other)}
+        costs |= dict.fromkeys(english.irregular_forms(word), 0.5)
         best = self._likeliest(list(costs), _SPELLINGS, [costs[other] for other in costs])
         return [Relative(Kind.SPELLING, other, cost=costs[other]) for other in best]
 
@@ -118,10 +158,14 @@ def edit_cost(typed: str, meant: str) -> float:
     edits = OSA.distance(typed, meant)
     if sorted(typed) == sorted(meant) or _undoubled(typed) == _undoubled(meant):
         return 0.4 * edits
-    odd = set(typed) ^ set(meant) or {a for pair in zip(typed, meant, strict=False) for a in pair if len(set(pair)) > 1}
+    odd = set(typed) ^ set(meant) or {
+        a for pair in zip(typed, meant, strict=False) for a in pair if len(set(pair)) > 1
+    }
     if odd <= set("aeiouy'h") or any(odd <= set(group) and len(odd) > 1 for group in _SOUNDS):
         return 0.55 * edits
-    is_next_key = len(odd) == 2 and any("".join(pair) in row for pair in (sorted(odd), sorted(odd)[::-1]) for row in _KEYBOARD)
+    is_next_key = len(odd) == 2 and any(
+        "".join(pair) in row for pair in (sorted(odd), sorted(odd)[::-1]) for row in _KEYBOARD
+    )
     return edits * (0.75 if is_next_key or len(meant) > len(typed) else 1)
 
 

@@ -1,43 +1,71 @@
 """Evidence in; hints on likely slips, and on unusual phrasing that no small change mends, out."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from lmcore.arrays import Flags
-from lmcore.hints.evidence import RUN, Evidence
+from lmcore.arrays import Flags, Floats, sums
+from lmcore.hints.evidence import RUN, Case, Evidence
+from lmcore.hints.haste import BENEFITS
 from lmcore.hints.hint import Hint, Kind
 from lmcore.hints.mendings import KINDS
 from lmcore.hints.passage import Passage
-from lmcore.hints.verdict import verdict
+from lmcore.hints.verdict import Verdict, verdict
 from lmcore.hints.wording import hint_on, mending_hint
 from lmcore.predict.usage import Usage
 
 _MOST_FIXES, _RUNNER_UP = 3, 3.0
-"""Other fixes are offered if their log odds are within this much of the best."""
+"""Other fixes are offered if their log odds are within this much of the best. No weaker one is ever shown."""
+
+_NOT_A_WORD = 3.0
+"""Added to the log odds where a word is in no dictionary: real misspellings stray further than planted ones."""
+_SURE = 50.0
+_LEAST_SLIP_GAIN = np.log(30)
+"""Every word has neighbours, so one of them being somewhat likelier proves nothing."""
 
 Found = tuple[int, Hint]
 """A hint, with the index of its first token."""
 
 
-def find_slips(passage: Passage, evidence: Evidence, usage: Usage, sensitivity: int, taken: Flags) -> Iterator[Found]:
-    """The surest first. One fault lowers its neighbours' odds too, so they are marked as `taken`."""
-    case = evidence.for_slips()
-    mendings, margins = case.mendings, verdict("slips").margins(case.rows, sensitivity)
-    ranked = (-margins).argsort(kind="stable")[: np.count_nonzero(margins > -_RUNNER_UP)]
-    for row in ranked[margins[ranked] > 0].tolist():
+def find_slips(
+    passage: Passage, evidence: Evidence, usage: Usage, sensitivity: int, taken: Flags
+) -> Iterator[Found]:
+    """The surest first. One fault lowers its neighbours' odds too, so none is raised beside a `taken` word."""
+    case, rule = evidence.for_slips(), verdict("slips")
+    mendings, odds = case.mendings, rule.log_odds(case.rows) + _bonus(case)
+    of_place = place_odds(case, rule)[mendings.at]
+    margins = np.where(
+        odds > of_place - _RUNNER_UP, of_place - float(rule.thresholds[sensitivity - 1]), -np.inf
+    )
+    margins[(mendings.kinds == KINDS.index(Kind.SLIP)) & (case.gains < _LEAST_SLIP_GAIN)] = -np.inf
+    ranked = (margins > -np.array([BENEFITS[kind] for kind in KINDS])[mendings.kinds]).nonzero()[0]
+    ranked = ranked[np.lexsort((-odds[ranked], margins[ranked] <= 0))]
+    spoken_for = taken.copy()
+    for row in ranked.tolist():
         kind, at, removed = KINDS[mendings.kinds[row]], int(mendings.at[row]), int(mendings.removed[row])
+        end = at + max(removed, 1)
         # A misspelling is one whatever stands beside it.
-        near = slice(at, at + 1) if kind == Kind.SPELLING else slice(at - 1, at + max(removed, 1) + 1)
-        if taken[near].any():
+        if spoken_for[slice(at, end) if kind == Kind.SPELLING else slice(at - 1, end + 1)].any():
             continue
-        rivals = ranked[(mendings.at[ranked] == at) & (mendings.removed[ranked] == removed)]
-        rivals = rivals[(margins[rivals] > margins[row] - _RUNNER_UP) & (mendings.first[rivals] >= 0)]
-        rows = [row, *(rival for rival in rivals.tolist() if rival != row and removed < 2 and kind != Kind.EXTRA)]
-        choices = [mendings.words(rival, passage.tokens.vocabulary) for rival in rows[:_MOST_FIXES]]
+        rivals = ranked[(mendings.at[ranked] == at) & (mendings.removed[ranked] == removed) & (ranked != row)]
+        rivals = rivals[(odds[rivals] > odds[row] - _RUNNER_UP) & (mendings.first[rivals] >= 0)]
+        rows = [row, *(rivals.tolist() if removed < 2 and kind != Kind.EXTRA else ())][:_MOST_FIXES]
+        choices = [mendings.words(rival, passage.tokens.vocabulary) for rival in rows]
         if hint := mending_hint(passage, usage, kind, at, removed, choices, float(case.gains[row])):
-            taken[at : at + max(removed, 1)] = True
-            yield at, hint
+            spoken_for[at:end], taken[at:end] = True, margins[row] > 0
+            yield at, replace(hint, is_tentative=bool(margins[row] <= 0))
+
+
+def place_odds(case: Case, rule: Verdict) -> Floats:
+    """For each token, the log odds that some mending there is right. Doubt about which is no cause for silence."""
+    odds = np.minimum(rule.log_odds(case.rows) + _bonus(case), _SURE)
+    with np.errstate(divide="ignore"):
+        return np.log(sums(case.mendings.at, np.exp(odds)))
+
+
+def _bonus(case: Case) -> Floats:
+    return np.where(case.is_certain, _SURE, _NOT_A_WORD * case.is_misspelt)
 
 
 def find_unusual(passage: Passage, evidence: Evidence, sensitivity: int, taken: Flags) -> Iterator[Found]:
@@ -46,5 +74,7 @@ def find_unusual(passage: Passage, evidence: Evidence, sensitivity: int, taken: 
     for at in starts[(-margins).argsort(kind="stable")[: np.count_nonzero(margins > 0)]].tolist():
         if not taken[at - 1 : at + RUN + 1].any():
             taken[at : at + RUN] = True
-            message = "These words seldom come in this order, in your writing or in general. No small change helps."
+            message = (
+                "These words seldom come in this order, in your writing or in general. No small change helps."
+            )
             yield at, hint_on(passage, at, at + RUN - 1, Kind.UNUSUAL, message)

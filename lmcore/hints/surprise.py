@@ -7,8 +7,8 @@ from lmcore.hints.passage import Passage
 from lmcore.model import Tokens
 from lmcore.predict.casing import choose_form
 from lmcore.predict.knowledge import Knowledge
-from lmcore.predict.mixture import GatedMixture
-from lmcore.text.words import is_plain_word
+from lmcore.predict.mixture import GatedMixture, Votes, tables
+from lmcore.text.words import is_plain_word, is_word
 
 _UNHEARD = 1e-9
 _LIKELIER = 5
@@ -19,9 +19,19 @@ class Surprises:
 
     def __init__(self, knowledge: Knowledge, passage: Passage) -> None:
         self._knowledge, self._passage = knowledge, passage
-        sources = {name: source for name, source in knowledge.model.sources.items() if name in ("base", "workspace")}
+        sources = {
+            name: source for name, source in knowledge.model.sources.items() if name in ("base", "workspace")
+        }
         self._model = GatedMixture(sources, knowledge.trust)
-        self._probabilities = np.maximum(self._model.score(passage.tokens).probabilities, _UNHEARD) if len(passage) else []
+        self._probabilities = np.zeros(len(passage))
+        if len(passage):
+            # A word of the checked text alone still has its id in the workspace, and must not gain by that.
+            written = knowledge.written
+            is_new = [is_word(word) and not (written and written.frequency(word)) for word in passage.words]
+            votes = Votes.of(sources, passage.tokens)
+            votes.probabilities[1:, is_new] = 0
+            weights = votes.weights(*tables([knowledge.trust[name] for name in sources]))
+            self._probabilities = np.maximum((weights * votes.probabilities).sum(axis=0), _UNHEARD)
         self._seen = np.zeros(len(passage), np.int64)
         """How many tokens long the longest phrase is that ends here and that the writer has used."""
         if (written := knowledge.written) and len(passage):
@@ -41,13 +51,22 @@ class Surprises:
         if at is None:
             return None
         history, surprise = Tokens(passage.tokens.vocabulary, passage.tokens.ids[:at]), self._surprise(at)
-        prediction, usage = self._model.after(history), self._knowledge.usage(self._knowledge.identifier.after(history))
-        rivals = [word for word in prediction.candidates("", 2 * _LIKELIER) if is_plain_word(word) and word != passage.words[at]]
+        prediction, usage = (
+            self._model.after(history),
+            self._knowledge.usage(self._knowledge.identifier.after(history)),
+        )
+        rivals = [
+            word
+            for word in prediction.candidates("", 2 * _LIKELIER)
+            if is_plain_word(word) and word != passage.words[at]
+        ]
         ranked = sorted(zip(prediction.of(rivals).tolist(), rivals, strict=True), reverse=True)
         likelier = [
             (choose_form(usage.forms(word, passage.place(at)), "", passage.place(at)).text, chance)
             for chance, word in ranked
-            if chance > surprise.probability and not usage.language.dictionary.is_offensive(word)
+            if chance > surprise.probability
+            and (usage.frequency(word) or word in usage.language.dictionary)
+            and not usage.language.dictionary.is_offensive(word)
         ]
         return Explanation(surprise, likelier[:_LIKELIER])
 
@@ -58,7 +77,13 @@ class Surprises:
         if not uses:
             evidence = "No other file of yours has this word, so this rests on the language in general."
         else:
-            where = f"also in “{' '.join(passage.source(first, at).split())}”" if first < at else "never after these words"
+            where = (
+                f"also in “{' '.join(passage.source(first, at).split())}”"
+                if first < at
+                else "never after these words"
+            )
             where = "" if first == at and passage.place(at).name == "OPENING" else f", {where}"
             evidence = f"Your other files use it {'once' if uses == 1 else f'{uses:,} times'}{where}."
-        return Surprise(passage.items[at].start, passage.items[at].end, float(self._probabilities[at]), evidence)
+        return Surprise(
+            passage.items[at].start, passage.items[at].end, float(self._probabilities[at]), evidence
+        )

@@ -27,16 +27,20 @@ _OPENINGS = {
 }
 
 
-def hint_on(passage: Passage, first: int, last: int, kind: Kind, message: str, fixes: Sequence[str] = ()) -> Hint:
+def hint_on(
+    passage: Passage, first: int, last: int, kind: Kind, message: str, fixes: Sequence[str] = ()
+) -> Hint:
     start, end = int(passage.starts[passage.sentences[first]]), int(passage.ends[first])
     context = passage.words[max(first - _NEIGHBOURS, start) : min(last + _NEIGHBOURS, end) + 1]
     span = passage.items[first].start, passage.items[last].end
-    return Hint(*span, kind, message, tuple(fixes), " ".join(passage.words[first : last + 1]), " ".join(context))
+    return Hint(
+        *span, kind, message, tuple(fixes), " ".join(passage.words[first : last + 1]), " ".join(context)
+    )
 
 
 def can_be_rewritten(passage: Passage, first: int, last: int) -> bool:
     """Whether a span holds no markup that a fix would lose."""
-    masked = passage.pieces[passage.owners[first]].masked[passage.items[first].start : passage.items[last].end]
+    masked = passage.piece(first).masked[passage.items[first].start : passage.items[last].end]
     return SKIP not in masked and OPAQUE not in masked
 
 
@@ -55,7 +59,7 @@ def mending_hint(
 
 def _fix(passage: Passage, usage: Usage, kind: Kind, at: int, last: int, words: list[str]) -> str:
     first, second = passage.source(at, at), passage.source(last, last)
-    piece = passage.pieces[passage.owners[at]]
+    piece = passage.piece(at)
     match kind:
         case Kind.DOUBLED:
             return first

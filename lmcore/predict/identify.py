@@ -67,7 +67,8 @@ class Identifier:
         for weight in _FADING:
             odds += weight * take(signs, at)
             at = take(parents, at, MISSING)
-        return rivals.take(odds.argmax(axis=1))
+        languages: Ints = rivals[odds.argmax(axis=1)]
+        return languages
 
     def signs(self, words: Sequence[str]) -> Floats:
         """What each word (row) adds to the log odds of each language (column)."""

@@ -1,10 +1,10 @@
 """A document in, the hints that its writer wants out. The editor and the command line both ask here."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import accumulate
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -14,6 +14,7 @@ from foreword.workspace.decisions import Decided, Decisions, as_accepted
 from foreword.workspace.workspace import Workspace
 from lmcore.errors import InputError
 from lmcore.hints.checker import Checker
+from lmcore.hints.haste import is_hasty
 from lmcore.hints.hint import Hint, Kind
 from lmcore.text.buffer import Piece
 from lmcore.text.markup import is_source_code
@@ -68,20 +69,23 @@ class Proofreader:
         self, pieces: Sequence[Piece], path: Path | None, before_batch: Callable[[], None] = lambda: None
     ) -> Review:
         """`before_batch` may raise, to abandon the work. What was checked by then is not lost."""
-        is_wanted, hints = self._filter(pieces), list[Hint]()
-        origins = accumulate((len(piece.text) for piece in pieces), initial=0)
+        is_wanted, hints, sure, read = self._filter(pieces), list[Hint](), 0, 0
         was_on = True
-        for piece, found, origin in zip(
-            pieces, self._found(pieces, path, before_batch), origins, strict=False
-        ):
+        for piece, found in zip(pieces, self._found(pieces, path, before_batch), strict=True):
             switches = [(-1, was_on), *_switches(piece)]
             was_on = switches[-1][1]
             for hint in found:
                 if [is_on for at, is_on in switches if at <= hint.start][-1] and is_wanted(hint):
-                    if len(hints) == MOST_HINTS:
-                        return Review(hints, is_cut_short=True)
-                    hints.append(replace(hint, start=origin + hint.start, end=origin + hint.end))
-        return Review(hints)
+                    hints.append(replace(hint, start=read + hint.start, end=read + hint.end))
+                    sure += not hint.is_tentative
+            read += len(piece.text)
+            if sure > MOST_HINTS:
+                break
+        if is_hasty(hints, read):
+            hints = [hint for hint in hints if hint.kind is not Kind.UNUSUAL or not _is_mended(hint, hints)]
+        else:
+            hints = [hint for hint in hints if not hint.is_tentative]
+        return Review(hints[:MOST_HINTS], is_cut_short=len(hints) > MOST_HINTS)
 
     def _found(
         self, pieces: Sequence[Piece], path: Path | None, before_batch: Callable[[], None]
@@ -139,6 +143,11 @@ class Proofreader:
         if (words := self._words.get(piece)) is None:
             words = self._words[piece] = Counter(_WORD.findall(fold(piece.masked)))
         return words
+
+
+def _is_mended(unusual: Hint, hints: list[Hint]) -> bool:
+    near = hints[max(bisect_left(hints, unusual.start, key=lambda hint: hint.start) - 1, 0) :][:4]
+    return any(hint.fixes and hint.start < unusual.end and unusual.start < hint.end for hint in near)
 
 
 def _next_batch(pieces: Iterator[Piece]) -> list[Piece]:

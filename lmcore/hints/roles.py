@@ -1,0 +1,35 @@
+"""A base in, a few numbers for each word out, which stand in for its part of speech.
+
+They are the word's lift after, and before, some telling words: a noun follows "the", a verb "will".
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from lmcore.arrays import Floats, take
+from lmcore.counts.vocabulary import END, START, Vocabulary
+from lmcore.model import Tokens
+from lmcore.predict.base import Base
+
+_BEFORE = ("the", "a", "these", "will", "is", "have", "he", "they", "very", "of", START)
+_AFTER = ("the", "of", "is", "are", "to", "be", END)
+
+
+def roles_of(base: Base, tokens: Tokens) -> Floats:
+    """A row for each token; zeros for one that the base lacks."""
+    return take(_table(base), tokens.ids_in(base.vocabulary))
+
+
+@lru_cache(maxsize=2)
+def _table(base: Base) -> Floats:
+    vocabulary: Vocabulary = base.vocabulary
+    every, alone = np.arange(len(vocabulary.words)), np.maximum(base.unigrams.probabilities, 1e-12)
+    columns = [base.after([word]).of(Tokens(vocabulary, every)) / alone for word in _BEFORE]
+    for word in vocabulary.encode(_AFTER).clip(min=0):
+        pairs = Tokens(
+            vocabulary, np.append(every, np.full(len(every), word)), np.append(np.full(len(every), -1), every)
+        )
+        columns.append(base.score(pairs).probabilities[len(every) :] / alone[word])
+    table: Floats = np.log(np.clip(columns, 0.02, 50, dtype=np.float32)).T.astype(np.float16)
+    return table
