@@ -38,15 +38,15 @@ def mended(writer, text):
             "It’s late, and I think you’re going to miss it.",
         ),
         ("inflection", "They have been work on it for years.", "They have been working on it for years."),
-        ("preposition", "It all depends of the weather.", "It all depends on the weather."),
+        ("preposition", "It is one at the best days.", "It is one of the best days."),
         ("article", "Bring a apple with you.", "Bring an apple with you."),
         ("doubled", "We went to the\nthe shop.", "We went to the shop."),
         ("dropped", "We want to be able see it.", "We want to be able to see it."),
         ("swapped", "This is one the of best days.", "This is one of the best days."),
         (
             "split",
-            "It was all my fault, of course, be cause I left.",
-            "It was all my fault, of course, because I left.",
+            "I left be cause it was late.",
+            "I left because it was late.",
         ),
         ("joined", "We have alot of time.", "We have a lot of time."),
     ],
@@ -84,7 +84,7 @@ def test_a_saved_typo_is_still_flagged(writer):
 
 
 def test_scrambled_words_are_unusual(writer):
-    (hint,) = hints(writer, "In the end we decided much too was it expensive for us.")
+    (hint,) = hints(writer, "The people who live there their of most have been very kind.")
     assert (hint.kind, hint.fixes) == ("unusual", ())
 
 
@@ -97,10 +97,14 @@ def test_house_usage_gives_the_counts(writer, usual, odd):
 
 
 def test_a_fix_never_loses_markup(writer):
-    assert all(
-        "*" not in "This is one *the* of best days."[h.start : h.end]
-        for h in hints(writer, "This is one *the* of best days.")
-    )
+    assert [hint for hint in hints(writer, "This is one *the* of best days.") if hint.kind == "swapped"] == []
+
+
+def test_a_text_full_of_slips_gets_the_doubtful_hints_too(writer):
+    doubtful = "I look forward to hear from you."
+    hasty = "We recieve leters. It is definately wierd. They beleive the goverment.\n\n"
+    assert hints(writer, doubtful) == []
+    assert hints(writer, hasty + doubtful)[-1].fixes[0] == "hearing"
 
 
 def test_sensitivity_only_adds_hints(writer):

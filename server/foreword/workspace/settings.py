@@ -15,6 +15,7 @@ from lmcore.errors import InputError
 from lmcore.text.decoding import decode
 
 FILE_NAME = "foreword.toml"
+EAGERNESS = ("asked", "sparing", "normal", "always")
 ENGLISH, NO_BASE = "english", "none"
 
 
@@ -26,10 +27,19 @@ class Rule:
     purpose: str
     allowed: str
     accepts: Callable[[Any], bool]
+    choices: tuple[object, ...] = ()
+    """Every value allowed, where they are few."""
 
 
-def _setting(default: Any, key: str, purpose: str, allowed: str, accepts: Callable[[Any], bool]) -> Any:
-    return field(default=default, metadata={"rule": Rule(key, purpose, allowed, accepts)})
+def _setting(
+    default: Any,
+    key: str,
+    purpose: str,
+    allowed: str,
+    accepts: Callable[[Any], bool],
+    choices: tuple[object, ...] = (),
+) -> Any:
+    return field(default=default, metadata={"rule": Rule(key, purpose, allowed, accepts, choices)})
 
 
 def _switch(default: bool, key: str, purpose: str) -> Any:
@@ -59,6 +69,14 @@ class Settings:
     comments: bool = _switch(
         False, "comments", "Whether the comments and docstrings of source code are prose."
     )
+    eagerness: str = _setting(
+        "normal",
+        "eagerness",
+        "How sure Foreword must be before a list or ghost text appears unasked.",
+        '"asked", "sparing", "normal" or "always"',
+        lambda value: value in EAGERNESS,
+        choices=EAGERNESS,
+    )
     completion_enabled: bool = _switch(True, "completion.enabled", "Whether words are offered.")
     completion_count: int = _setting(
         10,
@@ -74,6 +92,7 @@ class Settings:
         "Higher finds more slips, and raises more false alarms.",
         "a whole number from 1 to 5",
         lambda value: type(value) is int and 1 <= value <= 5,
+        choices=(1, 2, 3, 4, 5),
     )
     hints_unusual: bool = _switch(
         True, "hints.unusual", "Whether unusual phrasing with no fix is pointed out."
