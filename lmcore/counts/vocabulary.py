@@ -64,6 +64,14 @@ class Vocabulary:
         self._sort()
         return bisect_left(self._sorted, prefix), bisect_left(self._sorted, prefix + _AFTER_EVERY_LETTER)
 
+    def next_letters(self, prefix: str, least: str = "\x01") -> Iterator[str]:
+        """The characters from `least` on that follow a prefix in some word."""
+        self._sort()
+        at = bisect_left(self._sorted, prefix + least)
+        while at < len(self._sorted) and self._sorted[at].startswith(prefix):
+            yield (letter := self._sorted[at][len(prefix)])
+            at = bisect_left(self._sorted, prefix + letter + _AFTER_EVERY_LETTER, at + 1)
+
     def _sort(self) -> None:
         if len(self._ranks) == len(self.words):
             return

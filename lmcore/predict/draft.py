@@ -94,7 +94,7 @@ class Draft:
 
     def frequency(self, word: str) -> int:
         index = self._vocabulary.ids.get(word)
-        return 0 if index is None else int(self._frequencies[index])
+        return 0 if index is None or index >= len(self._frequencies) else int(self._frequencies[index])
 
     def _elsewhere(self, here: Buffer) -> Iterator[Piece]:
         others = [buffer for buffer in reversed(self._places) if buffer is not here]

@@ -4,13 +4,18 @@ The numbers here were chosen by keys saved, on the prose that `docs/benchmarks.m
 """
 
 from bisect import insort
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
+from lmcore.model import Tokens
+from lmcore.predict import forgiving
 from lmcore.predict.casing import choose_form, usual_fit
 from lmcore.predict.lexicon import Lexicon
-from lmcore.predict.mixture import MixedPrediction
+from lmcore.predict.mixture import GatedMixture, MixedPrediction
+from lmcore.predict.phrases import Continuation, continuations
 from lmcore.predict.topic import tilted
+from lmcore.text.cursor import Slot
 from lmcore.text.prose import Place
 from lmcore.text.words import is_word
 
@@ -23,6 +28,9 @@ _SPARE_CANDIDATES = 4
 """Asked of each source beyond the length of the list, since some are marks or are withheld."""
 _NAME_DEPTH = 4
 """After a capital inside a sentence, so many times more words are tried: names lie below common words."""
+_WORDS_CONTINUED, _WORTH_CONTINUING = 2, 0.08
+_PHRASE_WORTH, _LOSS_PER_LETTER = 0.8, 1.5
+_FORGIVEN, _SLIP_CHANCE = 3, 0.02
 _DECIMALS = 14
 """Rounding keeps ties the same whatever the order in which sums were taken."""
 
@@ -32,6 +40,7 @@ class Option(NamedTuple):
     """Its worth, negated, so that the best sorts first."""
     form: str
     probability: float
+    is_phrase: bool = False
 
 
 def worth(probability: float, letters_added: int) -> float:
@@ -42,8 +51,18 @@ def worth(probability: float, letters_added: int) -> float:
 @dataclass(frozen=True)
 class Ranker:
     lexicon: Lexicon
-    prediction: MixedPrediction
-    place: Place
+    model: GatedMixture
+    history: Tokens
+    slot: Slot
+    _continuations: dict[str, list[Continuation]] = field(default_factory=dict)
+
+    @cached_property
+    def prediction(self) -> MixedPrediction:
+        return self.model.after(self.history)
+
+    @property
+    def place(self) -> Place:
+        return self.slot.place
 
     def options(self, typed: str, count: int, ending: str = "") -> list[Option]:
         """At least the `count` best forms that go on from `typed` and close with `ending`."""
@@ -66,6 +85,58 @@ class Ranker:
                 if form != typed:
                     insort(options, Option(-bounds[word] * fit, form, chances[word] * fit))
         return [Option(cost / mass, form, min(chance / mass, 1.0)) for cost, form, chance in options]
+
+    def with_phrases(self, options: list[Option], typed: str) -> list[Option]:
+        """Each likely word's best continuation joins the list, at the worth that it adds to the word's."""
+        extended = list(options)
+        for word in sorted(options, key=lambda option: -option.probability)[:_WORDS_CONTINUED]:
+            if word.probability < _WORTH_CONTINUING:
+                break
+            if word.form not in self._continuations:
+                forms = [*self.slot.forms, word.form]
+                self._continuations[word.form] = continuations(self.model, self.lexicon, self.history, forms)
+            if found := self._continuations[word.form]:
+                text, chance, keys = max(found, key=lambda more: more.chance**2 * more.keys)
+                # Where the phrase is wrong, the word alone is one letter further away, or the whole way.
+                at_stake = min(max(len(word.form) - len(typed) - 1, 0), _LOSS_PER_LETTER * (len(typed) + 1))
+                own = word.probability * chance * keys**_LENGTH_BONUS * _PHRASE_WORTH
+                leads = chance * keys > (1 - chance) * at_stake
+                cost = min(-own, word.cost * (1 + 1e-6)) if leads else max(-own, word.cost * (1 - 1e-6))
+                insort(extended, Option(cost, word.form + text, word.probability * chance, is_phrase=True))
+        return extended
+
+    def forgiven(self, typed: str, is_lost: bool) -> list[Option]:
+        """Words that the letters fit but for accents or, if the writer seems lost, one slip."""
+        prefix, usage, found = typed.lower(), self.lexicon.usage, {}
+        known = [
+            source.vocabulary for source in (usage.written, self.history, usage.language.model) if source
+        ]
+        for other in forgiving.accented(prefix, known) | (
+            forgiving.mistyped(prefix, known) if is_lost else set()
+        ):
+            words = self.prediction.candidates(other, _FORGIVEN)
+            found |= dict(zip(words, self.prediction.of(words).tolist(), strict=True))
+        for other in forgiving.accented(prefix, [forgiving.LOANWORDS]) if usage.language.is_english else ():
+            words = [word for word in forgiving.LOANWORDS if word.startswith(other) and word not in found]
+            found |= dict(
+                zip(words, self.prediction.of(list(map(forgiving.plain, words))).tolist(), strict=True)
+            )
+        scale, options = (
+            _SLIP_CHANCE / (self.prediction.mass(prefix) + _SLIP_CHANCE * sum(found.values()) or 1)
+            if found
+            else 0,
+            [],
+        )
+        for word in sorted(found, key=lambda word: (-found[word], word)):
+            is_welcome = word in forgiving.LOANWORDS or self.lexicon.welcome(word) == 1
+            if len(options) < _FORGIVEN and is_word(word) and not word.startswith(prefix) and is_welcome:
+                form = choose_form(
+                    self.lexicon.forms(word, self.place),
+                    typed[:1] * (typed[:1].lower() == word[0]),
+                    self.place,
+                ).text
+                options.append(Option(0, form, found[word] * scale))
+        return options
 
     def _chances(self, prefix: str, depth: int) -> tuple[dict[str, float], float]:
         """The candidates' chances, and the chance of all words with the prefix, on one scale."""

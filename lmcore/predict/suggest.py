@@ -13,6 +13,9 @@ from lmcore.text.buffer import Buffer
 from lmcore.text.cursor import read_slot, word_around
 from lmcore.text.words import fold, spelling
 
+_FEW_WORDS = 2
+"""With fewer words than this left to fit the letters, one of the letters may be wrong."""
+_EXACT_FIRST = 7
 _APOSTROPHE_REACH = 50
 """In pieces."""
 
@@ -24,6 +27,7 @@ class Suggestion(NamedTuple):
     start: int
     end: int
     """The span of the buffer that `text` replaces."""
+    is_phrase: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,9 +56,14 @@ class Suggester:
         is_inside_word = bool(typed and rest) and context.ranker.lexicon.is_known(typed.lower() + rest)
         is_decomposed = not unicodedata.is_normalized("NFC", text[start:offset])
         suggestions = []
-        for _, form, probability in shortlist(
-            context.ranker.options(typed, count, rest * is_inside_word), count
-        ):
+        options = context.ranker.options(typed, count, rest * is_inside_word)
+        if not text[offset:].partition("\n")[0].strip():  # A phrase could double what already follows.
+            options = context.ranker.with_phrases(options, typed)
+        forgiven = (
+            context.ranker.forgiven(typed, len(options) < _FEW_WORDS) if len(typed) > 1 and not rest else []
+        )
+        options = shortlist(options, max(count - len(forgiven), min(count, _EXACT_FIRST))) + forgiven
+        for _, form, probability, is_phrase in options[:count]:
             if not typed and form.lower() == rest:
                 continue
             absorbs_rest = bool(typed) and form.lower()[len(typed) :].endswith(rest)
@@ -62,7 +71,9 @@ class Suggester:
                 form += " "  # A new word in front of an old one.
             form = (unicodedata.normalize("NFD", form) if is_decomposed else form).replace("'", apostrophe)
             suggestions.append(
-                Suggestion(form, probability, origin + start, origin + (end if absorbs_rest else offset))
+                Suggestion(
+                    form, probability, origin + start, origin + (end if absorbs_rest else offset), is_phrase
+                )
             )
         return suggestions
 
@@ -80,7 +91,7 @@ class Suggester:
             if slot := read_slot(piece, start, end, in_lower_case):
                 history = self.draft.history(buffer, index, slot)
                 usage = knowledge.usage(knowledge.identifier.after(history))
-                ranker = Ranker(Lexicon(usage, self.draft), knowledge.model.after(history), slot.place)
+                ranker = Ranker(Lexicon(usage, self.draft), knowledge.model, history, slot)
                 context = _Context(ranker, _apostrophe(buffer, index))
             self._last = key, context
         return self._last[1]

@@ -29,6 +29,8 @@ class Slot:
     """The piece up to the word. Its last sentence is left open."""
     after: Prose
     place: Place
+    forms: list[str]
+    """The sentence so far."""
 
 
 def word_around(text: str, offset: int) -> tuple[int, int]:
@@ -73,4 +75,4 @@ def read_slot(piece: Piece, start: int, end: int, lower_case: bool) -> Slot | No
     del before.words[-2:]
     for place in Place:
         before.spellings.pop((trial, place), None)
-    return Slot(before, Prose.of(masked[end:]), place_of(sentence, len(sentence) - 1))
+    return Slot(before, Prose.of(masked[end:]), place_of(sentence, len(sentence) - 1), sentence[:-1])

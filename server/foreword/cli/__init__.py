@@ -2,7 +2,7 @@
 
 import click
 
-from foreword.cli import check, lm, report, workspace
+from foreword.cli import check, evaluate, lm, report, workspace
 from foreword.cli.terminal import Commands
 
 
@@ -31,5 +31,13 @@ def serve() -> None:
     serve()
 
 
-for command in workspace.index, workspace.suggest, workspace.status, check.check, report.report, lm.lm:
+for command in (
+    workspace.index,
+    workspace.suggest,
+    workspace.status,
+    evaluate.evaluate,
+    check.check,
+    report.report,
+    lm.lm,
+):
     main.add_command(command)

@@ -112,12 +112,12 @@ class Connection(LanguageServer):
 
         self.feature(method, options)(guarded)
 
-    def on_command(self, name: str, handler: Callable[..., Any], count: int) -> None:
-        """Offer a command that takes so many strings."""
+    def on_command(self, name: str, handler: Callable[..., Any], count: int, kind: type = str) -> None:
+        """Offer a command that takes so many arguments of one kind."""
 
         def checked(*arguments: Any) -> Any:
-            if len(arguments) != count or not all(isinstance(argument, str) for argument in arguments):
-                raise JsonRpcInvalidParams(f"{name} takes {count} strings, as its code action gives them.")
+            if len(arguments) != count or not all(isinstance(argument, kind) for argument in arguments):
+                raise JsonRpcInvalidParams(f"{name} takes {count} arguments of type {kind.__name__}.")
             return handler(*arguments)
 
         self.command(name)(checked)

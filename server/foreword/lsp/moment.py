@@ -30,7 +30,7 @@ class Moment:
         self._document, self._revision = document, document.revision
         self.uri, self.path, self.version = document.uri, document.path, document.version
         self.pieces, self.typing_at = tuple(document.buffer.pieces), document.typing_at
-        self.keeper = session.keeper_of(document.path)
+        self.keeper, self._session = session.keeper_of(document.path), session
 
     @cached_property
     def text(self) -> str:
@@ -43,7 +43,8 @@ class Moment:
     @property
     def is_checked(self) -> bool:
         settings = self.keeper.workspace.settings
-        return settings.hints_enabled and (settings.comments or not is_source_code(self.pieces[0].syntax))
+        is_prose = settings.comments or not is_source_code(self.pieces[0].syntax)
+        return settings.hints_enabled and is_prose and not self._session.is_paused
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)

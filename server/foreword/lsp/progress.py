@@ -20,7 +20,8 @@ class _Display:
         self._connection, self._title = connection, f"Learning {root.name if root else ''}"
         self._token: str | None = None
         self._is_first, self._is_working = True, False
-        self._percent = self._pop_ups = 0
+        self._percent = self._pop_ups = self._words = 0
+        self._folder = root.as_uri() if root else None
 
     def warn(self, message: str) -> None:
         self._pop_ups += 1
@@ -28,7 +29,9 @@ class _Display:
             self._connection.warn(message)
         self._connection.log(message)
 
-    def finished(self) -> None:
+    def finished(self, words: int) -> None:
+        self._words = words
+        self._tell_status(is_learning=False)
         if self._token:
             self._connection.work_done_progress.end(self._token, types.WorkDoneProgressEnd())
         self._token, self._is_first, self._is_working, self._pop_ups = None, False, False, 0
@@ -37,6 +40,7 @@ class _Display:
         bars = self._connection.work_done_progress
         if not self._is_working:
             self._is_working = True
+            self._tell_status(is_learning=True)
             window = self._connection.client_capabilities.window
             if window and window.work_done_progress and (self._is_first or total >= _FEWEST_FILES):
                 self._begin()
@@ -46,6 +50,12 @@ class _Display:
                 self._token,
                 types.WorkDoneProgressReport(message=f"{done} of {total} files", percentage=percent),
             )
+
+    def _tell_status(self, is_learning: bool) -> None:
+        experimental = self._connection.client_capabilities.experimental
+        if isinstance(experimental, dict) and experimental.get("forewordStatus"):
+            status = {"folder": self._folder, "learning": is_learning, "words": self._words}
+            self._connection.tell("foreword/status", status)
 
     def _begin(self) -> None:
         bars, token = self._connection.work_done_progress, str(uuid.uuid4())

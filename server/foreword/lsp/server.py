@@ -12,6 +12,7 @@ from lsprotocol import types
 
 from foreword.lsp import completion, hover
 from foreword.lsp.actions import Actions
+from foreword.lsp.commands import Commands
 from foreword.lsp.connection import Connection
 from foreword.lsp.diagnostics import Diagnostics
 from foreword.lsp.documents import Documents
@@ -55,6 +56,7 @@ def serve() -> None:
     session.on_change, documents.on_change = diagnostics.refresh, diagnostics.document_changed
     folders.on_change = diagnostics.folders_changed
     Actions(connection, session, documents, diagnostics.refresh)
+    Commands(connection, session, documents, diagnostics.refresh)
     connection.keep_documents(documents)
     connection.on(types.TEXT_DOCUMENT_DID_SAVE, saved)
     connection.on(types.TEXT_DOCUMENT_HOVER, partial(hover.hover, session, documents))
@@ -62,6 +64,11 @@ def serve() -> None:
     connection.on(types.INITIALIZED, lambda _: folders.open())
     connection.on(
         types.TEXT_DOCUMENT_COMPLETION, partial(completion.complete, session, documents), completion.OPTIONS
+    )
+    connection.on(
+        types.TEXT_DOCUMENT_INLINE_COMPLETION,
+        partial(completion.ghost, session, documents),
+        types.InlineCompletionOptions(),
     )
     gc.freeze()  # The collector's pauses grow with what it has to look through.
     try:

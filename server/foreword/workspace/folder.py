@@ -25,8 +25,8 @@ class Reporter:
 
     warn: Callable[[str], None] = field(default=lambda message: None)
     progress: Callable[[int, int], None] = field(default=lambda done, total: None)
-    finished: Callable[[], None] = field(default=lambda: None)
-    """A round of work is over, whether or not it told of any progress."""
+    finished: Callable[[int], None] = field(default=lambda words: None)
+    """A round of work is over, whether or not it told of any progress. So many words are now learnt."""
 
 
 class Folder:

@@ -32,6 +32,11 @@ def decisions_file() -> Path:
     return _under_home("decisions.sqlite", _FOLDERS.user_data_path / "decisions.sqlite")
 
 
+def report_file() -> Path:
+    """The last report that an editor asked for."""
+    return _under_home("reports", _FOLDERS.user_data_path / "reports") / "report.html"
+
+
 def make_private(folder: Path) -> None:
     """Create a folder, and any missing above it, for its owner only."""
     for missing in reversed([path for path in (folder, *folder.parents) if not path.exists()]):

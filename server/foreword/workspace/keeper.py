@@ -85,6 +85,11 @@ class Keeper:
             self._news.notify()
         return job.outcome
 
+    def rebuild(self) -> None:
+        """Read every file again, whatever its stamp says."""
+        folder = self.workspace.folder
+        self._wake({path for path, _ in folder.listing.files.values()} if folder else set())
+
     def stop(self) -> None:
         with self._news:
             self._is_stopping = True
@@ -174,7 +179,7 @@ class Keeper:
             )
         finally:
             self.loaded.set()
-            self._reporter.finished()
+            self._reporter.finished(self.workspace.words_learnt)
 
     def _catch_up(self, touched: set[Path]) -> None:
         workspace = self.workspace

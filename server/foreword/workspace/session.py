@@ -28,6 +28,7 @@ class Session:
         self._suggester = Suggester()
         self.draft = self._suggester.draft
         self._patient_until = 0.0
+        self.is_paused = False
         self.on_change: Callable[[], None] = lambda: None
         """Called on a keeper's thread when its model or settings have changed."""
 
@@ -57,6 +58,8 @@ class Session:
             keeper.notice(paths)
 
     def suggest(self, buffer: Buffer, path: Path | None, offset: int) -> list[Suggestion]:
+        if self.is_paused:
+            return []
         keeper = self.keeper_of(path)
         if not keeper.loaded.is_set():
             keeper.loaded.wait(max(self._patient_until - time.monotonic(), 0))

@@ -12,10 +12,10 @@ from typing import Any
 
 from foreword.workspace import home
 from lmcore.errors import InputError
+from lmcore.predict.eagerness import EAGERNESS
 from lmcore.text.decoding import decode
 
 FILE_NAME = "foreword.toml"
-EAGERNESS = ("asked", "sparing", "normal", "always")
 ENGLISH, NO_BASE = "english", "none"
 
 

@@ -103,6 +103,13 @@ class Workspace:
             Knowledge(rest(), known.base, known.lists), sensitivity
         )
 
+    @property
+    def words_learnt(self) -> int:
+        written = self.knowledge.written
+        return (
+            int(written.frequencies @ [is_word(word) for word in written.vocabulary.words]) if written else 0
+        )
+
     def summary(self) -> Summary:
         written, folder = self.knowledge.written, self.folder
         counts = [written.frequency(word) for word in written.vocabulary if is_word(word)] if written else []
@@ -111,7 +118,7 @@ class Workspace:
         return Summary(
             workspace=str(self.root or ""),
             files=len(folder.names()) - len(skipped) if folder and written else 0,
-            words=sum(counts),
+            words=self.words_learnt,
             vocabulary=len(counts),
             skipped=skipped,
             base=self.settings.base if self.knowledge.base.model else NO_BASE,

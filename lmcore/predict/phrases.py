@@ -1,0 +1,66 @@
+"""A word in, the words and marks that are likely to follow it out."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lmcore.model import Tokens
+from lmcore.predict.casing import choose_form
+from lmcore.predict.lexicon import Lexicon
+from lmcore.predict.mixture import GatedMixture, MixedPrediction
+from lmcore.text.prose import place_of
+from lmcore.text.words import HYPHEN, is_word
+
+_LONGEST = 6
+"""In tokens after the first."""
+_LEAST_CHANCE = 0.22
+_MARKS = (",", ".", HYPHEN)
+_BASE_BLINDNESS = 0.8
+"""The base has no punctuation, so most of its weight says nothing on whether a mark comes next."""
+
+
+class Continuation(NamedTuple):
+    text: str
+    """To be put straight after the word."""
+    chance: float
+    keys: float
+    """What it saves beyond the word. A sure next word would have cost only a space and one key."""
+
+
+def continuations(
+    model: GatedMixture, lexicon: Lexicon, history: Tokens, forms: list[str]
+) -> list[Continuation]:
+    """Ever longer ways to go on from a sentence's `forms`, the last of which is not yet in the history."""
+    found, text, chance, keys, forms = list[Continuation](), "", 1.0, 0.0, list(forms)
+    for _ in range(_LONGEST):
+        history = Tokens(
+            history.vocabulary, np.append(history.ids, history.vocabulary.add([forms[-1].lower()]))
+        )
+        token, step = _likeliest(model.after(history))
+        if (chance := chance * step) < _LEAST_CHANCE or not (
+            token in _MARKS or (is_word(token) and lexicon.welcome(token) == 1)
+        ):
+            break
+        if is_word(token):
+            place = place_of(forms, len(forms))
+            weights = lexicon.forms(token, place)
+            token = choose_form(weights, "", place).text
+            chance *= weights.get(token, 1)
+            gap = "" if forms[-1] == HYPHEN or forms[-1].endswith("'") else " "
+            text, keys = text + gap + token, keys + len(gap) + min(len(token), 1.2)
+        else:
+            text, keys = text + token, keys + 1
+        forms.append(token)
+        if token != HYPHEN:
+            found.append(Continuation(text, chance, keys))
+    return found
+
+
+def _likeliest(prediction: MixedPrediction) -> tuple[str, float]:
+    tokens = sorted({*prediction.candidates("", 1), *_MARKS})
+    chances, is_mark = prediction.of(tokens), np.array([not is_word(token) for token in tokens])
+    marks = min(float(chances[is_mark].sum()), 0.999)
+    base = prediction.parts["base"][0] if "base" in prediction.parts else 0
+    truly = min(marks / (1 - _BASE_BLINDNESS * base), 0.98) if marks else 0
+    chances = chances * np.where(is_mark, truly / (marks or 1), (1 - truly) / (1 - marks))
+    return tokens[best := int(chances.argmax())], float(chances[best])

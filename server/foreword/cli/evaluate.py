@@ -1,0 +1,38 @@
+"""`foreword evaluate`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from foreword.cli.terminal import progress_bar, say, say_json
+from foreword.cli.workspace import folder_argument, json_option, opened
+
+
+@click.command()
+@folder_argument
+@click.option("--words", type=click.IntRange(1), default=2000, show_default=True, help="How many to type.")
+@json_option
+def evaluate(folder: Path, words: int, as_json: bool) -> None:
+    """Hold out some of your own files, type them, and report the keys saved.
+
+    \b
+    Example:
+      foreword evaluate ~/notes
+    """
+    from foreword.workspace.holding_out import hold_out
+    from lmcore.evaluate import typing
+
+    with opened(folder) as workspace, progress_bar("Typing") as progress:
+        workspace.load_general()
+        knowledge, texts = hold_out(workspace, words)
+        result = typing.evaluate(knowledge, texts, progress)
+    if as_json:
+        say_json({"files": len(texts), **asdict(result)})
+        return
+    say(f"Typed       {result.words:,} words from {len(texts)} held-out file{'s' * (len(texts) > 1)}")
+    say(
+        f"Keys saved  {result.saved_at_5}% with the first five suggestions, {result.saved_at_1}% with the first"
+    )
+    say(f"Sources     {', '.join(f'{name} {share:.0%}' for name, share in result.shares.items())}")
+    say(f"Perplexity  {result.perplexity}, leaving out {result.oov:,} words that no source knew")

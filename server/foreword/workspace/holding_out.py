@@ -1,0 +1,52 @@
+"""A workspace in; a model of most of its files, and the texts that were left out, out. Nothing is stored."""
+
+import zlib
+from contextlib import closing, suppress
+from dataclasses import replace
+
+from foreword.workspace.files import list_prose, read_text
+from foreword.workspace.workspace import Workspace
+from lmcore.counts.store import CountStore, Entry
+from lmcore.errors import InputError
+from lmcore.predict.knowledge import Knowledge
+from lmcore.text.markup import syntax_for
+from lmcore.text.prose import Prose
+from lmcore.text.sentences import sentences
+from lmcore.text.syntax import Syntax
+from lmcore.text.words import is_word
+
+_WORDS_PER_FILE = 600
+_MOST_HELD_OUT = 0.25
+
+
+def hold_out(workspace: Workspace, words: int) -> tuple[Knowledge, list[tuple[str, Syntax]]]:
+    """The openings of some files, about so many words in all. The whole of each is kept from the model."""
+    assert workspace.root
+    settings, texts = workspace.settings, {}
+    for path, _ in list_prose(workspace.root, settings.exclude, settings.comments).files.values():
+        with suppress(InputError):
+            if syntax := syntax_for(path.name, comments=True):
+                prose = Prose.of(syntax.mask(text := read_text(path)))
+                if any(map(is_word, prose.words)):
+                    texts[" ".join(prose.words)] = prose, text, syntax  # A copy would give its twin away.
+    if len(texts) < 2:
+        raise InputError(
+            f"{workspace.root} needs at least two files of prose: one to learn, and one to type."
+        )
+    order = sorted(texts, key=lambda key: zlib.crc32(key.encode()))
+    most = max(int(len(order) * _MOST_HELD_OUT), 1)
+    held: list[tuple[str, Syntax]] = []
+    while words > 0 and len(held) < most:
+        _, text, syntax = texts[order.pop()]
+        ends = [
+            token.end
+            for sentence in sentences(syntax.mask(text))
+            for token in sentence
+            if is_word(token.word)
+        ]
+        ends = ends[: min(words, max(_WORDS_PER_FILE, words // (most - len(held))))]
+        held.append((text[: ends[-1]], syntax))
+        words -= len(ends)
+    with closing(CountStore()) as store:
+        store.update({str(number): Entry("", texts[key][0]) for number, key in enumerate(order)})
+        return replace(workspace.knowledge, written=store.snapshot()).fitted(), held
