@@ -8,16 +8,16 @@ from functools import cache
 from importlib import metadata
 
 _CONFUSED_GROUPS = """
-    their there they're | your you're | its it's | then than | to too two | affect effect | affects effects
+    their there they're | your you're | its it's | then than | to too | affect effect | affects effects
     lose loose | losing loosing | whose who's | were where we're | accept except | whether weather | know no now
-    knew new | here hear | quite quiet | through threw thorough though | thought though taught | of off | of have
+    knew new | here hear | quite quiet | through threw thorough though | thought though taught | of off
     advice advise | breath breathe | choose chose choice | passed past | principal principle | lead led
     peace piece | right write | weak week | whole hole | which witch | site sight cite | than that | let's lets
     complement compliment | desert dessert | stationary stationery | precede proceed | personal personnel
-    brake break | buy by | one won | our are hour | sea see | seen scene | wait weight | waist waste | wood would
+    brake break | buy by | our are hour | sea see | seen scene | wait weight | waist waste | wood would
     live leave | lives leaves | life live | safe save | belief believe | proof prove | loss lose lost | feel fill
     this these | that those | much many | less fewer | who which | other others another | good well | bare bear
-    meat meet | plain plane | role roll | some sum | steal steel | allowed aloud | course coarse | fair fare
+    meat meet | plain plane | role roll | some sum | steal steel | allowed aloud | fair fare
     wander wonder | later latter | sense since | because cause | can't cant | won't wont | we'll well | form from
 """
 CONFUSED: dict[str, list[str]] = {}
@@ -25,6 +25,32 @@ for _group in map(str.split, re.split(r"[|\n]", _CONFUSED_GROUPS)):
     for _word in _group:
         CONFUSED.setdefault(_word, []).extend(other for other in _group if other != _word)
 
+CONFUSED["of"].append("have")  # As in "could of". Nobody errs the other way.
+DELIBERATE = frozenset({"two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"})
+"""Any number fits where another does, so none is ever taken for a slip."""
+NEGATIONS = frozenset({"not", "never"})
+"""A fix that turns another word into one of these reverses the meaning."""
+CAN_BE_DOUBLED = ("had", "that", "there")
+WANT_THE_PLAIN_FORM = frozenset(
+    {
+        "a",
+        "an",
+        "one",
+        "each",
+        "every",
+        "another",
+        "this",
+        "to",
+        "will",
+        "can",
+        "would",
+        "should",
+        "must",
+        "not",
+    }
+    | {"i", "you", "we", "they", "people", "could", "may", "don't", "doesn't"}
+)
+"""After any other word, a final s is seldom an error that nearby words could show."""
 PREPOSITIONS = ("of", "in", "on", "at", "for", "to", "with", "from", "by", "about", "into", "as")
 LITTLE_WORDS = (
     "the",

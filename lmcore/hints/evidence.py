@@ -17,6 +17,7 @@ from lmcore.hints.relatives import Relatives
 from lmcore.hints.roles import roles_of
 from lmcore.model import Tokens
 from lmcore.predict.usage import Usage
+from lmcore.text.words import CODE
 
 RUN = 4
 _IS_DERIVED = 3
@@ -37,6 +38,8 @@ class Case:
     """It replaces a word that is known nowhere, is no name, and does not look coined."""
     is_certain: Flags
     """It mends "a" before a vowel, or "an" before a consonant."""
+    is_doubtful: Flags
+    """It stands beside code, which could be any word, or makes a plural singular for no clear reason."""
 
 
 class Evidence:
@@ -46,7 +49,9 @@ class Evidence:
         self._passage, self._usage, self._scorer, self._relatives = passage, usage, scorer, relatives
         tokens = passage.tokens
         self._odds = scorer.odds(tokens)
-        self._is_checked = in_english & passage.is_word & (passage.is_lower | passage.is_opening)
+        self._is_checked = (
+            in_english & passage.is_word & (passage.is_lower | passage.is_opening) & ~passage.is_clipped
+        )
         is_known = [not word[0].isalpha() or relatives.is_known(word) for word in tokens.vocabulary.words]
         self._is_known: Flags = np.array(is_known, bool)[tokens.ids]
         self._in_english = in_english
@@ -108,6 +113,7 @@ class Evidence:
             np.array(columns[0], np.float64),
             is_misspelt,
             self._clashes(mendings),
+            self._doubts(mendings),
         )
 
     def for_runs(self) -> tuple[Ints, Floats]:
@@ -132,6 +138,18 @@ class Evidence:
                 passage.words[at],
             )
         return clashes
+
+    def _doubts(self, mendings: Mendings) -> Flags:
+        passage, at = self._passage, mendings.at
+        is_code = passage.tokens.ids == passage.tokens.vocabulary.ids.get(CODE)
+        doubts: Flags = (is_code[at - 1] | is_code[at + mendings.removed]) & self._is_known[at]
+        for row in (mendings.kinds == KINDS.index(Kind.INFLECTION)).nonzero()[0].tolist():
+            before, word = passage.words[at[row] - 1 : at[row] + 1]
+            is_shortened = word.endswith("s") and len(
+                mendings.words(row, passage.tokens.vocabulary)[0]
+            ) < len(word)
+            doubts[row] |= is_shortened and before not in english.WANT_THE_PLAIN_FORM
+        return doubts
 
     def _roles(self, tokens: Tokens) -> Floats:
         assert self._usage.language.model

@@ -38,6 +38,8 @@ class Hint:
     """The same with their neighbours in the sentence, which tells this hint from others like it."""
     is_tentative: bool = False
     """It falls short of the threshold, and is shown only in a text that is full of slips: see `haste.py`."""
+    is_sure: bool = False
+    """It is so typical a slip that repeating it makes no term of it."""
 
 
 class Surprise(NamedTuple):

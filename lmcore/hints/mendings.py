@@ -6,7 +6,7 @@ import numpy as np
 
 from lmcore.arrays import MISSING, Flags, Floats, Ints
 from lmcore.counts.vocabulary import Vocabulary
-from lmcore.hints.english import LITTLE_WORDS
+from lmcore.hints.english import CAN_BE_DOUBLED, LITTLE_WORDS
 from lmcore.hints.hint import Kind
 from lmcore.hints.passage import Passage
 from lmcore.hints.relatives import Relatives
@@ -49,7 +49,9 @@ def propose(passage: Passage, suspects: Flags, relatives: Relatives, dictionary:
 
     little = vocabulary.add(LITTLE_WORDS)
     is_doubled = passage.is_word & (ids == np.roll(ids, -1)) & np.roll(free, -1) & ~passage.is_hyphenated
-    at = (is_doubled & (free | passage.is_opening) & (ids != vocabulary.ids.get("had"))).nonzero()[0]
+    at = (
+        is_doubled & (free | passage.is_opening) & ~np.isin(ids, vocabulary.encode(CAN_BE_DOUBLED))
+    ).nonzero()[0]
     add(Kind.DOUBLED, at, 2, ids[at])
     is_single = ~is_doubled & ~np.roll(is_doubled, 1)
     add(

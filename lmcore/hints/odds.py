@@ -18,6 +18,8 @@ from lmcore.text.words import is_word
 
 _UNHEARD, _MARK = 2e-8, 0.01
 """What stands for the base's probability of a word, and of a mark, that it does not have."""
+_UNSEEN_SPREAD = 3
+"""As a logarithm: the mass for unseen words is shared among about twenty times the words that were seen."""
 _FULL_SHARE, _HALF_SIZE = 0.55, 30_000
 """The workspace's weight grows with its size. It is not the fitted one, which every save would move."""
 
@@ -58,8 +60,7 @@ class Scorer:
             ids = np.where(ids < 0, vocabulary.ids[UNKNOWN], ids)
             found = self._model.score(Tokens(vocabulary, ids, tokens.links)).probabilities
             own = np.log(np.maximum([found, self._model.unigrams.probabilities[ids]], _UNHEARD**2))
-            # The mass for unseen words is shared among more of them than the workspace has ever met.
             assert self._written
-            own -= 3 * ((self._written.frequencies[ids] == 0) & (ids != vocabulary.ids[END]))
+            own -= _UNSEEN_SPREAD * ((self._written.frequencies[ids] == 0) & (ids != vocabulary.ids[END]))
         mixed = np.log(self.share * np.exp(own) + (1 - self.share) * np.exp(general))
         return Odds(general, own if self._model else np.zeros_like(own), mixed)

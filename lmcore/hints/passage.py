@@ -11,7 +11,7 @@ from lmcore.predict.identify import Identifier
 from lmcore.text.buffer import Piece
 from lmcore.text.prose import Place, place_of
 from lmcore.text.sentences import Token, sentences
-from lmcore.text.words import HYPHEN, is_word
+from lmcore.text.words import CLOSING_QUOTE, HYPHEN, OPENING_QUOTE, is_word
 
 _PARAGRAPH_WEIGHT = 0.3
 """In telling a sentence's language, the rest of its piece counts for this much."""
@@ -47,6 +47,17 @@ class Passage:
             )
         is_hyphen = ids == self.tokens.vocabulary.ids.get(HYPHEN)
         self.is_hyphenated: Flags = np.roll(is_hyphen, 1) | np.roll(is_hyphen, -1)
+        is_quote = np.isin(ids, self.tokens.vocabulary.encode([OPENING_QUOTE, CLOSING_QUOTE]))
+        self.is_clipped: Flags = np.zeros(len(ids), bool)
+        """A word of dialect, with an apostrophe for its dropped letters: thinkin', o', 'ome."""
+        for at in (self.is_word & (np.roll(is_quote, 1) | np.roll(is_quote, -1))).nonzero()[0].tolist():
+            item, text = self.items[at], self.piece(at).text
+            ends_clipped = text.startswith(("'", "’"), item.end) and (
+                item.word.endswith("in") or len(item.word) < 3
+            )
+            self.is_clipped[at] = ends_clipped or (
+                text.endswith(("'", "’"), 0, item.start) and item.word[0] in "aeiout"
+            )
         self.languages = self._languages(identifier)
         """For each token, the index in the identifier's codes of its sentence's language."""
 

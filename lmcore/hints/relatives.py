@@ -104,10 +104,12 @@ class Relatives:
         return tuple(found.values())
 
     def _near(self, word: str) -> list[str]:
-        if word not in self._dictionary:
+        if word not in self._dictionary or word in english.DELIBERATE:
             return []
         sharing = {other for key in _deletions(word) for other in self._index.by_deletion.get(key, ())}
-        return self._likeliest([other for other in sharing if OSA.distance(word, other) == 1], _NEAR_WORDS)
+        return self._likeliest(
+            [other for other in sharing - english.NEGATIONS if OSA.distance(word, other) == 1], _NEAR_WORDS
+        )
 
     def _spellings(self, word: str) -> list[Relative]:
         usage = self._usage

@@ -20,7 +20,9 @@ _MOST_FIXES, _RUNNER_UP = 3, 3.0
 
 _NOT_A_WORD = 3.0
 """Added to the log odds where a word is in no dictionary: real misspellings stray further than planted ones."""
-_SURE = 50.0
+_DOUBT, _SURE = 1.0, 50.0
+_BEYOND_DOUBT = 6.0
+"""A misspelling with this margin is one however often it is repeated."""
 _LEAST_SLIP_GAIN = np.log(30)
 """Every word has neighbours, so one of them being somewhat likelier proves nothing."""
 
@@ -54,7 +56,14 @@ def find_slips(
         choices = [mendings.words(rival, passage.tokens.vocabulary) for rival in rows]
         if hint := mending_hint(passage, usage, kind, at, removed, choices, float(case.gains[row])):
             spoken_for[at:end], taken[at:end] = True, margins[row] > 0
-            yield at, replace(hint, is_tentative=bool(margins[row] <= 0))
+            yield (
+                at,
+                replace(
+                    hint,
+                    is_tentative=bool(margins[row] <= 0),
+                    is_sure=bool(margins[row] > _BEYOND_DOUBT and mendings.costs[row] < 1 / 2),
+                ),
+            )
 
 
 def place_odds(case: Case, rule: Verdict) -> Floats:
@@ -65,7 +74,7 @@ def place_odds(case: Case, rule: Verdict) -> Floats:
 
 
 def _bonus(case: Case) -> Floats:
-    return np.where(case.is_certain, _SURE, _NOT_A_WORD * case.is_misspelt)
+    return np.where(case.is_certain, _SURE, _NOT_A_WORD * case.is_misspelt - _DOUBT * case.is_doubtful)
 
 
 def find_unusual(passage: Passage, evidence: Evidence, sensitivity: int, taken: Flags) -> Iterator[Found]:

@@ -54,6 +54,7 @@ def mending_hint(
     fixes = [_fix(passage, usage, kind, at, last, words) for words in choices]
     old, new = (" ".join(text.split()) for text in (passage.source(at, last), fixes[0]))
     why = f"“{new}” is {_times(gain)} here." if gain > math.log(2) else f"“{new}” fits better."
+    why = f"“{new}” once is enough." if kind == Kind.DOUBLED else why
     return hint_on(passage, at, last, kind, f"{_OPENINGS[kind].format(old=old, new=new)} {why}", fixes)
 
 

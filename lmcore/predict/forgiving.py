@@ -19,7 +19,7 @@ def plain(word: str) -> str:
 
 def accented(prefix: str, vocabularies: Sequence[Vocabulary]) -> set[str]:
     """Beginnings of known words that differ from the prefix only in having accents."""
-    found = set()
+    found: set[str] = set()
     for vocabulary in vocabularies:
         heads = [""]
         for letter in prefix:
@@ -38,7 +38,7 @@ def mistyped(prefix: str, vocabularies: Sequence[Vocabulary]) -> set[str]:
     """Beginnings of known words that are one slip away. The first letter is trusted, unless swapped."""
     if len(prefix) < _SHORTEST_MISTYPED:
         return set()
-    found = set()
+    found: set[str] = set()
     for vocabulary in vocabularies:
         near = {prefix[1::-1] + prefix[2:]}
         for at in range(1, len(prefix)):

@@ -31,6 +31,8 @@ _NAME_DEPTH = 4
 _WORDS_CONTINUED, _WORTH_CONTINUING = 2, 0.08
 _PHRASE_WORTH, _LOSS_PER_LETTER = 0.8, 1.5
 _FORGIVEN, _SLIP_CHANCE = 3, 0.02
+_OTHER_LETTERS = 0.2
+"""A wrong, extra or missing letter is less likely than two in the wrong order."""
 _DECIMALS = 14
 """Rounding keeps ties the same whatever the order in which sums were taken."""
 
@@ -84,7 +86,7 @@ class Ranker:
                 mass += chances[word] * (fit - usual)
                 if form != typed:
                     insort(options, Option(-bounds[word] * fit, form, chances[word] * fit))
-        return [Option(cost / mass, form, min(chance / mass, 1.0)) for cost, form, chance in options]
+        return [Option(cost / mass, form, min(chance / mass, 1.0)) for cost, form, chance, _ in options]
 
     def with_phrases(self, options: list[Option], typed: str) -> list[Option]:
         """Each likely word's best continuation joins the list, at the worth that it adds to the word's."""
@@ -107,7 +109,8 @@ class Ranker:
 
     def forgiven(self, typed: str, is_lost: bool) -> list[Option]:
         """Words that the letters fit but for accents or, if the writer seems lost, one slip."""
-        prefix, usage, found = typed.lower(), self.lexicon.usage, {}
+        prefix, usage = typed.lower(), self.lexicon.usage
+        found: dict[str, float] = {}
         known = [
             source.vocabulary for source in (usage.written, self.history, usage.language.model) if source
         ]
@@ -115,18 +118,22 @@ class Ranker:
             forgiving.mistyped(prefix, known) if is_lost else set()
         ):
             words = self.prediction.candidates(other, _FORGIVEN)
-            found |= dict(zip(words, self.prediction.of(words).tolist(), strict=True))
+            chances = self.prediction.of(words) * (
+                1 if sorted(forgiving.plain(other)) == sorted(prefix) else _OTHER_LETTERS
+            )
+            found |= {
+                word: max(chance, found.get(word, 0))
+                for word, chance in zip(words, chances.tolist(), strict=True)
+            }
         for other in forgiving.accented(prefix, [forgiving.LOANWORDS]) if usage.language.is_english else ():
             words = [word for word in forgiving.LOANWORDS if word.startswith(other) and word not in found]
             found |= dict(
                 zip(words, self.prediction.of(list(map(forgiving.plain, words))).tolist(), strict=True)
             )
-        scale, options = (
-            _SLIP_CHANCE / (self.prediction.mass(prefix) + _SLIP_CHANCE * sum(found.values()) or 1)
-            if found
-            else 0,
-            [],
-        )
+        if not found:
+            return []
+        scale = _SLIP_CHANCE / (self.prediction.mass(prefix) + _SLIP_CHANCE * sum(found.values()) or 1)
+        options: list[Option] = []
         for word in sorted(found, key=lambda word: (-found[word], word)):
             is_welcome = word in forgiving.LOANWORDS or self.lexicon.welcome(word) == 1
             if len(options) < _FORGIVEN and is_word(word) and not word.startswith(prefix) and is_welcome:

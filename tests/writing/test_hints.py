@@ -65,6 +65,8 @@ def test_a_slip_gets_its_fix(writer, kind, wrong, right):
         "It took an hour to find a unicorn at a European fair.",
         "Call `recieve` as in https://example.org/teh/the.",
         "Thank you for the",
+        "I was thinkin' o' goin' 'ome with you.",
+        "I know that that is true, and this code will now compile.",
     ],
 )
 def test_names_british_spellings_foreign_passages_and_code_get_none(writer, text):
@@ -81,6 +83,11 @@ def test_a_saved_typo_is_still_flagged(writer):
     text = "We got a letter form the bank.\n\n" * 20
     writer.has_written(text, "draft.md")
     assert len(hints(writer, text)) == 20
+
+
+def test_a_repeated_term_is_left_alone_but_a_repeated_misspelling_is_not(writer):
+    assert len(hints(writer, "I recieve mail. You recieve mail. We recieve mail.")) == 3
+    assert hints(writer, "Add a getter to it. The getters are fast. We like the getter.") == []
 
 
 def test_scrambled_words_are_unusual(writer):

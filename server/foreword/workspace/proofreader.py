@@ -118,14 +118,15 @@ class Proofreader:
 
         @cache
         def is_term(word: str) -> bool:
-            return sum([words.get(word, 0) for words in counts()]) >= _USES_OF_A_TERM
+            stem = word.removesuffix("s")
+            return sum([words[stem] + words[stem + "s"] for words in counts()]) >= _USES_OF_A_TERM
 
         def is_wanted(hint: Hint) -> bool:
             return not (
                 (hint.kind is Kind.UNUSUAL and not settings.hints_unusual)
                 or (hint.kind not in _ABOUT_ARRANGEMENT and as_accepted(hint.word) in accepted)
                 or decided.dismisses(hint)
-                or (hint.kind is Kind.SPELLING and is_term(hint.word))
+                or (hint.kind is Kind.SPELLING and not hint.is_sure and is_term(hint.word))
             )
 
         return is_wanted
