@@ -3,7 +3,7 @@ import os
 import pytest
 
 from support.client import eventually
-from support.neovim import Neovim
+from support.neovim import bare_neovim  # noqa: F401
 
 pytestmark = pytest.mark.timeout(60)
 
@@ -11,20 +11,10 @@ PROSE = "I lost my iPhone. We said hello to the zookeeper. I don’t know. Élod
 
 
 @pytest.fixture
-def bare(tmp_path, tmp_path_factory, monkeypatch, converted_base):
-    """Neovim in an empty folder, before the plugin is set up."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
-    neovim = Neovim()
-    yield neovim
-    neovim.quit()
-
-
-@pytest.fixture
 def nvim(bare, tmp_path):
     """Neovim in Insert mode in an empty file, beside prose that has been learnt."""
     (tmp_path / "earlier.md").write_text(PROSE, encoding="utf-8")
-    bare.setup()
+    bare.setup(ghost=False)
     bare.edit("draft.md")
     eventually(lambda: bare.start_at("to the zo|") or bare.type("o") or "zookeeper" in bare.listed)
     bare.start_at("|")
@@ -167,7 +157,7 @@ def test_a_missing_server_gives_one_message_with_the_remedy(bare, tmp_path):
 
 def test_a_bad_option_is_named(bare):
     bare.setup(filetype=["text"])
-    assert "no option filetype; the options are cmd, filetypes and settings" in bare.messages
+    assert "no option filetype; the options are cmd, filetypes, ghost, list and settings" in bare.messages
 
 
 def test_a_hint_can_be_read_and_its_fix_is_one_key_away(nvim):

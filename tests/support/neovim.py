@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 
 import pynvim
+import pytest
 
 from support.client import SERVE, eventually
 from support.needs import CHECKOUT, need
@@ -78,6 +79,12 @@ class Neovim:
         return [item["abbr"] for item in info["matches"]] if info["pum_visible"] else []
 
     @property
+    def ghost(self):
+        namespace = self.api.api.create_namespace("foreword.ghost")
+        marks = self.api.api.buf_get_extmarks(0, namespace, 0, -1, {"details": True})
+        return "".join(details["virt_text"][0][0] for *_, details in marks)
+
+    @property
     def text(self):
         lines, (row, column) = self.api.current.buffer[:], self.api.current.window.cursor
         line = lines[row - 1].encode()
@@ -99,3 +106,14 @@ class Neovim:
             self.api.quit()
         self.api.close()
         assert error == ""
+
+
+@pytest.fixture(name="bare")
+def bare_neovim(tmp_path, tmp_path_factory, monkeypatch, converted_base):
+    """Neovim in an empty folder, before the plugin is set up."""
+    monkeypatch.chdir(tmp_path)
+    for kind in "STATE", "DATA", "CONFIG":
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path_factory.mktemp(kind.lower())))
+    neovim = Neovim()
+    yield neovim
+    neovim.quit()

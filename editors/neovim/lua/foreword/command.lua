@@ -1,0 +1,112 @@
+--- The :Foreword command.
+local server = require("foreword.server")
+
+local M = {}
+
+local function say(message, level)
+  vim.notify("Foreword: " .. message, level)
+end
+
+local function execute(client, name, arguments, done)
+  local command = "foreword." .. name
+  if not server.offers(client, command) then
+    return say("the server is too old. Upgrade it, then run :Foreword restart.", vim.log.levels.WARN)
+  end
+  client:request("workspace/executeCommand", { command = command, arguments = arguments }, function(failure, result)
+    if failure then
+      say(failure.message, vim.log.levels.WARN)
+    elseif done then
+      done(result)
+    end
+  end)
+end
+
+--- For a subcommand that needs the current buffer's server.
+local function here(run)
+  return function(word)
+    local client = server.clients(vim.api.nvim_get_current_buf())[1]
+    if client then
+      run(client, word)
+    else
+      say("not running in this buffer. See :checkhealth foreword.", vim.log.levels.WARN)
+    end
+  end
+end
+
+local function set_paused(is_paused)
+  return function()
+    server.is_paused = is_paused
+    for _, client in ipairs(server.clients()) do
+      execute(client, "pause", { is_paused })
+    end
+    say(is_paused and "paused until :Foreword resume." or "resumed.")
+  end
+end
+
+--- <cword> alone would stop at the apostrophe of "don't".
+local function word_at_cursor()
+  return vim.fn.matchstr(vim.fn.getline("."), [[\v(\k+['’])*\k*%.c['’]?\k+(['’]\k+)*]])
+end
+
+local function about_word(name, outcome)
+  return here(function(client, word)
+    word = word or word_at_cursor()
+    if word == "" then
+      return say(("put the cursor on a word, or run :Foreword %s WORD."):format(name), vim.log.levels.WARN)
+    end
+    execute(client, name, { word }, function()
+      say(outcome:format(word))
+    end)
+  end)
+end
+
+local subcommands = {
+  ban = about_word("ban", "“%s” is banned."),
+  forget = about_word("forget", "“%s” is forgotten."),
+  unban = about_word("unban", "“%s” may be offered again."),
+  pause = set_paused(true),
+  resume = set_paused(false),
+  restart = server.restart,
+  status = here(function(client)
+    say(("%s, in %s."):format(server.status(client), client.root_dir or "no folder"))
+  end),
+  rebuild = here(function(client)
+    execute(client, "rebuild", {})
+  end),
+  report = here(function(client)
+    execute(client, "report", { vim.uri_from_bufnr(0) }, function(path)
+      if type(path) ~= "string" then
+        say("there is no report for this buffer.", vim.log.levels.WARN)
+      elseif not vim.ui.open(path) then
+        say("the report is in " .. path)
+      end
+    end)
+  end),
+  log = function()
+    vim.cmd("split + " .. vim.fn.fnameescape(vim.lsp.log.get_filename()))
+  end,
+}
+
+local names = vim.tbl_keys(subcommands)
+table.sort(names)
+
+local function run(call)
+  local name = call.fargs[1] or "status"
+  if subcommands[name] then
+    subcommands[name](call.fargs[2])
+  else
+    say(("there is no command %s; use %s."):format(name, table.concat(names, ", ")), vim.log.levels.WARN)
+  end
+end
+
+local function complete(lead, line)
+  return vim.tbl_filter(function(name)
+    return vim.startswith(name, lead) and not line:match("Foreword%s+%S+%s")
+  end, names)
+end
+
+function M.setup()
+  vim.api.nvim_create_user_command("Foreword", run, { nargs = "*", complete = complete, desc = "Control Foreword" })
+end
+
+return M

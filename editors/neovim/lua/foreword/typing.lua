@@ -1,0 +1,189 @@
+--- Asks the server after each key, and shares the keys between the list and the ghost.
+local api = vim.api
+local ghost = require("foreword.ghost")
+local keys = require("foreword.keys")
+local list = require("foreword.list")
+
+local M = {}
+
+-- The server applies its eagerness to all but the first kind, in both protocols.
+local ASKED, UNASKED, STILL_OPEN = 1, 2, 3
+
+--- By buffer: `{ client = ..., list = boolean, ghost = boolean }`.
+local served = {}
+local has_typed, has_accepted = false, false
+
+local function offer_keys()
+  local buffer = api.nvim_get_current_buf()
+  if not served[buffer] or not (list.is_open() or ghost.text()) then
+    return keys.give_back(buffer)
+  end
+  local actions = { ["<C-Right>"] = M.accept_word }
+  -- Where another plugin shows the list, Tab and Enter are its own.
+  if served[buffer].list then
+    actions["<CR>"] = list.enter
+    actions["<Tab>"] = function()
+      return M.accept() or list.accept()
+    end
+  end
+  keys.borrow(buffer, actions)
+end
+
+--- The text is typed rather than set, so that lines wrap and `.` repeats it.
+local function write(text)
+  if not text then
+    return false
+  end
+  list.close()
+  has_accepted = true
+  api.nvim_feedkeys(text, "in", true)
+  offer_keys()
+  return true
+end
+
+---@return boolean # Whether there was a ghost to accept.
+function M.accept()
+  return write(ghost.text())
+end
+
+---@return boolean # Whether there was a ghost to take a word from.
+function M.accept_word()
+  local text = ghost.text()
+  return write(text and (text:match("^ *[^ ]+") or text))
+end
+
+local function place()
+  return { api.nvim_get_current_buf(), api.nvim_win_get_cursor(0), api.nvim_get_current_line() }
+end
+
+--- An answer to earlier keys is dropped.
+local function request(client, method, kind, show)
+  local asked_at = place()
+  local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
+  params.context = { triggerKind = kind }
+  client:request(method, params, function(_, result)
+    if vim.deep_equal(asked_at, place()) and list.may_show() then
+      show(result and (result.items or result) or {}, client.offset_encoding)
+      offer_keys()
+    end
+  end, 0)
+end
+
+local function ask_for_list(client, kind)
+  request(client, "textDocument/completion", kind, list.show)
+end
+
+local function ask_for_ghost(client, kind)
+  if client.server_capabilities.inlineCompletionProvider then
+    request(client, "textDocument/inlineCompletion", kind, function(items, encoding)
+      ghost.show(items[1], encoding)
+    end)
+  end
+end
+
+--- Opens the list whatever the eagerness; where the list is another plugin's, asks for a ghost.
+function M.ask()
+  local here = served[api.nvim_get_current_buf()]
+  if here then
+    (here.list and ask_for_list or ask_for_ghost)(here.client, ASKED)
+  end
+end
+
+local function text_changed(event)
+  local here = served[event.buf]
+  local is_wanted = (has_typed or list.is_open()) and not has_accepted
+  has_typed, has_accepted = false, false
+  ghost.redraw()
+  if is_wanted and list.may_show() then
+    if here.ghost then
+      ask_for_ghost(here.client, UNASKED)
+    end
+    if here.list then
+      ask_for_list(here.client, list.is_open() and STILL_OPEN or UNASKED)
+    end
+  end
+  offer_keys()
+end
+
+local function withdraw(buffer)
+  has_typed, has_accepted = false, false
+  ghost.clear()
+  keys.give_back(buffer)
+end
+
+---@param client vim.lsp.Client
+---@param buffer integer
+---@param options foreword.Options
+function M.attach(client, buffer, options)
+  local group = api.nvim_create_augroup("foreword.typing." .. buffer, {})
+  local function on(events, callback)
+    api.nvim_create_autocmd(events, { group = group, buffer = buffer, callback = callback })
+  end
+  served[buffer] = { client = client, list = options.list, ghost = options.ghost }
+  local takes_ask_key = options.list and api.nvim_buf_call(buffer, function()
+    return vim.fn.maparg("<C-Space>", "i") == ""
+  end)
+  if takes_ask_key then
+    vim.keymap.set("i", "<C-Space>", M.ask, { buffer = buffer, desc = "Ask Foreword" })
+  end
+  if options.list then
+    vim.bo[buffer].completeopt = "menuone,noselect"
+  end
+
+  on("InsertCharPre", function()
+    has_typed = true
+  end)
+  on({ "TextChangedI", "TextChangedP" }, text_changed)
+  on("CursorMovedI", function()
+    ghost.redraw()
+    offer_keys()
+  end)
+  on("BufLeave", function()
+    withdraw(buffer)
+  end)
+  -- Not InsertLeave, which CTRL-C skips.
+  on("ModeChanged", function()
+    if not vim.startswith(vim.v.event.new_mode, "i") then
+      withdraw(buffer)
+    end
+  end)
+  on("CompleteChanged", function()
+    if next(vim.v.event.completed_item or {}) then
+      ghost.clear()
+    end
+  end)
+  on("CompleteDone", function()
+    has_typed = false
+    list.closed(buffer)
+    if vim.v.event.reason ~= "discard" then
+      ghost.clear()
+    end
+    offer_keys()
+  end)
+  on("LspDetach", function(event)
+    if event.data.client_id ~= client.id then
+      return
+    end
+    if buffer == api.nvim_get_current_buf() and list.may_show() then
+      list.close()
+    end
+    withdraw(buffer)
+    served[buffer] = nil
+    if takes_ask_key then
+      pcall(vim.keymap.del, "i", "<C-Space>", { buffer = buffer })
+    end
+    if options.list then
+      vim.bo[buffer].completeopt = ""
+    end
+    api.nvim_del_augroup_by_id(group)
+  end)
+end
+
+function M.setup()
+  api.nvim_set_hl(0, "ForewordGhost", { link = "ComplHint", default = true })
+  vim.keymap.set("i", "<Plug>(foreword-ask)", M.ask, { desc = "Ask Foreword" })
+  vim.keymap.set("i", "<Plug>(foreword-accept)", M.accept, { desc = "Accept Foreword's ghost" })
+  vim.keymap.set("i", "<Plug>(foreword-accept-word)", M.accept_word, { desc = "Accept a word of Foreword's ghost" })
+end
+
+return M
