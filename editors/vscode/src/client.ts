@@ -1,0 +1,50 @@
+// The language client for one server process.
+
+import { ChildProcess } from "node:child_process";
+import { LogOutputChannel, Uri } from "vscode";
+import { CloseAction, ErrorAction, InitializeParams, LanguageClient } from "vscode-languageclient/node";
+import { activationEvents } from "../package.json";
+import { Asking } from "./asking";
+import { serverSettings } from "./settings";
+
+export const LANGUAGES = activationEvents.map((event) => event.replace("onLanguage:", ""));
+
+export class Client extends LanguageClient {
+  constructor(server: ChildProcess, asking: Asking, log: LogOutputChannel) {
+    super("foreword", "Foreword", async () => server, {
+      documentSelector: LANGUAGES.flatMap((language) =>
+        ["file", "untitled"].map((scheme) => ({ language, scheme })),
+      ),
+      outputChannel: log,
+      initializationOptions: serverSettings(),
+      // Restarts and their messages belong to Server.
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed: () => ({ action: CloseAction.DoNotRestart, handled: true, message: "The server has ended." }),
+      },
+      middleware: {
+        provideCompletionItem: (document, position, context, token, next) =>
+          next(document, position, asking.context(document.uri, context), token),
+        workspace: {
+          configuration: ({ items }) =>
+            items.map(({ scopeUri }) => serverSettings(scopeUri ? Uri.parse(scopeUri) : undefined)),
+        },
+      },
+    });
+  }
+
+  get isTooOld(): boolean {
+    return !this.initializeResult?.capabilities.executeCommandProvider?.commands.includes("foreword.pause");
+  }
+
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { forewordStatus: true };
+  }
+
+  /** Only logs. The library would show several messages for one crash. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}

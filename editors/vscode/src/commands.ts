@@ -1,0 +1,39 @@
+// The palette's commands. The plain foreword.* names are the server's, and the client registers those.
+
+import { readFile } from "node:fs/promises";
+import { commands, Disposable, LogOutputChannel, ViewColumn, window } from "vscode";
+import { Asking } from "./asking";
+import { Server } from "./server";
+
+async function openReport(server: Server): Promise<void> {
+  const document = window.activeTextEditor?.document;
+  if (!document) return void window.showInformationMessage("Open the text to report on first.");
+  const path = await server.execute<string | null>("foreword.report", document.uri.toString());
+  if (!path) return;
+  const html = await readFile(path, "utf8");
+  const options = { enableFindWidget: true, localResourceRoots: [] };
+  window.createWebviewPanel("foreword.report", "Foreword report", ViewColumn.Beside, options).webview.html = html;
+}
+
+async function withWord(server: Server, command: string, prompt: string): Promise<void> {
+  const editor = window.activeTextEditor;
+  const range = editor?.selection.isEmpty
+    ? editor.document.getWordRangeAtPosition(editor.selection.active)
+    : editor?.selection;
+  const word = (await window.showInputBox({ prompt, value: range && editor?.document.getText(range) }))?.trim();
+  if (word) await server.execute(command, word);
+}
+
+export function registerCommands(server: Server, asking: Asking, log: LogOutputChannel): Disposable[] {
+  return Object.entries({
+    ask: () => asking.ask(),
+    pause: () => server.pauseOrResume(),
+    restart: () => server.restart(),
+    rebuild: () => server.execute("foreword.rebuild"),
+    report: () => openReport(server),
+    log: () => log.show(true),
+    ban: () => withWord(server, "foreword.ban", "The word never to offer"),
+    unban: () => withWord(server, "foreword.unban", "The word to offer again"),
+    forget: () => withWord(server, "foreword.forget", "The word to forget"),
+  }).map(([name, run]) => commands.registerCommand(`foreword.editor.${name}`, run));
+}

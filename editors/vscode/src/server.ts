@@ -1,0 +1,125 @@
+// The server's life: starting it, pausing it, and restarting it a few times when it dies.
+
+import { ChildProcess, spawn } from "node:child_process";
+import { homedir } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { LogOutputChannel } from "vscode";
+import { Asking } from "./asking";
+import { Client } from "./client";
+import { findServer } from "./program";
+import { chosenProgram, keysSet } from "./settings";
+import { Status } from "./status";
+
+const MOST_RESTARTS = 3;
+const CRASHES_FORGOTTEN_MS = 60 * 60_000;
+const RESTART_DELAY_MS = 500;
+const START_LIMIT_MS = 60_000;
+
+export type Trouble = { kind: "missing" | "old" | "crashing"; program: string };
+type Run = { child: ChildProcess; client: Client; ended: Promise<unknown>; keys: string[] };
+
+export class Server {
+  private run?: Run;
+  private crashes: number[] = [];
+  private paused = false;
+  /** Starts and stops take turns, since two clients cannot both register the server's commands. */
+  private turn: Promise<void> = Promise.resolve();
+
+  constructor(
+    private readonly environment: string,
+    private readonly asking: Asking,
+    private readonly status: Status,
+    private readonly log: LogOutputChannel,
+    private readonly onTrouble: (trouble: Trouble) => void,
+  ) {}
+
+  restart(): Promise<void> {
+    this.crashes = [];
+    return this.inTurn(() => this.start());
+  }
+
+  stop(): Promise<void> {
+    return this.inTurn(() => this.end());
+  }
+
+  async execute<Result>(command: string, ...args: unknown[]): Promise<Result> {
+    if (!this.run?.client.isRunning()) throw new Error('Foreword is not running. Run "Foreword: Restart".');
+    return this.run.client.sendRequest("workspace/executeCommand", { command, arguments: args });
+  }
+
+  async pauseOrResume(): Promise<void> {
+    const paused = !this.paused;
+    await this.execute("foreword.pause", paused);
+    this.paused = paused;
+    this.status.set(paused ? "paused" : "running");
+  }
+
+  async settingsChanged(programChanged: boolean): Promise<void> {
+    // The server keeps its initializationOptions, so only a restart unsets one of them.
+    if (programChanged || this.run?.keys.some((key) => !keysSet().includes(key))) return this.restart();
+    await this.turn;
+    if (this.run?.client.isRunning()) {
+      await this.run.client.sendNotification("workspace/didChangeConfiguration", { settings: null });
+    }
+  }
+
+  private inTurn(step: () => Promise<void>): Promise<void> {
+    return (this.turn = this.turn.then(step).catch((error) => this.log.error(String(error))));
+  }
+
+  private async start(): Promise<void> {
+    await this.end();
+    const chosen = chosenProgram();
+    const program = findServer(chosen, this.environment);
+    if (!program) return this.giveUp({ kind: "missing", program: chosen });
+    this.status.set("starting");
+    this.log.info(`Starting ${program}`);
+    try {
+      const { client, ended } = this.launch(program);
+      const limit = sleep(START_LIMIT_MS, false, { ref: false });
+      if (!(await Promise.race([client.start().then(() => true), ended.then(() => false), limit]))) {
+        throw new Error("The server did not answer.");
+      }
+      if (client.isTooOld) return this.giveUp({ kind: "old", program });
+      if (this.paused) await this.execute("foreword.pause", true);
+      this.status.set(this.paused ? "paused" : "running");
+      void ended.then(() =>
+        this.inTurn(async () => (this.run?.client === client ? this.recover(program) : undefined)),
+      );
+    } catch (error) {
+      this.log.error(String(error));
+      await this.recover(program);
+    }
+  }
+
+  private launch(program: string): Run {
+    const child = spawn(program, ["serve"], { cwd: homedir(), windowsHide: true });
+    const ended = new Promise((resolve) => child.on("exit", resolve).on("error", resolve));
+    const client = new Client(child, this.asking, this.log);
+    client.onNotification("foreword/status", (progress) => this.status.learnt(progress));
+    return (this.run = { child, client, ended, keys: keysSet() });
+  }
+
+  private async recover(program: string): Promise<void> {
+    this.crashes = [...this.crashes.filter((at) => Date.now() - at < CRASHES_FORGOTTEN_MS), Date.now()];
+    if (this.crashes.length > MOST_RESTARTS) return this.giveUp({ kind: "crashing", program });
+    await sleep(RESTART_DELAY_MS);
+    await this.start();
+  }
+
+  private async giveUp(trouble: Trouble): Promise<void> {
+    await this.end();
+    this.status.set("stopped");
+    this.onTrouble(trouble);
+  }
+
+  private async end(): Promise<void> {
+    if (!this.run) return;
+    const { child, client, ended } = this.run;
+    this.run = undefined;
+    const wasRunning = client.isRunning();
+    await client.dispose().catch(() => undefined); // It refuses if the server has died.
+    if (wasRunning) await Promise.race([ended, sleep(2000)]);
+    child.kill("SIGKILL");
+  }
+}

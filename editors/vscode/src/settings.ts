@@ -1,0 +1,34 @@
+// The settings that the user has set. Defaults stay with the server, or they would hide the user's foreword.toml.
+
+import { Uri, workspace } from "vscode";
+import { contributes } from "../package.json";
+
+type Table = { [name: string]: unknown };
+
+const SCHEMAS: Record<string, { scope: string }> = contributes.configuration.properties;
+const PATH = "foreword.path";
+
+function valueOf(key: string, folder?: Uri): unknown {
+  const set = workspace.getConfiguration(undefined, folder).inspect(key);
+  if (SCHEMAS[key].scope === "machine") return set?.globalValue;
+  return set?.workspaceFolderValue ?? set?.workspaceValue ?? set?.globalValue;
+}
+
+export function chosenProgram(): string {
+  return String(valueOf(PATH) ?? "").trim();
+}
+
+export function keysSet(folder?: Uri): string[] {
+  return Object.keys(SCHEMAS).filter((key) => key !== PATH && valueOf(key, folder) !== undefined);
+}
+
+/** Nested as in foreword.toml. */
+export function serverSettings(folder?: Uri): Table {
+  const settings: Table = {};
+  for (const key of keysSet(folder)) {
+    const names = key.split(".").slice(1);
+    const table = names.slice(0, -1).reduce((outer, name) => (outer[name] ??= {}) as Table, settings);
+    table[names[names.length - 1]] = valueOf(key, folder);
+  }
+  return settings;
+}

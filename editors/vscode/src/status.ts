@@ -1,0 +1,50 @@
+// The status bar item, shown beside prose.
+
+import { commands, StatusBarAlignment, window } from "vscode";
+import { LANGUAGES } from "./client";
+
+type State = "starting" | "running" | "paused" | "stopped";
+type Progress = { folder: string | null; learning: boolean; words: number };
+
+export class Status {
+  private readonly item = window.createStatusBarItem("foreword", StatusBarAlignment.Right);
+  private readonly listener = window.onDidChangeActiveTextEditor(() => this.draw());
+  private readonly folders = new Map<string | null, Progress>();
+  private state: State = "starting";
+
+  set(state: State): void {
+    this.state = state;
+    if (state === "starting") this.folders.clear();
+    void commands.executeCommand("setContext", "foreword.running", state === "running" || state === "paused");
+    this.draw();
+  }
+
+  learnt(progress: Progress): void {
+    this.folders.set(progress.folder, progress);
+    this.draw();
+  }
+
+  dispose(): void {
+    this.item.dispose();
+    this.listener.dispose();
+  }
+
+  private draw(): void {
+    const folders = [...this.folders.values()];
+    const words = folders.reduce((sum, folder) => sum + folder.words, 0);
+    const learning = folders.some((folder) => folder.learning);
+    const count = `${words.toLocaleString("en")} ${words === 1 ? "word" : "words"}`;
+    const [icon, text, action, command] = {
+      starting: ["sync~spin", "starting", "Show the log", "log"],
+      running: [learning ? "sync~spin" : "edit", learning ? "learning" : count, "Pause", "pause"],
+      paused: ["debug-pause", "paused", "Resume", "pause"],
+      stopped: ["warning", "stopped", "Restart", "restart"],
+    }[this.state];
+    this.item.name = "Foreword";
+    this.item.text = `$(${icon}) Foreword: ${text}`;
+    this.item.tooltip = action;
+    this.item.command = `foreword.editor.${command}`;
+    if (LANGUAGES.includes(window.activeTextEditor?.document.languageId ?? "")) this.item.show();
+    else this.item.hide();
+  }
+}

@@ -1,0 +1,245 @@
+"""The built extension in one editor, in an untrusted folder whose settings try to choose the program."""
+
+import json
+import os
+import shutil
+import signal
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from support.needs import need
+from support.vscode import CHROMIUM, CODE_SERVER, VSIX, vscode
+
+pytestmark = pytest.mark.xdist_group("vscode")
+
+PROSE = "We said hello to the zookeeper. Please find attached the quarterly zebra census.\n\n" * 12
+FOREWORD = Path(sysconfig.get_path("scripts"), "foreword")
+OLD_SERVER = """
+from pygls.lsp.server import LanguageServer
+LanguageServer("foreword", "0.0.1").start_io()
+"""
+
+
+def script(path, body, interpreter="/bin/sh"):
+    path.write_text(f"#!{interpreter}\n{body}\n")
+    path.chmod(0o755)
+    return str(path)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prose")
+    (folder / "earlier.md").write_text(PROSE)
+    (folder / "draft.md").touch()
+    (folder / ".vscode").mkdir()
+    settings = {
+        "foreword.path": script(folder / "planted", f": > {folder}/ran"),
+        "foreword.base": str(folder.parent / "outside.arpa"),
+        "foreword.completion.count": 6,
+    }
+    (folder / ".vscode/settings.json").write_text(json.dumps(settings))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    """The editor's PATH: Foreword, and what the launcher of code-server needs."""
+    programs = tmp_path_factory.mktemp("programs")
+    for name in ("dirname", "uname", "readlink"):
+        (programs / name).symlink_to(shutil.which(name))
+    (programs / "foreword").symlink_to(FOREWORD)
+    return programs
+
+
+@pytest.fixture(scope="module")
+def editor(folder, programs, tmp_path_factory, common_cache, converted_base):
+    need(CODE_SERVER and CHROMIUM, "Needs code-server and Chromium on the PATH.")
+    need(VSIX.exists(), "Needs the extension: run `npm ci && npm run package` in editors/vscode.")
+    state = tmp_path_factory.mktemp("vscode")
+    (state / "cache").symlink_to(common_cache, target_is_directory=True)
+    environment = {
+        "FOREWORD_HOME": str(state),
+        "HOME": str(state),
+        "PATH": str(programs),
+        "VSCODE_CLI": "1",  # Or else the PATH is taken from a login shell.
+        # The carried wheel is installed without the network, and borrows our libraries.
+        "PIP_NO_INDEX": "1",
+        "PIP_NO_DEPS": "1",
+        "PYTHONPATH": sysconfig.get_path("purelib"),
+    }
+    with vscode(folder / "draft.md", state, {}, environment) as editor:
+        yield editor
+
+
+@pytest.fixture
+def code(editor):
+    editor.until_ready()
+    editor.clear()
+    yield editor
+    editor.configure({})
+    if editor.messages:
+        editor.command("Notifications: Clear All Notifications")
+
+
+def becomes(code, text):
+    code.until(lambda: code.text == text)
+
+
+def stays_quiet(code):
+    code.wait(1)
+    return not code.listed and not code.ghost
+
+
+def one_message(code, words):
+    code.until(lambda: any(words in message for message in code.messages), 40)
+    assert len(code.messages) == 1
+    assert code.status == "Foreword: stopped"
+
+
+def test_a_workspace_sets_the_count_but_neither_program_nor_base(code, folder):
+    code.type("We t")
+    code.until(lambda: len(code.listed) == 6)
+    assert not (folder / "ran").exists()
+    assert code.messages == []
+
+
+def test_nothing_is_inserted_unasked_and_enter_makes_a_new_line(code):
+    code.type("We said hel to the zoo, I don't kn. Please find ")
+    code.until(lambda: code.listed and code.ghost)
+    code.press("Enter")
+    code.type("We sa")
+    code.until(lambda: code.listed)
+    code.press("ArrowDown", "Enter")
+    becomes(code, "We said hel to the zoo, I don't kn. Please find \nWe sa\n")
+
+
+def test_tab_accepts_the_first_word(code):
+    code.type("Some w")
+    code.wait(0.5)
+    code.until(lambda: code.listed and not code.ghost)
+    first = code.listed[0]
+    code.press("Tab")
+    code.until(lambda: code.text.rstrip() == f"Some {first}")
+
+
+def test_tab_accepts_a_chosen_phrase(code):
+    code.type("Please find att")
+    code.wait(0.5)
+    code.until(lambda: any(" " in label for label in code.listed))
+    place, phrase = [(place, label) for place, label in enumerate(code.listed) if " " in label][-1]
+    code.press(*["ArrowDown"] * (place + 1), "Tab")
+    code.until(lambda: code.text.rstrip() == f"Please find {phrase}")
+
+
+def test_tab_accepts_the_ghost_while_the_list_is_open(code):
+    code.type("Please find att")
+    code.until(lambda: code.listed and code.ghost.startswith("ached the"))
+    ghost = code.ghost
+    code.press("Tab")
+    becomes(code, f"Please find att{ghost}")
+
+
+def test_the_ghost_is_accepted_word_by_word(code):
+    code.type("Please find att")
+    code.until(lambda: code.ghost.startswith("ached the"))
+    code.press("Control+ArrowRight")
+    becomes(code, "Please find attached")
+
+
+def test_a_fix_is_applied(code):
+    code.type("We said hello to teh zookeeper. ")
+    code.until(lambda: code.hints)
+    code.press("Escape", *["ArrowLeft"] * len("h zookeeper. "), "Control+.")
+    code.page.locator(".action-widget .monaco-list-row", has_text="to “the”").wait_for()
+    code.press("Enter")
+    becomes(code, "We said hello to the zookeeper. ")
+
+
+def test_eagerness_holds_back_only_lists_that_nobody_asked_for(code):
+    code.configure({"foreword.eagerness": "asked"})
+    code.until(lambda: code.clear() or code.type("to the z") or stays_quiet(code))
+    code.type("o")
+    code.press("Control+Space")
+    code.until(lambda: "zookeeper" in code.listed)
+    code.type("ok")
+    code.wait(0.5)
+    assert "zookeeper" in code.listed
+    code.configure({})
+    code.until(lambda: code.clear() or code.type("to the z") or not stays_quiet(code))
+
+
+def test_a_pause_outlasts_a_restart(code):
+    code.command("Foreword: Pause or Resume")
+    code.until(lambda: code.status == "Foreword: paused")
+    code.command("Foreword: Restart")
+    code.until(lambda: code.status == "Foreword: starting")
+    code.until(lambda: code.status == "Foreword: paused")
+    code.type("Please find att")
+    assert stays_quiet(code)
+    code.page.locator(".statusbar-item[id*='foreword']").click()
+    code.until_ready()
+
+
+def test_the_report_opens_beside_the_text(code):
+    code.type("We said hello to the giraffe.")
+    code.command("Foreword: Open the Report")
+    page = code.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+    page.get_by_text("giraffe").first.wait_for()
+    code.command("View: Close All Editors in Group")
+
+
+def test_rebuilding_keeps_the_words(code):
+    before = code.status
+    code.command("Foreword: Learn the Folder Again")
+    code.wait(1)
+    code.until(lambda: code.status == before)
+    assert code.messages == []
+
+
+def test_a_wrong_path_is_named(code):
+    code.configure({"foreword.path": "./planted"})
+    one_message(code, "cannot be run from ./planted")
+
+
+def test_an_old_server_is_refused(code, tmp_path):
+    code.configure({"foreword.path": script(tmp_path / "old", OLD_SERVER, sys.executable)})
+    one_message(code, "too old")
+
+
+def test_a_crashing_server_is_restarted_three_times_and_typing_goes_on(code, tmp_path):
+    code.configure({"foreword.path": script(tmp_path / "crash", f"echo >> {tmp_path}/starts; exit 1")})
+    one_message(code, "keeps stopping")
+    code.type("Still here.\n")
+    becomes(code, "Still here.\n")
+    assert (tmp_path / "starts").read_text() == "\n" * 4
+
+
+def test_a_killed_server_comes_back_without_a_message(code, tmp_path):
+    pid = tmp_path / "pid"
+    code.configure({"foreword.path": script(tmp_path / "noted", f"echo $$ > {pid}; exec {FOREWORD} serve")})
+    code.until(pid.exists)
+    code.wait(0.3)
+    code.until_ready()
+    first = pid.read_text()
+    os.kill(int(first), signal.SIGKILL)
+    code.until(lambda: pid.read_text() != first)
+    code.until_ready()
+    code.type("to the zo")
+    code.until(lambda: "zookeeper" in code.listed)
+    assert code.messages == []
+
+
+def test_a_missing_server_is_installed_from_the_carried_wheel_once_there_is_python(code, programs):
+    (programs / "foreword").unlink()
+    code.command("Foreword: Restart")
+    one_message(code, "Install Python 3.11")
+    code.command("Notifications: Clear All Notifications")
+    (programs / "python3").symlink_to(Path(sys.executable).resolve())
+    code.command("Foreword: Restart")
+    one_message(code, "Install the one that the extension carries?")
+    code.page.get_by_role("button", name="Install", exact=True).click()
+    code.until_ready(90)
+    assert list(code.data.glob("User/globalStorage/*/server-*/bin/foreword"))
