@@ -46,8 +46,8 @@ def test_tab_accepts_the_ghost(nvim):
     ghost = nvim.ghost
     nvim.press("<Tab>")
     assert (nvim.text, nvim.ghost, nvim.listed) == (f"{BEGUN}{ghost}|", "", [])
-    nvim.press("!", "<Esc>", "o", "<C-a>")
-    assert nvim.ghost == ""
+    nvim.press("<Esc>", "0", ".")
+    assert nvim.text.replace("|", "") == f"{BEGUN}{ghost}o{ghost}"
 
 
 def test_a_ghost_is_accepted_word_by_word(nvim):
@@ -79,12 +79,15 @@ def test_a_stale_ghost_is_never_accepted(nvim):
         ("qq<Tab>", f"{BEGUN}qq[tab]|"),
         ("<Left><Tab>", f"{BEGUN[:-1]}[tab]|o"),
         ("<C-e><Tab>", f"{BEGUN}[tab]|"),
-        ("<C-c>A<Tab>", f"{BEGUN}[tab]|"),
+        ("<Esc>A<Tab>", f"{BEGUN}[tab]|"),
         ("ke<Tab>", f"{BEGUN}{ghost}|"),
     ]:
         assert begin(nvim) == ghost
         nvim.press(keys)
         assert nvim.text == text, keys
+    begin(nvim)
+    nvim.press("<C-c>")
+    assert nvim.ghost == ""
 
 
 def test_the_list_can_be_left_to_another_plugin(bare, tmp_path):
@@ -104,7 +107,7 @@ def test_a_list_marker_is_indented_by_tab(nvim):
 
 
 def test_the_list_can_wait_until_asked(bare, tmp_path):
-    start(bare, tmp_path, settings={"completion": {"eagerness": "asked"}})
+    start(bare, tmp_path, settings={"eagerness": "asked"})
     assert (begin(bare), bare.listed) == ("", [])
     bare.press("<C-Space>", "k")
     assert bare.listed[0].startswith("zookeeper")

@@ -11,14 +11,23 @@ function M.press(keys, mode)
   api.nvim_feedkeys(vim.keycode(keys), "i" .. mode, false)
 end
 
+--- Reloading a buffer may have removed the mapping already.
+function M.unmap(buffer, key)
+  api.nvim_buf_call(buffer, function()
+    if vim.fn.maparg(key, "i", false, true).buffer == 1 then
+      vim.keymap.del("i", key, { buffer = buffer })
+    end
+  end)
+end
+
 function M.give_back(buffer)
   for key, mapping in pairs(borrowed[buffer] or {}) do
-    api.nvim_buf_call(buffer, function()
-      pcall(vim.keymap.del, "i", key, { buffer = buffer })
-      if mapping.buffer == 1 then
+    M.unmap(buffer, key)
+    if mapping.buffer == 1 then
+      api.nvim_buf_call(buffer, function()
         vim.fn.mapset("i", false, mapping)
-      end
-    end)
+      end)
+    end
   end
   borrowed[buffer] = nil
 end

@@ -66,7 +66,7 @@ local function request(client, method, kind, show)
       show(result and (result.items or result) or {}, client.offset_encoding)
       offer_keys()
     end
-  end, 0)
+  end, api.nvim_get_current_buf())
 end
 
 local function ask_for_list(client, kind)
@@ -170,7 +170,7 @@ function M.attach(client, buffer, options)
     withdraw(buffer)
     served[buffer] = nil
     if takes_ask_key then
-      pcall(vim.keymap.del, "i", "<C-Space>", { buffer = buffer })
+      keys.unmap(buffer, "<C-Space>")
     end
     if options.list then
       vim.bo[buffer].completeopt = ""
