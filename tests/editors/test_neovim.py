@@ -7,7 +7,12 @@ from support.neovim import bare_neovim  # noqa: F401
 
 pytestmark = pytest.mark.timeout(60)
 
-PROSE = "I lost my iPhone. We said hello to the zookeeper. I don’t know. Élodie saw the zebra.\n\n" * 8
+# What follows each word under test varies, so that words are offered and not phrases.
+PROSE = "".join(
+    f"I lost my iPhone {word}. We said hello {word}. Go to the zookeeper {word}. "
+    f"I don’t {word}. Élodie {word}.\n\n"
+    for word in ["today", "again", "there", "once", "twice", "early", "gladly", "now"]
+)
 
 
 @pytest.fixture

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from support.client import eventually
@@ -117,7 +119,22 @@ def test_a_pause_outlasts_a_restart(nvim):
     nvim.press("<Esc>", ":Foreword pause<CR>")
     assert (begin(nvim), nvim.listed) == ("", [])
     nvim.press("<Esc>", ":Foreword restart<CR>")
-    nvim.edit("draft.md")
+    eventually(lambda: nvim.lua("return require('foreword').status()") == "paused")
     assert (begin(nvim), nvim.listed) == ("", [])
     nvim.press("<Esc>", ":Foreword resume<CR>")
     eventually(lambda: begin(nvim))
+
+
+def test_a_key_costs_one_request_of_each_kind(nvim):
+    nvim.lua("""
+        asked = {}
+        vim.api.nvim_create_autocmd("LspRequest", { callback = function(event)
+          local request = event.data.request
+          if request.type == "pending" and request.method:match("ompletion") then
+            table.insert(asked, request.method)
+          end
+        end })
+    """)
+    begin(nvim)
+    time.sleep(0.5)
+    assert nvim.lua("return asked") == ["textDocument/inlineCompletion", "textDocument/completion"]

@@ -11,7 +11,7 @@ function M.press(keys, mode)
   api.nvim_feedkeys(vim.keycode(keys), "i" .. mode, false)
 end
 
---- Reloading a buffer may have removed the mapping already.
+--- Removes the buffer's own mapping, if it is still there.
 function M.unmap(buffer, key)
   api.nvim_buf_call(buffer, function()
     if vim.fn.maparg(key, "i", false, true).buffer == 1 then

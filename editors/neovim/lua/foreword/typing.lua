@@ -12,6 +12,7 @@ local ASKED, UNASKED, STILL_OPEN = 1, 2, 3
 --- By buffer: `{ client = ..., list = boolean, ghost = boolean }`.
 local served = {}
 local has_typed, has_accepted = false, false
+local last_asked_at
 
 local function offer_keys()
   local buffer = api.nvim_get_current_buf()
@@ -59,6 +60,7 @@ end
 --- An answer to earlier keys is dropped.
 local function request(client, method, kind, show)
   local asked_at = place()
+  last_asked_at = asked_at
   local params = vim.lsp.util.make_position_params(0, client.offset_encoding)
   params.context = { triggerKind = kind }
   client:request(method, params, function(_, result)
@@ -91,7 +93,9 @@ end
 
 local function text_changed(event)
   local here = served[event.buf]
-  local is_wanted = (has_typed or list.is_open()) and not has_accepted
+  -- Opening the list is itself reported as a change.
+  local is_outdated = list.is_open() and not vim.deep_equal(last_asked_at, place())
+  local is_wanted = (has_typed or is_outdated) and not has_accepted
   has_typed, has_accepted = false, false
   ghost.redraw()
   if is_wanted and list.may_show() then
