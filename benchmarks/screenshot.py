@@ -9,8 +9,13 @@ import sys
 import sysconfig
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-from tests.support.vscode import CHECKOUT, CHROMIUM, CODE_SERVER, VSIX, vscode
+if TYPE_CHECKING:
+    from tests.support.vscode import CHECKOUT, CHROMIUM, CODE_SERVER, VSIX, vscode
+else:  # A dependency installs a package called `tests`, which hides our folder.
+    sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+    from support.vscode import CHECKOUT, CHROMIUM, CODE_SERVER, VSIX, vscode
 
 EARLIER = {
     "april.md": "The frost has gone. We sowed broad beans along the south wall of the kitchen garden. "
@@ -25,10 +30,10 @@ EARLIER = {
 DRAFT = """# August in the garden
 
 The beans are over, and the onions are drying in the shed.
-We picked more plums then we could eat.
+We picked more plums than we coudl eat.
 
 """
-TYPED = "Tomorrow we will plant garlic along the s"
+TYPED = "Tomorrow we will plant garlic along the south wall of the k"
 
 
 def main() -> None:

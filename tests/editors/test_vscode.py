@@ -100,8 +100,10 @@ def one_message(code, words):
 
 
 def test_a_workspace_sets_the_count_but_neither_program_nor_base(code, folder):
-    code.type("We t")
-    code.until(lambda: len(code.listed) == 6)
+    code.type("We s")
+    code.wait(0.5)
+    code.until(lambda: len(code.listed) == 6)  # Markdown's "strikethrough" snippet would be a seventh.
+    assert code.page.locator(".statusbar-item", has_text="Restricted Mode").count()
     assert not (folder / "ran").exists()
     assert code.messages == []
 
@@ -191,6 +193,20 @@ def test_the_report_opens_beside_the_text(code):
     code.command("View: Close All Editors in Group")
 
 
+def test_an_untitled_text_is_served_and_source_code_is_not(code):
+    code.command("File: New Untitled Text File")
+    code.page.locator(".tab.active", has_text="Untitled").wait_for()
+    code.type("to the zo")
+    code.until(lambda: "zookeeper" in code.listed)
+    code.command("Change Language Mode")
+    code.page.get_by_placeholder("Select Language Mode").fill("Lua")
+    code.page.locator(".quick-input-list .monaco-list-row", has_text="(lua)").click()
+    code.until(lambda: not code.status)
+    code.type("o")
+    assert stays_quiet(code)
+    code.command("View: Revert and Close Editor")
+
+
 def test_rebuilding_keeps_the_words(code):
     before = code.status
     code.command("Foreword: Learn the Folder Again")
@@ -220,12 +236,10 @@ def test_a_crashing_server_is_restarted_three_times_and_typing_goes_on(code, tmp
 def test_a_killed_server_comes_back_without_a_message(code, tmp_path):
     pid = tmp_path / "pid"
     code.configure({"foreword.path": script(tmp_path / "noted", f"echo $$ > {pid}; exec {FOREWORD} serve")})
-    code.until(pid.exists)
-    code.wait(0.3)
+    code.until(lambda: code.status == "Foreword: starting")
     code.until_ready()
-    first = pid.read_text()
-    os.kill(int(first), signal.SIGKILL)
-    code.until(lambda: pid.read_text() != first)
+    os.kill(int(pid.read_text()), signal.SIGKILL)
+    code.until(lambda: code.status == "Foreword: starting")
     code.until_ready()
     code.type("to the zo")
     code.until(lambda: "zookeeper" in code.listed)

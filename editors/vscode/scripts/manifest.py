@@ -32,6 +32,7 @@ _PROSE_DEFAULTS = {
     "editor.acceptSuggestionOnEnter": "off",
     "editor.acceptSuggestionOnCommitCharacter": False,
     "editor.wordBasedSuggestions": "off",
+    "editor.snippetSuggestions": "none",
     # A focused item would hide the ghost text.
     "editor.suggest.selectionMode": "never",
 }
