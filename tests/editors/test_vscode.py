@@ -100,9 +100,8 @@ def one_message(code, words):
 
 
 def test_a_workspace_sets_the_count_but_neither_program_nor_base(code, folder):
-    code.type("We s")
-    code.wait(0.5)
-    code.until(lambda: len(code.listed) == 6)  # Markdown's "strikethrough" snippet would be a seventh.
+    # Markdown's "strikethrough" snippet would be a seventh.
+    code.until(lambda: code.clear() or code.type("We s") or code.wait(1) or len(code.listed) == 6)
     assert code.page.locator(".statusbar-item", has_text="Restricted Mode").count()
     assert not (folder / "ran").exists()
     assert code.messages == []

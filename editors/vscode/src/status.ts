@@ -1,6 +1,6 @@
 // The status bar item, shown beside prose.
 
-import { commands, StatusBarAlignment, window } from "vscode";
+import { commands, Disposable, StatusBarAlignment, window, workspace } from "vscode";
 import { LANGUAGES } from "./client";
 
 type State = "starting" | "running" | "paused" | "stopped";
@@ -8,7 +8,10 @@ type Progress = { folder: string | null; learning: boolean; words: number };
 
 export class Status {
   private readonly item = window.createStatusBarItem("foreword", StatusBarAlignment.Right);
-  private readonly listener = window.onDidChangeActiveTextEditor(() => this.draw());
+  private readonly listener = Disposable.from(
+    window.onDidChangeActiveTextEditor(() => this.draw()),
+    workspace.onDidOpenTextDocument(() => this.draw()), // A change of language opens the document again.
+  );
   private readonly folders = new Map<string | null, Progress>();
   private state: State = "starting";
 
