@@ -1,0 +1,72 @@
+"""Telling what a file or folder holds, and listing its texts."""
+
+import stat
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from foreword.workspace import files
+from foreword.workspace.sources.epub import read_epub
+from foreword.workspace.sources.item import Item, file_stamp, name_of
+from foreword.workspace.sources.mailboxes import is_maildir, is_mbox, mail_items
+from foreword.workspace.sources.office import read_docx, read_odt
+from lmcore.errors import InputError
+from lmcore.text.markup import syntax_for
+from lmcore.text.markup.plain import PLAIN
+
+_DOCUMENTS = {".docx": read_docx, ".odt": read_odt, ".epub": read_epub}
+_WORD_LOCK = "~$"
+"""Word keeps a file with this prefix beside each open document."""
+
+
+def path_items(path: Path, me: tuple[str, ...], warn: Callable[[str], None]) -> Iterator[Item]:
+    if is_maildir(path) or is_mbox(path):
+        yield from mail_items(path, [path], me, warn)
+    elif path.is_dir():
+        yield from _folder_items(path, me, warn)
+    elif not path.is_file():
+        raise InputError(f"{path} is not a regular file or a folder.")
+    elif path.suffix.lower() in ("", *_DOCUMENTS) or syntax_for(path.name):
+        yield _item(path, file_stamp(path.stat()))
+    else:
+        raise InputError(f"{path} is not in a format that is read. Save it as .txt, .md, .docx or .odt.")
+
+
+def _folder_items(root: Path, me: tuple[str, ...], warn: Callable[[str], None]) -> Iterator[Item]:
+    listing = files.list_prose(root)
+    for problem in listing.problems:
+        warn(problem)
+    maildirs = set(filter(is_maildir, listing.folders))
+    found, mailboxes = dict(listing.files.values()), []
+    paths = files.walk(root)
+    for _ in range(files.MOST_ENTRIES):
+        try:
+            if (path := next(paths, None)) is None:
+                break
+            status = path.lstat()
+        except OSError:
+            continue  # The listing has told of it.
+        if maildirs and not maildirs.isdisjoint(path.parents):
+            found.pop(path, None)
+        elif path in maildirs or (stat.S_ISREG(status.st_mode) and is_mbox(path)):
+            mailboxes.append(path)
+        elif stat.S_ISREG(status.st_mode) and _is_document(path):
+            found[path] = file_stamp(status)
+    yield from (_item(path, stamp) for path, stamp in sorted(found.items()))
+    if mailboxes:
+        try:
+            yield from mail_items(root, sorted(mailboxes), me, warn)
+        except InputError as error:
+            warn(f"Skipped the mail in {root}. {error}")
+
+
+def _is_document(path: Path) -> bool:
+    return path.suffix.lower() in _DOCUMENTS and not path.name.startswith(_WORD_LOCK)
+
+
+def _item(path: Path, stamp: str) -> Item:
+    return Item(name_of(path), stamp, partial(_DOCUMENTS.get(path.suffix.lower(), _read_prose), path))
+
+
+def _read_prose(path: Path) -> str:
+    return (syntax_for(path.name) or PLAIN).mask(files.read_text(path))
