@@ -81,9 +81,6 @@ class MixedPrediction(Prediction):
         self.parts = parts
         self.evidence = max((part.evidence for _, part in parts.values()), default=ABSENT)
 
-    def evidence_of(self, source: str) -> int:
-        return self.parts[source][1].evidence if source in self.parts else 0
-
     def of(self, words: Sequence[str]) -> Floats:
         total = np.zeros(len(words))
         for weight, part in self.parts.values():

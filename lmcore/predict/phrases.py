@@ -51,7 +51,7 @@ def continuations(
         else:
             text, keys = text + token, keys + 1
         forms.append(token)
-        if token != HYPHEN:
+        if token not in (HYPHEN, "."):  # Ending a sentence is for the writer to do.
             found.append(Continuation(text, chance, keys))
     return found
 

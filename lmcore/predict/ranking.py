@@ -14,7 +14,7 @@ from lmcore.predict.casing import choose_form, usual_fit
 from lmcore.predict.lexicon import Lexicon
 from lmcore.predict.mixture import GatedMixture, MixedPrediction
 from lmcore.predict.phrases import Continuation, continuations
-from lmcore.predict.topic import tilted
+from lmcore.predict.topic import Topic, tilted
 from lmcore.text.cursor import Slot
 from lmcore.text.prose import Place
 from lmcore.text.words import is_word
@@ -30,6 +30,8 @@ _NAME_DEPTH = 4
 """After a capital inside a sentence, so many times more words are tried: names lie below common words."""
 _WORDS_CONTINUED, _WORTH_CONTINUING = 2, 0.08
 _PHRASE_WORTH, _LOSS_PER_LETTER = 0.8, 1.5
+_SURE_ENOUGH = 0.5
+"""A phrase stands above its own first word only when it is likelier than not to follow from it."""
 _FORGIVEN, _SLIP_CHANCE = 3, 0.02
 _OTHER_LETTERS = 0.2
 """A wrong, extra or missing letter is less likely than two in the wrong order."""
@@ -61,6 +63,10 @@ class Ranker:
     @cached_property
     def prediction(self) -> MixedPrediction:
         return self.model.after(self.history)
+
+    @cached_property
+    def _topic(self) -> Topic:
+        return Topic(self.lexicon.usage, self.prediction, self.history)
 
     @property
     def place(self) -> Place:
@@ -102,7 +108,7 @@ class Ranker:
                 # Where the phrase is wrong, the word alone is one letter further away, or the whole way.
                 at_stake = min(max(len(word.form) - len(typed) - 1, 0), _LOSS_PER_LETTER * (len(typed) + 1))
                 own = word.probability * chance * keys**_LENGTH_BONUS * _PHRASE_WORTH
-                leads = chance * keys > (1 - chance) * at_stake
+                leads = chance > _SURE_ENOUGH and chance * keys > (1 - chance) * at_stake
                 cost = min(-own, word.cost * (1 + 1e-6)) if leads else max(-own, word.cost * (1 - 1e-6))
                 insort(extended, Option(cost, word.form + text, word.probability * chance, is_phrase=True))
         return extended
@@ -147,12 +153,11 @@ class Ranker:
 
     def _chances(self, prefix: str, depth: int) -> tuple[dict[str, float], float]:
         """The candidates' chances, and the chance of all words with the prefix, on one scale."""
-        words = self.prediction.candidates(prefix, depth)
-        plain, likelihoods = tilted(self.lexicon.usage, self.prediction, words)
-        pairs = zip(words, likelihoods.round(_DECIMALS).tolist(), strict=True)
-        chances = {word: chance for word, chance in pairs if chance and is_word(word)}
-        beyond_candidates = max(self.prediction.mass(prefix) - float(plain.sum()), 0)
-        return chances, beyond_candidates + sum(chances.values())
+        words = list(filter(is_word, self.prediction.candidates(prefix, depth)))
+        signs = self._topic.signs(words, prefix)
+        pairs = zip(words, tilted(signs).round(_DECIMALS).tolist(), strict=True)
+        chances = {word: chance for word, chance in pairs if chance}
+        return chances, signs.beyond + sum(chances.values())
 
 
 def shortlist(options: list[Option], count: int) -> list[Option]:

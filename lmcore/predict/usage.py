@@ -28,6 +28,11 @@ class Usage:
         self.looks_like_slip = lru_cache(_MOST_REMEMBERED)(self._looks_like_slip)
         self.is_foreign = lru_cache(_MOST_REMEMBERED)(self._is_foreign)
 
+    @property
+    def size(self) -> int:
+        """How many tokens the writer's files hold."""
+        return self.written.size if self.written else 0
+
     def frequency(self, word: str) -> int:
         return self.written.frequency(word) if self.written else 0
 

@@ -1,0 +1,95 @@
+"""Fit the factors of `lmcore/predict/topic.py`, and write `tilt.json`.
+
+    python -m benchmarks.fit_tilt DIR...
+
+Each folder is one writer's prose, other than that on which figures are reported. Some of its files are
+held out and predicted, both with the rest as the workspace and with none.
+"""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from foreword.cli.workspace import opened
+from foreword.workspace.holding_out import hold_out
+from lmcore.arrays import Floats
+from lmcore.model import Tokens
+from lmcore.predict.knowledge import PRIORS, Knowledge
+from lmcore.predict.topic import WEIGHTS, Topic
+from lmcore.text.prose import Prose
+from lmcore.text.words import is_word
+
+_WORDS_PER_WRITER, _CANDIDATES, _HIDDEN = 3600, 24, 32
+_RATES, _BATCH, _DECAY = [0.01] * 5 + [0.003] * 3 + [0.0005] * 2, 256, 1e-4
+
+Example = tuple[Floats, Floats, int]
+"""The candidates' rows; their probabilities, and last that of all other words; and which was right."""
+
+
+def examples(knowledge: Knowledge, words: list[str]) -> Iterator[Example]:
+    tokens = Tokens.of(words)
+    for at, word in enumerate(words):
+        if not is_word(word):
+            continue
+        history = tokens.history(at)
+        prediction = knowledge.model.after(history)
+        topic = Topic(knowledge.usage(knowledge.identifier.after(history)), prediction, history)
+        for prefix in (word[:size] for size in range(min(len(word) - 1, 5))):
+            candidates = list(filter(is_word, prediction.candidates(prefix, 12)))
+            plain, beyond, rows = topic.signs(candidates, prefix)
+            best = (-plain).argsort()[:_CANDIDATES]
+            right = next((place for place, index in enumerate(best) if candidates[index] == word), _CANDIDATES)
+            chances = np.append(np.pad(plain[best], (0, _CANDIDATES - len(best))), beyond + plain.sum() - plain[best].sum())
+            if chances[right] > 1e-9 * chances.sum():
+                yield np.pad(rows[best], [(0, _CANDIDATES - len(best)), (0, 0)]), chances / chances.sum(), right
+            if right == 0:
+                break  # The writer would have taken it.
+
+
+def fit(found: list[Example]) -> list[Floats]:
+    """Maximum likelihood of the right word, by Adam."""
+    rows, chances, right = (np.array(column) for column in zip(*found, strict=True))
+    real = rows[chances[:, :-1] > 0]
+    mean, spread = real.mean(axis=0), real.std(axis=0) + 0.1
+    rows, rng = ((rows - mean) / spread).astype(np.float32), np.random.default_rng(1)
+    weights = [rng.normal(0, 0.3, (len(mean), _HIDDEN)), np.zeros(_HIDDEN), np.zeros(_HIDDEN)]
+    speeds, sizes = ([np.zeros_like(part) for part in weights] for _ in range(2))
+    for rate in _RATES:
+        gain = 0.0
+        for batch in np.array_split(rng.permutation(len(rows)), len(rows) // _BATCH):
+            inputs, truth = rows[batch].reshape(-1, len(mean)), (np.arange(len(batch)), right[batch])
+            hidden = np.maximum(inputs @ weights[0] + weights[1], 0)
+            tilted = chances[batch] * np.exp(np.pad((hidden @ weights[2]).reshape(len(batch), -1), [(0, 0), (0, 1)]))
+            tilted /= tilted.sum(axis=1, keepdims=True)
+            gain += np.log(tilted[truth] / chances[batch][truth]).sum()
+            tilted[truth] -= 1
+            error = tilted[:, :-1].ravel() / len(batch)
+            inner = error[:, None] * weights[2] * (hidden > 0)
+            slopes = inputs.T @ inner, inner.sum(axis=0), error @ hidden
+            for part, slope, speed, size in zip(weights, slopes, speeds, sizes, strict=True):
+                speed += 0.1 * (slope + _DECAY * part - speed)
+                size += 0.01 * (slope**2 - size)
+                part -= rate * speed / (np.sqrt(size) + 1e-5)
+        print(f"{len(rows):,} lists; the right word gains {gain / len(rows):.3f} in log probability")
+    unscaled = weights[0] / spread[:, None]
+    return [unscaled, weights[1] - mean @ unscaled, weights[2]]
+
+
+def main() -> None:
+    found: list[Example] = []
+    for folder in sys.argv[1:]:
+        with opened(Path(folder).resolve()) as workspace:
+            workspace.load_general()
+            knowledge, texts = hold_out(workspace, _WORDS_PER_WRITER)
+        words = [word for text, syntax in texts for word in Prose.of(syntax.mask(text)).words]
+        found += examples(knowledge, words)
+        found += examples(replace(knowledge, written=None, trust=PRIORS), words[: len(words) // 3])
+    WEIGHTS.write_text(json.dumps([part.round(4).tolist() for part in fit(found)], separators=(",", ":")) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+import json
+import random
+
+import pytest
+from click.testing import CliRunner
+
+from foreword.cli import main
+from support.prose import invent
+
+HABIT = "Please find attached the quarterly report. " * 8
+
+
+def test_a_sure_phrase_is_offered_beside_its_first_word(writer):
+    writer.has_written(HABIT)
+    offers = writer.offers("Please f|")
+    assert offers[0].startswith("find attached the quarterly report") and "find" in offers[:5]
+
+
+def test_no_phrase_is_offered_where_the_model_is_unsure(writer):
+    assert not any(" " in offer for offer in writer.offers("I saw a |"))
+
+
+def test_no_phrase_doubles_the_words_that_follow(writer):
+    writer.has_written(HABIT)
+    assert writer.accepts("Please f| attached the report.") == "Please find| attached the report."
+
+
+def test_a_phrase_keeps_capitals_hyphens_and_apostrophes(writer):
+    writer.has_written("We met at O'Neill's well-known Dublin pub. " * 8)
+    assert writer.offers("It’s true. We met a|")[0].startswith("at O’Neill’s well-known Dublin pub")
+
+
+@pytest.mark.parametrize(("typed", "word"), [("We recie|", "receive"), ("At the cafe|", "café"), ("It is neccess|", "necessary")])
+def test_slips_and_missing_accents_are_forgiven(writer, typed, word):
+    assert word in writer.offers(typed)
+
+
+def test_forgiven_words_stand_below_exact_ones(writer):
+    writer.has_written("The Müller family. The Müller farm. The Müller mill.")
+    offers = writer.offers("The Mul|")
+    assert "Müller" in offers and all(word.startswith("Mul") for word in offers[: offers.index("Müller")])
+
+
+def test_evaluate_types_files_that_it_has_not_learnt(writer):
+    for seed in range(4):
+        writer.has_written(invent(random.Random(seed), 40))
+    result = json.loads(CliRunner().invoke(main, ["evaluate", str(writer.root), "--json", "--words", "100"]).stdout)
+    assert (result["files"], result["words"]) == (1, 100)
+    assert 20 < result["saved_at_1"] < result["saved_at_5"] < 70 and result["oov"] > 0
+    assert sum(result["shares"].values()) == pytest.approx(1, abs=0.01)
+
+
+def test_evaluate_needs_two_files(writer):
+    writer.has_written("One file.")
+    result = CliRunner().invoke(main, ["evaluate", str(writer.root)])
+    assert result.exit_code == 2 and "at least two files" in result.stderr
