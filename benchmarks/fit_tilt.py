@@ -42,10 +42,18 @@ def examples(knowledge: Knowledge, words: list[str]) -> Iterator[Example]:
             candidates = list(filter(is_word, prediction.candidates(prefix, 12)))
             plain, beyond, rows = topic.signs(candidates, prefix)
             best = (-plain).argsort()[:_CANDIDATES]
-            right = next((place for place, index in enumerate(best) if candidates[index] == word), _CANDIDATES)
-            chances = np.append(np.pad(plain[best], (0, _CANDIDATES - len(best))), beyond + plain.sum() - plain[best].sum())
+            right = next(
+                (place for place, index in enumerate(best) if candidates[index] == word), _CANDIDATES
+            )
+            chances = np.append(
+                np.pad(plain[best], (0, _CANDIDATES - len(best))), beyond + plain.sum() - plain[best].sum()
+            )
             if chances[right] > 1e-9 * chances.sum():
-                yield np.pad(rows[best], [(0, _CANDIDATES - len(best)), (0, 0)]), chances / chances.sum(), right
+                yield (
+                    np.pad(rows[best], [(0, _CANDIDATES - len(best)), (0, 0)]),
+                    chances / chances.sum(),
+                    right,
+                )
             if right == 0:
                 break  # The writer would have taken it.
 
@@ -63,7 +71,9 @@ def fit(found: list[Example]) -> list[Floats]:
         for batch in np.array_split(rng.permutation(len(rows)), len(rows) // _BATCH):
             inputs, truth = rows[batch].reshape(-1, len(mean)), (np.arange(len(batch)), right[batch])
             hidden = np.maximum(inputs @ weights[0] + weights[1], 0)
-            tilted = chances[batch] * np.exp(np.pad((hidden @ weights[2]).reshape(len(batch), -1), [(0, 0), (0, 1)]))
+            tilted = chances[batch] * np.exp(
+                np.pad((hidden @ weights[2]).reshape(len(batch), -1), [(0, 0), (0, 1)])
+            )
             tilted /= tilted.sum(axis=1, keepdims=True)
             gain += np.log(tilted[truth] / chances[batch][truth]).sum()
             tilted[truth] -= 1
@@ -88,7 +98,9 @@ def main() -> None:
         words = [word for text, syntax in texts for word in Prose.of(syntax.mask(text)).words]
         found += examples(knowledge, words)
         found += examples(replace(knowledge, written=None, trust=PRIORS), words[: len(words) // 3])
-    WEIGHTS.write_text(json.dumps([part.round(4).tolist() for part in fit(found)], separators=(",", ":")) + "\n")
+    WEIGHTS.write_text(
+        json.dumps([part.round(4).tolist() for part in fit(found)], separators=(",", ":")) + "\n"
+    )
 
 
 if __name__ == "__main__":

@@ -4,6 +4,11 @@ import sys
 import pytest
 
 pytest.register_assert_rewrite("support")
+pytest_plugins = ["support.fixtures"]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--kills", type=int, default=8, help="How many processes the durability trial kills.")
 
 
 @pytest.fixture(scope="session")

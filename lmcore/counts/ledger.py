@@ -15,6 +15,10 @@ _RESERVED = [START, END, UNKNOWN]
 START_ID = _RESERVED.index(START)
 
 
+class DamageError(ValueError):
+    """What is stored is not what was written. SQLite itself notices only damage to its own structure."""
+
+
 class Ledger:
     """A word whose count falls to 0 is erased and its id used again.
 
@@ -76,6 +80,12 @@ class Ledger:
             [k for k in moved if moved[k] < 0],
         )
         self._spellings = self._spellings.plus(moved)
+
+    def verify(self, ids: Ints) -> None:
+        """`ids` are all the texts."""
+        size, reserved = len(self._counts), len(_RESERVED)
+        if ids.max(initial=0) >= size or (np.bincount(ids, minlength=size) != self._counts)[reserved:].any():
+            raise DamageError("the words do not add up")
 
     def freeze(self) -> tuple[Vocabulary, Ints, Spellings]:
         """The words, their counts and their spellings, which later changes leave alone."""

@@ -36,13 +36,14 @@ class Snapshot:
         return 0 if index is None else int(self.frequencies[index])
 
     def without(self, ids: Ints, spellings: Mapping[tuple[str, int], int]) -> "Snapshot":
-        """With one text taken out. Its words keep their ids, at a frequency of 0."""
+        """With some texts taken out. Their words keep their ids, at a frequency of 0."""
         frequencies = np.maximum(self.frequencies - np.bincount(ids, minlength=len(self.frequencies)), 0)
+        gone = ids.astype("<i4").tobytes()
         spelt = self.spellings.plus({key: -count for key, count in spellings.items()})
         return replace(
             self,
             frequencies=frequencies,
             spellings=spelt,
             counts=self.counts.changed(removed=[ids]),
-            sample=[],
+            sample=[passage for passage in self.sample if passage.astype("<i4").tobytes() not in gone],
         )

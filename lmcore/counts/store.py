@@ -10,19 +10,28 @@ import json
 import secrets
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from lmcore.arrays import Ints
-from lmcore.counts.layers import AdjustedCounts, Layer
+from lmcore.counts.layers import AdjustedCounts
 from lmcore.counts.ledger import START_ID, Ledger
 from lmcore.counts.schema import connect, transaction
 from lmcore.counts.snapshot import Snapshot
-from lmcore.counts.trie import Trie
+from lmcore.counts.texts import (
+    differing_sentences,
+    layer_from_blobs,
+    layer_to_blobs,
+    sentence_bounds,
+    to_blob,
+    to_ids,
+    to_spellings,
+)
 from lmcore.model import Tokens
 from lmcore.text.prose import Prose
 
@@ -59,12 +68,25 @@ class CountStore:
     def stamps(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT name, stamp FROM files").fetchall())
 
+    def digests(self) -> dict[str, str]:
+        """For each file that was learnt, the digest of its text. Copies share one."""
+        return dict(self._db.execute("SELECT name, digest FROM files WHERE digest NOT NULL"))
+
+    def sizes(self) -> dict[str, int]:
+        return dict(self._db.execute("SELECT name, size FROM files JOIN texts USING (digest)"))
+
     def problems(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT name, problem FROM files WHERE problem NOT NULL ORDER BY name"))
 
-    def update(self, entries: Mapping[str, Entry | None]) -> None:
-        """Add, replace or (with None) remove files, all or none. Copies of one text count once."""
+    def update(self, entries: Mapping[str, Entry | None], policy: str | None = None) -> None:
+        """Add, replace or (with None) remove files, all or none. Copies of one text count once.
+
+        `policy` names what was kept out of the texts. When it changes, `tidy` erases all traces of the old.
+        """
         with self._writing() as ledger:
+            if policy is not None and policy != self._fact("policy"):
+                self._db.conn.execute("INSERT OR REPLACE INTO facts VALUES ('policy', ?)", [policy])
+                self._renew("erasure")
             added: list[Ints] = []
             removed: list[Ints] = []
             spellings: Counter[tuple[str, int]] = Counter()
@@ -87,9 +109,9 @@ class CountStore:
                 if len(removed) > len(added):
                     self._renew("erasure")
 
-    def tidy(self) -> None:
+    def tidy(self, even_if_tidy: bool = False) -> None:
         """Count afresh if a whole text has gone, so that no trace of its sentences stays in the file."""
-        if self._fact("erasure"):
+        if even_if_tidy or self._fact("erasure"):
             with self._writing():
                 self._recount()
             self._db.vacuum()
@@ -104,21 +126,62 @@ class CountStore:
                 self._recount()
             return self._snapshot()
 
-    def without(self, name: str, known: Snapshot | None) -> tuple[str, Callable[[], Snapshot]]:
-        """A mark of all texts but one file's, and a way to get their counts. Saving that file changes neither."""
+    def without(self, digests: Collection[str], known: Snapshot | None) -> Callable[[], Snapshot]:
+        """A way to get the counts without some texts. It needs the database no more."""
+        while True:
+            with transaction(self._db):
+                if known and known.revision == self.revision:
+                    query = "SELECT ids, spellings FROM texts WHERE digest = ?"
+                    rows = [row for digest in digests for row in self._db.execute(query, [digest])]
+                    break
+            known = self.snapshot()
+        spellings: Counter[tuple[str, int]] = Counter()
+        for _, spelt in rows:
+            spellings.update(to_spellings(spelt))
+        whole, texts = known, [to_ids(ids) for ids, _ in rows]
+        return lambda: whole.without(np.concatenate(texts), spellings) if texts else whole
+
+    def texts(self) -> Iterator[tuple[str, list[str]]]:
+        """Each distinct text's digest and tokens."""
         with transaction(self._db):
-            is_current = known is not None and known.revision == self.revision
-            own = "(SELECT digest FROM files WHERE name = ?)"
-            text = self._db.execute(
-                f"SELECT ids, spellings FROM texts WHERE digest IS {own}", [name]
-            ).fetchone()
-            others = self._db.execute(
-                f"SELECT digest FROM texts WHERE digest IS NOT {own} ORDER BY 1", [name]
-            ).fetchall()
-        if not known or not is_current:
-            return self.without(name, self.snapshot())
-        mark = hashlib.sha256(repr(others).encode()).hexdigest()
-        return mark, lambda: known.without(_ids(text[0]), _spellings(text[1])) if text else known
+            vocabulary = self._current_ledger().freeze()[0]
+            rows = self._db.execute("SELECT digest, ids FROM texts ORDER BY digest").fetchall()
+        return ((digest, vocabulary.decode(to_ids(ids))) for digest, ids in rows)
+
+    def occurrences(self, phrase: Sequence[str]) -> Counter[str]:
+        """How often each file holds a run of tokens."""
+        found: Counter[str] = Counter()
+        with transaction(self._db):
+            wanted = self._current_ledger().freeze()[0].encode(phrase)
+            for name, blob in self._db.execute(
+                "SELECT name, ids FROM files JOIN texts USING (digest) ORDER BY name"
+            ):
+                if len(ids := to_ids(blob)) >= len(wanted):
+                    found[name] = int((sliding_window_view(ids, len(wanted)) == wanted).all(axis=1).sum())
+        return +found
+
+    def rewrite(
+        self,
+        is_unwanted: Callable[[str], bool],
+        cleanse: Callable[[Prose], Prose],
+        rename: Callable[[str], str],
+    ) -> None:
+        """Cleanse the texts that hold an unwanted word, and rename files. It needs none of the files."""
+        entries: dict[str, Entry | None] = {}
+        with transaction(self._db):
+            vocabulary = self._current_ledger().freeze()[0]
+            unwanted = vocabulary.encode(list(filter(is_unwanted, vocabulary)))
+            query = "SELECT name, stamp, problem, ids, spellings FROM files LEFT JOIN texts USING (digest)"
+            for name, stamp, problem, blob, spelt in self._db.execute(query):
+                ids = to_ids(blob or b"")
+                if rename(name) != name or np.isin(ids, unwanted).any():
+                    prose = (
+                        None
+                        if problem
+                        else cleanse(Prose(vocabulary.decode(ids), Counter(to_spellings(spelt))))
+                    )
+                    entries |= {name: None} | {rename(name): Entry(stamp, prose, problem)}
+        self.update(entries)
 
     def _keep(
         self, prose: Prose, ledger: Ledger, added: list[Ints], spellings: Counter[tuple[str, int]]
@@ -130,23 +193,23 @@ class CountStore:
             added.append(ids := ledger.encode(tokens.vocabulary.words)[tokens.ids])
             spellings.update(prose.spellings)
             self._db.conn.execute(
-                "INSERT INTO texts VALUES (?, ?, ?, ?)", [digest, len(ids), _blob(ids), spelt]
+                "INSERT INTO texts VALUES (?, ?, ?, ?)", [digest, len(ids), to_blob(ids), spelt]
             )
         return digest
 
     def _release(self, digest: str | None, removed: list[Ints], spellings: Counter[tuple[str, int]]) -> None:
         unused = "FROM texts WHERE digest = :d AND NOT EXISTS (SELECT 1 FROM files WHERE digest = :d)"
         for ids, spelt in self._db.execute(f"SELECT ids, spellings {unused}", {"d": digest}).fetchall():
-            removed.append(_ids(ids))
-            spellings.subtract(_spellings(spelt))
+            removed.append(to_ids(ids))
+            spellings.subtract(to_spellings(spelt))
             self._db.conn.execute(f"DELETE {unused}", {"d": digest})
 
     def _log(self, added: list[Ints], removed: list[Ints]) -> None:
         if len(added) == len(removed) == 1:
-            added[0], removed[0] = _differing_sentences(added[0], removed[0])
+            added[0], removed[0] = differing_sentences(added[0], removed[0])
         logged = self._db.execute("SELECT total(length(ids)) / 4 FROM changes").fetchone()[0]
         if self._fact("counted") and logged + sum(map(len, added + removed)) <= MOST_CHANGES:
-            rows = [(sign, _blob(ids)) for sign, texts in ((1, added), (-1, removed)) for ids in texts]
+            rows = [(sign, to_blob(ids)) for sign, texts in ((1, added), (-1, removed)) for ids in texts]
             self._db.conn.executemany("INSERT INTO changes (sign, ids) VALUES (?, ?)", rows)
         else:
             self._drop_counts()
@@ -156,18 +219,19 @@ class CountStore:
             self._db.conn.execute(f"DELETE FROM {table}")
 
     def _recount(self) -> None:
-        texts = [_ids(ids) for (ids,) in self._db.execute("SELECT ids FROM texts")]
-        counts = AdjustedCounts.of(np.concatenate([_ids(b""), *texts]), ORDER, START_ID)
+        texts = [to_ids(ids) for (ids,) in self._db.execute("SELECT ids FROM texts")]
+        self._current_ledger().verify(ids := np.concatenate([to_ids(b""), *texts]))
+        counts = AdjustedCounts.of(ids, ORDER, START_ID)
         self._drop_counts()
-        self._db.conn.executemany("INSERT INTO arrays VALUES (?, ?)", _to_blobs(counts.layers[0]))
+        self._db.conn.executemany("INSERT INTO arrays VALUES (?, ?)", layer_to_blobs(counts.layers[0]))
         self._bottom = self._renew("counted"), counts
 
     def _snapshot(self) -> Snapshot:
         if not self._bottom or self._bottom[0] != self._fact("counted"):
-            layer = _from_blobs(dict(self._db.execute("SELECT name, data FROM arrays")))
+            layer = layer_from_blobs(dict(self._db.execute("SELECT name, data FROM arrays")), ORDER)
             self._bottom = self._fact("counted"), AdjustedCounts((layer,), START_ID)
         changes = self._db.execute("SELECT sign, ids FROM changes").fetchall()
-        added, removed = ([_ids(ids) for sign, ids in changes if sign == wanted] for wanted in (1, -1))
+        added, removed = ([to_ids(ids) for sign, ids in changes if sign == wanted] for wanted in (1, -1))
         counts = self._bottom[1].changed(added, removed)
         return Snapshot(self.revision, *self._current_ledger().freeze(), counts, *self._passages())
 
@@ -182,8 +246,10 @@ class CountStore:
         for digest, at, size in stretches:
             fits = min(size - at, _SAMPLE_STRETCH) <= room
             if fits or len(excerpts) < _EXCERPTS:
-                ids = _ids(self._db.execute("SELECT ids FROM texts WHERE digest = ?", [digest]).fetchone()[0])
-                bounds = _sentence_bounds(ids)
+                ids = to_ids(
+                    self._db.execute("SELECT ids FROM texts WHERE digest = ?", [digest]).fetchone()[0]
+                )
+                bounds = sentence_bounds(ids)
                 first, last = bounds[bounds.searchsorted([at, min(at + _SAMPLE_STRETCH, size)])]
                 if first < last and len(excerpts) < _EXCERPTS:
                     middle = max((first + last - _EXCERPT_TOKENS) // 2, first)
@@ -217,49 +283,3 @@ class CountStore:
             "INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value := secrets.token_hex(8)]
         )
         return value
-
-
-def _blob(ids: Ints) -> bytes:
-    return ids.astype("<i4", copy=False).tobytes()
-
-
-def _ids(blob: bytes) -> Ints:
-    return np.frombuffer(blob, "<i4")
-
-
-def _spellings(spelt: str) -> dict[tuple[str, int], int]:
-    return {(form, place): number for form, place, number in json.loads(spelt)}
-
-
-def _to_blobs(layer: Layer) -> Iterator[tuple[str, bytes]]:
-    yield "spectrum", _blob(layer.spectrum)
-    for depth in range(ORDER):
-        yield f"keys.{depth}", layer.trie.keys[depth].astype("<i8", copy=False).tobytes()
-        yield f"counts.{depth}", _blob(layer.counts[depth])
-        yield f"tallies.{depth}", _blob(layer.tallies[depth])
-
-
-def _from_blobs(blobs: dict[str, bytes]) -> Layer:
-    return Layer(
-        Trie([np.frombuffer(blobs[f"keys.{depth}"], "<i8") for depth in range(ORDER)]),
-        [_ids(blobs[f"counts.{depth}"]) for depth in range(ORDER)],
-        [_ids(blobs[f"tallies.{depth}"]).reshape(-1, 4) for depth in range(ORDER)],
-        _ids(blobs["spectrum"]).reshape(-1, 4),
-    )
-
-
-def _sentence_bounds(ids: Ints) -> Ints:
-    return np.append((ids == START_ID).nonzero()[0], len(ids))
-
-
-def _differing_sentences(new: Ints, old: Ints) -> tuple[Ints, Ints]:
-    """Two texts without the sentences that open and close both, which is most of a saved file."""
-
-    def agreement(a: Ints, b: Ints) -> int:
-        shorter = min(len(a), len(b))
-        return int(np.append(a[:shorter] != b[:shorter], True).argmax())
-
-    bounds = _sentence_bounds(new)
-    head = bounds[bounds <= agreement(new, old)][-1]
-    tail = len(new) - bounds[bounds >= len(new) - agreement(new[head:][::-1], old[head:][::-1])][0]
-    return new[head : len(new) - tail], old[head : len(old) - tail]

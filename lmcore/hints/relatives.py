@@ -143,10 +143,14 @@ class Relatives:
         ]
 
     def _likeliest(self, words: list[str], count: int, costs: list[float] | None = None) -> list[str]:
-        size = self._usage.written.size if self._usage.written else 0
+        size = self._usage.size
         chances = self._usage.in_general(words) + self._usage.frequencies(words) / (size + 50_000) + 1e-9
         ranked = sorted(zip((3 * np.array(costs or 0) - np.log(chances)).tolist(), words, strict=True))
-        return [word for _, word in ranked if not self._dictionary.is_offensive(word)][:count]
+        return [
+            word
+            for _, word in ranked
+            if not self._dictionary.is_offensive(word) and not self._usage.is_vetoed(word)
+        ][:count]
 
 
 def _deletions(word: str) -> set[str]:

@@ -7,6 +7,7 @@ from lmcore.hints.passage import Passage
 from lmcore.model import Tokens
 from lmcore.predict.casing import choose_form
 from lmcore.predict.knowledge import Knowledge
+from lmcore.predict.languages import BASE
 from lmcore.predict.mixture import GatedMixture, Votes, tables
 from lmcore.text.words import is_plain_word, is_word
 
@@ -20,21 +21,22 @@ class Surprises:
     def __init__(self, knowledge: Knowledge, passage: Passage) -> None:
         self._knowledge, self._passage = knowledge, passage
         sources = {
-            name: source for name, source in knowledge.model.sources.items() if name in ("base", "workspace")
+            name: source
+            for name, source in knowledge.model.sources.items()
+            if name in ("base", "workspace", "personal")
         }
         self._model = GatedMixture(sources, knowledge.trust)
         self._probabilities = np.zeros(len(passage))
         if len(passage):
             # A word of the checked text alone still has its id in the workspace, and must not gain by that.
-            written = knowledge.written
-            is_new = [is_word(word) and not (written and written.frequency(word)) for word in passage.words]
+            is_new = [is_word(word) and not knowledge.usage(BASE).frequency(word) for word in passage.words]
             votes = Votes.of(sources, passage.tokens)
             votes.probabilities[1:, is_new] = 0
             weights = votes.weights(*tables([knowledge.trust[name] for name in sources]))
             self._probabilities = np.maximum((weights * votes.probabilities).sum(axis=0), _UNHEARD)
         self._seen = np.zeros(len(passage), np.int64)
         """How many tokens long the longest phrase is that ends here and that the writer has used."""
-        if (written := knowledge.written) and len(passage):
+        if (written := knowledge.usage(BASE).written) and len(passage):
             steps = written.counts.walk(passage.tokens.ids_in(written.vocabulary), passage.tokens.parents)
             self._seen = np.sum([counts > 0 for counts, _ in steps], axis=0)
 
@@ -66,13 +68,13 @@ class Surprises:
             for chance, word in ranked
             if chance > surprise.probability
             and (usage.frequency(word) or word in usage.language.dictionary)
-            and not usage.language.dictionary.is_offensive(word)
+            and not (usage.language.dictionary.is_offensive(word) or usage.is_vetoed(word))
         ]
         return Explanation(surprise, likelier[:_LIKELIER])
 
     def _surprise(self, at: int) -> Surprise:
-        passage, written = self._passage, self._knowledge.written
-        uses = written.frequency(passage.words[at]) if written else 0
+        passage = self._passage
+        uses = self._knowledge.usage(BASE).frequency(passage.words[at])
         first = max(at - max(int(self._seen[at]), 1) + 1, int(passage.starts[passage.sentences[at]]) + 1)
         if not uses:
             evidence = "No other file of yours has this word, so this rests on the language in general."

@@ -32,13 +32,14 @@ _MOST_REMEMBERED = 10_000
 
 
 class Identifier:
-    def __init__(self, base: Base | None, lists: WordLists, written: Snapshot | None) -> None:
+    def __init__(self, base: Base | None, lists: WordLists, stores: Sequence[Snapshot]) -> None:
         self._base, self._lists = base, lists
         self.codes = [BASE, OTHER, *lists.files]
         self._signs: dict[str, Floats] = {}
         self._no_sign = np.zeros(len(self.codes))
         shares = np.array([float(code == BASE) for code in self.codes])
-        if written and written.excerpts:
+        # A workspace, however small, tells its language better than writing from elsewhere does.
+        if written := next((store for store in stores if store.excerpts), None):
             windows = [
                 ids[at : at + _WINDOW] for ids in written.excerpts for at in range(0, len(ids), _WINDOW)
             ]

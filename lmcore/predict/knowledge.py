@@ -15,18 +15,22 @@ from lmcore.predict.identify import Identifier
 from lmcore.predict.languages import BASE, Language, WordLists
 from lmcore.predict.mixture import GatedMixture, Trust, Votes, tables
 from lmcore.predict.usage import Usage
+from lmcore.predict.vetoes import Vetoes
 from lmcore.text.words import is_word
 
 PRIORS = {
     "base": Trust((-1.0, -0.3, 0.2, -0.8, 0.0), (0.0, -0.8, -0.3, -1.1)),
     "workspace": Trust((-1.2, -0.3, 0.4, 1.0, 1.0), (0.0, 0.3, -0.2, 0.5)),
+    "personal": Trust((-1.7, -0.8, -0.1, 0.5, 0.5), (0.0, 0.3, -0.2, 0.5)),
     "recent words": Trust((-3.2, -2.1, -1.6, -1.5, -1.5), (0.0, 0.2, -0.3, -0.6)),
     "repeated phrases": Trust((0.0, -1.7, -0.5, 0.2, 0.7), (0.0, -0.1, 0.8, 0.4)),
 }
-"""Rounded from `benchmarks/fit_priors.py`."""
+"""Rounded from `benchmarks/fit_priors.py`. The personal corpus is taken for a workspace, at 60%."""
 _FITTED_TOKENS = 1000
 """So much of each passage in the sample is scored."""
 _FEWEST_TO_FIT = 300
+_SPEAKS_FOR_ITSELF = 5000
+"""In tokens. A smaller workspace says less about its writer than their personal corpus does."""
 
 
 @dataclass(frozen=True)
@@ -36,44 +40,61 @@ class Knowledge:
     written: Snapshot | None = None
     base: Language = field(default_factory=Language)
     lists: WordLists = field(default_factory=WordLists)
+    personal: Snapshot | None = None
+    vetoes: Vetoes = field(default_factory=Vetoes)
     trust: dict[str, Trust] = field(default_factory=PRIORS.copy)
     shares: dict[str, float] = field(default_factory=dict)
     """Each source's mean weight on the text that it was fitted on; empty while the priors hold."""
     _usages: dict[str, Usage] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
+    def stores(self) -> dict[str, Snapshot]:
+        """The one that speaks for the writer comes first: the workspace, unless it is small and the other is not."""
+        named = {"workspace": self.written, "personal": self.personal}
+        stores = {name: store for name, store in named.items() if store}
+        return dict(sorted(stores.items(), key=lambda item: -min(item[1].size, _SPEAKS_FOR_ITSELF)))
+
+    @cached_property
     def identifier(self) -> Identifier:
-        return Identifier(self.base.model, self.lists, self.written)
+        return Identifier(
+            self.base.model, self.lists, [store for store in (self.written, self.personal) if store]
+        )
 
     def usage(self, code: str) -> Usage:
         if code not in self._usages:
             language = self.base if code == BASE else self.lists.language(code)
-            self._usages[code] = Usage(self.written, language, code, self.identifier)
+            self._usages[code] = Usage(
+                list(self.stores.values()), language, code, self.identifier, self.vetoes
+            )
         return self._usages[code]
 
     @cached_property
     def model(self) -> GatedMixture:
         sources: dict[str, LanguageModel] = {"base": GeneralModel(self.base, self.lists, self.identifier)}
-        if self.written:
-            sources["workspace"] = LiveKneserNey(self.written.vocabulary, self.written.counts)
+        sources |= {
+            name: LiveKneserNey(store.vocabulary, store.counts) for name, store in self.stores.items()
+        }
         sources |= {"recent words": RecentWords(), "repeated phrases": RepeatedPhrases()}
         return GatedMixture(sources, self.trust)
 
     def held_out_votes(self) -> Votes | None:
         """What each source makes of the words of the sample, once that is taken out of the counts."""
-        if not self.written or not self.written.sample:
+        name, store = next(iter(self.stores.items()), ("", None))
+        if not store or not store.sample:
             return None
-        vocabulary, sample = self.written.vocabulary, self.written.sample
-        remaining = LiveKneserNey(vocabulary, self.written.counts.changed(removed=sample))
+        vocabulary, sample = store.vocabulary, store.sample
         only_in_sample = (
-            np.bincount(np.concatenate(sample), minlength=len(vocabulary.words)) == self.written.frequencies
+            np.bincount(np.concatenate(sample), minlength=len(vocabulary.words)) == store.frequencies
         )
-        sources = {**self.model.sources, "workspace": remaining}
+        sources = {
+            **self.model.sources,
+            name: LiveKneserNey(vocabulary, store.counts.changed(removed=sample)),
+        }
         batches = []
         for passage in sample:
             words = vocabulary.decode(ids := passage[:_FITTED_TOKENS])
             votes = Votes.of(sources, Tokens.of(words))
-            votes.probabilities[list(sources).index("workspace"), only_in_sample[ids]] = 0
+            votes.probabilities[list(sources).index(name), only_in_sample[ids]] = 0
             batches.append((votes, np.array([is_word(word) for word in words], bool)))
         return pooled(batches)
 
@@ -84,6 +105,10 @@ class Knowledge:
             return replace(self, trust=PRIORS, shares={})
         names = list(self.model.sources)
         trust = fit_trust(votes, [PRIORS[name] for name in names])
+        if (
+            "workspace" in names[2:3]
+        ):  # It is too small to be judged on the personal corpus, and counts at its prior.
+            trust[2] = PRIORS["workspace"]
         shares = votes.weights(*tables(trust)).mean(axis=1).tolist()
         return replace(
             self,

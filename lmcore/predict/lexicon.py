@@ -51,6 +51,8 @@ class Lexicon:
     def welcome(self, word: str) -> float:
         """A factor on a word's probability: 0 if it must not be offered."""
         language, uses = self.usage.language, self.uses(word)
+        if self.usage.is_vetoed(word):
+            return 0.0
         if not uses and (not is_plain_word(word) or language.dictionary.is_offensive(word)):
             return 0.0
         if uses <= _RARE_USES and self.usage.looks_like_slip(word):

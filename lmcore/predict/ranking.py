@@ -118,7 +118,7 @@ class Ranker:
         prefix, usage = typed.lower(), self.lexicon.usage
         found: dict[str, float] = {}
         known = [
-            source.vocabulary for source in (usage.written, self.history, usage.language.model) if source
+            source.vocabulary for source in (*usage.stores, self.history, usage.language.model) if source
         ]
         for other in forgiving.accented(prefix, known) | (
             forgiving.mistyped(prefix, known) if is_lost else set()
@@ -141,7 +141,9 @@ class Ranker:
         scale = _SLIP_CHANCE / (self.prediction.mass(prefix) + _SLIP_CHANCE * sum(found.values()) or 1)
         options: list[Option] = []
         for word in sorted(found, key=lambda word: (-found[word], word)):
-            is_welcome = word in forgiving.LOANWORDS or self.lexicon.welcome(word) == 1
+            is_welcome = (word in forgiving.LOANWORDS and not usage.is_vetoed(word)) or self.lexicon.welcome(
+                word
+            ) == 1
             if len(options) < _FORGIVEN and is_word(word) and not word.startswith(prefix) and is_welcome:
                 form = choose_form(
                     self.lexicon.forms(word, self.place),

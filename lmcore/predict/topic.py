@@ -61,12 +61,13 @@ class Topic:
         table[0] = plain
         table[:5] /= mass
         table[5] = general = usage.in_general(words)
-        table[6] = (usage.frequencies(words) + _BASE_TOKENS * general) / (usage.size + _BASE_TOKENS)
+        size = usage.written.size if usage.written else 0
+        table[6] = (usage.frequencies(words, stores=1) + _BASE_TOKENS * general) / (size + _BASE_TOKENS)
         table[8] = (self._skipping.of(words) + 1e-8) / (general + 1e-8) if self._skipping else 1
         table[9] = [self._distances.get(word, _NEVER) for word in words]
         table[10] = [self._stem_distances.get(word[:_STEM], _NEVER) for word in words]
         table[11] = [len(word) - len(prefix) for word in words]
-        table[12:] = [[len(prefix)], [self._length], [usage.size]]
+        table[12:] = [[len(prefix)], [self._length], [size]]
         return Signs(plain, mass - float(plain.sum()), np.log(table + _FLOORS).T)
 
 

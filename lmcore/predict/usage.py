@@ -11,6 +11,7 @@ from lmcore.counts.snapshot import Snapshot
 from lmcore.predict.casing import Forms, form_weights
 from lmcore.predict.identify import Identifier
 from lmcore.predict.languages import Language
+from lmcore.predict.vetoes import Vetoes
 from lmcore.text.prose import Place
 
 _MOST_REMEMBERED = 20_000
@@ -21,28 +22,29 @@ _NEIGHBOURS, _CLEAR_ODDS = 8, 2.0
 
 class Usage:
     def __init__(
-        self, written: Snapshot | None, language: Language, code: str, identifier: Identifier
+        self,
+        stores: Sequence[Snapshot],
+        language: Language,
+        code: str,
+        identifier: Identifier,
+        vetoes: Vetoes,
     ) -> None:
-        self.written, self.language, self._code, self._identifier = written, language, code, identifier
+        """`stores` are the workspace and the personal corpus, the one that speaks for the writer first."""
+        self.stores, self.language, self._code, self._identifier = stores, language, code, identifier
+        self.written = stores[0] if stores else None
+        self.size = sum(store.size for store in stores)
         self.forms = lru_cache(_MOST_REMEMBERED)(self.forms_with)
         self.looks_like_slip = lru_cache(_MOST_REMEMBERED)(self._looks_like_slip)
         self.is_foreign = lru_cache(_MOST_REMEMBERED)(self._is_foreign)
-
-    @property
-    def size(self) -> int:
-        """How many tokens the writer's files hold."""
-        return self.written.size if self.written else 0
+        self.is_vetoed = lru_cache(_MOST_REMEMBERED)(vetoes.rules_out)
 
     def frequency(self, word: str) -> int:
-        return self.written.frequency(word) if self.written else 0
+        return sum([store.frequency(word) for store in self.stores])
 
-    def frequencies(self, words: Sequence[str]) -> Ints:
-        written = self.written
-        return (
-            take(written.frequencies, written.vocabulary.encode(words))
-            if written
-            else np.zeros(len(words), np.int64)
-        )
+    def frequencies(self, words: Sequence[str], stores: int | None = None) -> Ints:
+        """In all stores, or in so many."""
+        found = (take(store.frequencies, store.vocabulary.encode(words)) for store in self.stores[:stores])
+        return sum(found, np.zeros(len(words), np.int64))
 
     def in_general(self, words: Sequence[str]) -> Floats:
         """Each word's probability in the language, whatever precedes it."""
@@ -55,10 +57,11 @@ class Usage:
 
     def forms_with(self, word: str, place: Place, *drafted: tuple[int, Forms]) -> dict[str, float]:
         """How likely each way of casing a word is, given also a draft's count of it and of its forms."""
-        stored = self.written.spellings.forms.get(word, {}) if self.written else {}
-        return form_weights(
-            word, [*drafted, (self.frequency(word), stored)], self.language.dictionary.forms(word), place
-        )
+        # The first store that has the word decides, so that a workspace's own usage is not outvoted.
+        stored = [
+            (n, store.spellings.forms.get(word, {})) for store in self.stores if (n := store.frequency(word))
+        ]
+        return form_weights(word, [*drafted, *stored[:1]], self.language.dictionary.forms(word), place)
 
     def _looks_like_slip(self, word: str) -> bool:
         """Whether a word is in no dictionary, and one slip of the fingers from a far likelier one."""

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import regex
 
 from lmcore.text.masks import BREAK, sanitise
+from lmcore.text.secrets import hide_secrets
 
 LONG_PIECE = 1000
 """Past this many characters, a paragraph is cut at its next sentence or list item."""
@@ -71,7 +72,7 @@ class Syntax:
         """The mask of one piece. It ends in a break, unless the piece ends in the middle of a word."""
         if is_region:
             return BREAK * len(piece)
-        masked = self.mask_piece(sanitise(piece))
+        masked = hide_secrets(clean := sanitise(piece), self.mask_piece(clean))
         return masked[:-1] + BREAK if piece[-1:].isspace() else masked
 
     @cached_property

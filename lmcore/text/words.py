@@ -13,6 +13,7 @@ from typing import NamedTuple
 import regex
 
 from lmcore.text.masks import OPAQUE, SKIP
+from lmcore.text.secrets import SHORTEST_KEY, hide_keys
 
 CODE, NUMBER, UNSPACED = "<code>", "<number>", "<unspaced>"
 """Placeholders. The last is for scripts that put no spaces between words, which are not predicted."""
@@ -145,7 +146,7 @@ def _analyse(source: str) -> Run:
     # The first two cases are shortcuts, for most of the runs in most texts.
     if (
         source.isalpha()
-        and len(source) <= LONGEST_WORD
+        and len(source) < SHORTEST_KEY
         and (source.isascii() or _SIMPLE_WORD.fullmatch(source))
     ):
         return Run(source, (source.lower(),), (source,), ((0, len(source)),), False, not source.islower())
@@ -153,13 +154,13 @@ def _analyse(source: str) -> Run:
         source[-1] in ",;."
         and (head := source[:-1]).isalpha()
         and (head.isascii() or _SIMPLE_WORD.fullmatch(head))
-        and 1 < len(head) < LONGEST_WORD
+        and 1 < len(head) < SHORTEST_KEY
     ):
         pair, spans = [head, source[-1]], ((0, len(head)), (len(head), len(source)))
         return Run(
             source, (head.lower(), source[-1]), tuple(pair), spans, _may_close(pair), not head.islower()
         )
-    matches = list(_TOKEN.finditer(source))
+    matches = list(_TOKEN.finditer(hide_keys(source)))
     forms: list[str] = []
     for index, match in enumerate(matches):
         forms.append(_form(match, forms[-1] if forms else None, index == len(matches) - 1))

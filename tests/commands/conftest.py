@@ -1,7 +1,4 @@
 import pytest
-from click.testing import CliRunner
-
-from foreword.cli import main
 
 
 @pytest.fixture
@@ -14,8 +11,3 @@ def notes(tmp_path, monkeypatch, converted_base):
     (root / "slip.md").write_text("# News\n\nWe did not recieve the letter.\n")
     monkeypatch.chdir(root)
     return root
-
-
-@pytest.fixture
-def run():
-    return lambda *arguments, stdin=None: CliRunner().invoke(main, list(map(str, arguments)), stdin)

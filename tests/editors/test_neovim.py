@@ -199,3 +199,15 @@ def test_a_dismissed_hint_goes_at_once(nvim):
     eventually(lambda: nvim.hints)
     nvim.press("0", "]d", "gra")
     eventually(lambda: not nvim.hints)
+
+
+@pytest.mark.parametrize("command", ["ban", "forget"])
+def test_a_word_is_kept_out_and_let_back(nvim, command):
+    def is_offered():
+        return nvim.start_at("to the zo|") or nvim.type("o") or "zookeeper" in nvim.listed
+
+    nvim.press(f"<C-o>:Foreword {command} zookeeper<CR>")
+    eventually(lambda: "zookeeper" in nvim.messages)
+    assert not is_offered()
+    nvim.press("<C-o>:Foreword unban zookeeper<CR>")
+    eventually(is_offered)

@@ -53,7 +53,7 @@ def folder_item(path):
 class Editor:
     """Texts hold a `|` for the cursor."""
 
-    def __init__(self):
+    def __init__(self, command=SERVE):
         self.notifications, self.junk = [], []
         self.configuration = {}
         """The answer to `workspace/configuration`, by folder URI."""
@@ -64,7 +64,7 @@ class Editor:
         self._replies, self._writing = queue.Queue(), threading.Lock()
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(SERVE, stdin=pipe, stdout=pipe, stderr=self._errors)
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=self._errors)
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
@@ -172,6 +172,9 @@ class Editor:
         edit, text = self.completion(marked, *where)["items"][0]["textEdit"], marked.replace("|", "")
         start, end = (offset_of(text, edit["range"][side], self.encoding) for side in ("start", "end"))
         return f"{text[:start]}{edit['newText']}|{text[end:]}"
+
+    def command(self, name, *arguments):
+        return self.request("workspace/executeCommand", command=f"foreword.{name}", arguments=arguments)
 
     def heard(self, method):
         return [message["params"] for message in self.notifications if message["method"] == method]

@@ -1,6 +1,6 @@
 """A writer at a desk, without an editor in between. `|` marks the cursor."""
 
-from foreword.workspace.folder import Reporter
+from foreword.workspace.shelf import Reporter
 from foreword.workspace.workspace import Workspace
 from lmcore.predict.suggest import Suggester
 from lmcore.text.buffer import Buffer
@@ -31,6 +31,7 @@ class Writer:
         self.warnings += self.workspace.configure()
         self.workspace.load_general()
         self.workspace.sync()
+        self.workspace.refresh_personal()
         self.workspace.fit()
         self.workspace.tidy()
         return self.workspace.knowledge

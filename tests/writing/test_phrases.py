@@ -30,7 +30,9 @@ def test_a_phrase_keeps_capitals_hyphens_and_apostrophes(writer):
     assert writer.offers("It’s true. We met a|")[0].startswith("at O’Neill’s well-known Dublin pub")
 
 
-@pytest.mark.parametrize(("typed", "word"), [("We recie|", "receive"), ("At the cafe|", "café"), ("It is neccess|", "necessary")])
+@pytest.mark.parametrize(
+    ("typed", "word"), [("We recie|", "receive"), ("At the cafe|", "café"), ("It is neccess|", "necessary")]
+)
 def test_slips_and_missing_accents_are_forgiven(writer, typed, word):
     assert word in writer.offers(typed)
 
@@ -44,7 +46,9 @@ def test_forgiven_words_stand_below_exact_ones(writer):
 def test_evaluate_types_files_that_it_has_not_learnt(writer):
     for seed in range(4):
         writer.has_written(invent(random.Random(seed), 40))
-    result = json.loads(CliRunner().invoke(main, ["evaluate", str(writer.root), "--json", "--words", "100"]).stdout)
+    result = json.loads(
+        CliRunner().invoke(main, ["evaluate", str(writer.root), "--json", "--words", "100"]).stdout
+    )
     assert (result["files"], result["words"]) == (1, 100)
     assert 20 < result["saved_at_1"] < result["saved_at_5"] < 70 and result["oov"] > 0
     assert sum(result["shares"].values()) == pytest.approx(1, abs=0.01)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lmcore.text.syntax import Syntax
 
-READER_VERSION = 3
+READER_VERSION = 4
 """Raise this when any text comes to be read differently. Stored models then read their files again."""
 
 

@@ -2,7 +2,7 @@
 
 import click
 
-from foreword.cli import check, evaluate, lm, report, workspace
+from foreword.cli import check, control, evaluate, export, learn, lm, report, workspace
 from foreword.cli.terminal import Commands
 
 
@@ -35,6 +35,13 @@ for command in (
     workspace.index,
     workspace.suggest,
     workspace.status,
+    learn.learn,
+    control.why,
+    control.ban,
+    control.unban,
+    control.forget,
+    control.reset,
+    export.model,
     evaluate.evaluate,
     check.check,
     report.report,

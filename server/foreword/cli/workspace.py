@@ -29,7 +29,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 @contextmanager
 def opened(folder: Path) -> Iterator["Workspace"]:
     """A folder's workspace, with its settings read and nothing loaded."""
-    from foreword.workspace.folder import Reporter
+    from foreword.workspace.shelf import Reporter
     from foreword.workspace.workspace import Workspace
 
     with closing(Workspace(folder, Reporter(warn))) as workspace:
@@ -53,6 +53,7 @@ def learnt(folder: Path, must_learn: bool = True, to_predict: bool = True) -> It
                 if must_learn:
                     raise
                 warn(str(error))
+            workspace.refresh_personal()
             try:
                 workspace.load_general() if to_predict else convert(workspace.settings.base)
             except InputError as error:
@@ -69,8 +70,10 @@ def index(folder: Path) -> None:
     Example:
       foreword index ~/notes
     """
+    from foreword.workspace.summary import summarise
+
     with learnt(folder, to_predict=False) as workspace:
-        summary = workspace.summary()
+        summary = summarise(workspace)
     skipped = f"; skipped {len(summary.skipped):,}" if summary.skipped else ""
     say(f"Learnt {summary.words:,} words from {summary.files:,} file{'s' * (summary.files != 1)}{skipped}.")
 
@@ -121,21 +124,29 @@ def status(folder: Path, as_json: bool) -> None:
     """
     from dataclasses import asdict
 
+    from foreword.workspace.summary import summarise
+
     with opened(folder) as workspace:
         workspace.load_general()
         workspace.load_stored()
         workspace.fit()
-        summary = workspace.summary()
+        summary = summarise(workspace)
     if as_json:
         click.echo(json.dumps(asdict(summary)))
         return
     weights = ", ".join(f"{name} {share:.0%}" for name, share in summary.weights.items())
     say(f"Workspace  {summary.workspace}")
     say(f"Learnt     {summary.words:,} words ({summary.vocabulary:,} different) from {summary.files:,} files")
-    if not workspace.knowledge.written:
+    if not summary.files:
         say("           Nothing is learnt here yet. Run `foreword index`, or open the folder in your editor.")
     say(f"Base       {summary.base}")
     say(f"Weights    {weights or 'the usual ones; there is too little text to fit them to'}")
     say(f"Stored     {summary.stored} ({summary.bytes / 1e6:.1f} MB)")
+    for source in summary.sources:
+        say(f"Source     {source['path']}: {source['texts']:,} texts, {source['tokens']:,} tokens")
+    if summary.sources:
+        say(f"           {summary.personal_stored} ({summary.personal_bytes / 1e6:.1f} MB)")
+    if summary.banned or summary.forgotten:
+        say(f"Kept out   {len(summary.banned)} banned and {summary.forgotten} forgotten words")
     for name, cause in summary.skipped.items():
         say(f"Skipped    {name}: {cause}")

@@ -1,16 +1,19 @@
-"""The commands behind an editor's menu: pause, rebuild and the report."""
+"""The commands behind an editor's menu: pause, rebuild, the report, and banning or forgetting a word."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
 from pygls.exceptions import JsonRpcInvalidParams
 
 from foreword.lsp.connection import Connection
 from foreword.lsp.documents import Documents
-from foreword.workspace import home
+from foreword.workspace import erasing, home
+from foreword.workspace.decisions import Decisions
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.session import Session
+from lmcore.errors import InputError
 from lmcore.text.buffer import Buffer
 
 
@@ -22,6 +25,28 @@ class Commands:
         connection.on_command("foreword.pause", self._pause, count=1, kind=bool)
         connection.on_command("foreword.rebuild", self._rebuild, count=0)
         connection.on_command("foreword.report", self._report, count=1)
+        for name, decide in {
+            "ban": Decisions.ban,
+            "unban": Decisions.unban,
+            "forget": erasing.forget,
+        }.items():
+            connection.on_command(f"foreword.{name}", partial(self._decide, decide), count=1)
+
+    def _decide(self, decide: Callable[[Decisions, list[str]], object], word: str) -> Future[Any]:
+        """It is answered once the decision is stored and in force."""
+        keepers = list(self._session.keepers.values())
+
+        def record(proofreader: Proofreader) -> None:
+            try:
+                decide(proofreader.decisions, [word])
+            except InputError as error:
+                raise JsonRpcInvalidParams(str(error)) from None
+            finally:
+                keepers[0].workspace.load_decisions()
+                for keeper in keepers:
+                    keeper.notice({home.decisions_file()})
+
+        return keepers[0].submit(record)
 
     def _pause(self, is_paused: bool) -> None:
         self._session.is_paused = is_paused

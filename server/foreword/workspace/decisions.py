@@ -1,24 +1,33 @@
 """What the user has decided, for every workspace. Unlike a model, it could not be made again."""
 
-import hmac
+import json
+import os
 import secrets
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from sqlite_utils import Database, Migrations
 
 from foreword.workspace import home
+from lmcore.counts.ledger import DamageError
 from lmcore.counts.schema import transaction
 from lmcore.errors import InputError
 from lmcore.hints.hint import Hint
-from lmcore.text.words import fold
+from lmcore.predict.vetoes import Vetoes
+from lmcore.text.words import fold, is_plain_word
+
+T = TypeVar("T")
 
 VERSION = 1
 """Kept in `PRAGMA user_version`. Each migration below raises it."""
 _PATIENCE_SECONDS = 30
 _SALT, _DISMISSED, _ACCEPTED = "salt", "dismissed", "accepted"
+_BANNED, _FORGOTTEN, _SOURCE = "banned", "forgotten", "source"
 
 _migrations = Migrations("decisions")
 
@@ -30,74 +39,195 @@ def create_tables(db: Database) -> None:
     db.execute("PRAGMA user_version = 1")
 
 
+class Source(NamedTuple):
+    """Of the personal corpus."""
+
+    path: str
+    me: tuple[str, ...] = ()
+    commits: bool = False
+
+
 @dataclass(frozen=True)
 class Decided:
     """The decisions at one moment."""
 
-    salt: str = ""
+    vetoes: Vetoes = field(default_factory=Vetoes)
     dismissed: frozenset[str] = frozenset()
     accepted: frozenset[str] = frozenset()
+    sources: tuple[Source, ...] = ()
 
     def dismisses(self, hint: Hint) -> bool:
-        return bool(self.dismissed) and _digest(self.salt, hint.kind, hint.context) in self.dismissed
+        return bool(self.dismissed) and self.vetoes.digest(f"{hint.kind} {hint.context}") in self.dismissed
 
 
 class Decisions:
     """Each call opens the file anew, so any thread or process may use it. A failure is an `InputError`."""
 
-    def __init__(self) -> None:
-        self.path = home.decisions_file()
+    def __init__(self, warn: Callable[[str], None] = lambda message: None) -> None:
+        self.path, self._warn = home.decisions_file(), warn
 
     def read(self) -> Decided:
-        if not self.path.exists():
-            return Decided()
-        with self._open() as db, transaction(db):
-            return Decided(min(_values(db, _SALT)), _values(db, _DISMISSED), _values(db, _ACCEPTED))
+        return self._use(_decided) if os.path.exists(self.path) else Decided()
 
     def dismiss(self, kind: str, context: str) -> None:
         """Only a hash is kept, so that no sentence outlives its file here."""
-        with self._open() as db, transaction(db, write=True):
-            _add(db, _DISMISSED, _digest(min(_values(db, _SALT)), kind, context))
+        self._change(
+            lambda old: replace(old, dismissed=old.dismissed | {old.vetoes.digest(f"{kind} {context}")})
+        )
 
     def accept(self, word: str) -> None:
-        with self._open() as db, transaction(db, write=True):
-            _add(db, _ACCEPTED, as_accepted(word))
+        self._change(lambda old: replace(old, accepted=old.accepted | {as_accepted(word)}))
 
-    @contextmanager
-    def _open(self) -> Iterator[Database]:
+    def ban(self, words: Iterable[str]) -> None:
+        banned = set(map(_one_word, words))
+        self._change(lambda old: replace(old, vetoes=replace(old.vetoes, banned=old.vetoes.banned | banned)))
+
+    def forget(self, words: Iterable[str]) -> None:
+        gone = list(map(_one_word, words))
+
+        def change(old: Decided) -> Decided:
+            return replace(
+                old,
+                vetoes=replace(
+                    old.vetoes, forgotten=old.vetoes.forgotten | set(map(old.vetoes.digest, gone))
+                ),
+            )
+
+        self._change(change, erases=True)
+
+    def unban(self, words: Iterable[str]) -> set[str]:
+        """Returns those of which something had been decided."""
+        named, before = {word: as_accepted(word) for word in words}, self.read()
+
+        def change(old: Decided) -> Decided:
+            freed, vetoes = set(named.values()), old.vetoes
+            vetoes = Vetoes(
+                vetoes.banned - freed, vetoes.forgotten - set(map(vetoes.digest, freed)), vetoes.salt
+            )
+            return replace(old, vetoes=vetoes, accepted=old.accepted - freed)
+
+        self._change(change)
+        return {
+            word for word, form in named.items() if before.vetoes.rules_out(form) or form in before.accepted
+        }
+
+    def add_sources(self, sources: Collection[Source]) -> None:
+        new = {(source.path, source.commits) for source in sources}
+        self._change(
+            lambda old: replace(
+                old, sources=(*(s for s in old.sources if (s.path, s.commits) not in new), *sources)
+            )
+        )
+
+    def remove_sources(self, paths: Iterable[str]) -> None:
+        gone = set(paths)
+        self._change(
+            lambda old: replace(old, sources=tuple(s for s in old.sources if s.path not in gone)), erases=True
+        )
+
+    def clear(self) -> None:
+        self._change(lambda old: Decided(Vetoes(salt=old.vetoes.salt)), erases=True)
+        for aside in self.path.parent.glob(f"{self.path.name}.damaged-*"):
+            aside.unlink()
+
+    def _change(self, change: Callable[[Decided], Decided], erases: bool = False) -> None:
+        def work(db: Database) -> None:
+            with transaction(db, write=True):
+                before = _rows(old := _decided(db))
+                after = _rows(change(old))
+                db.conn.executemany("DELETE FROM decisions WHERE kind = ? AND value = ?", before - after)
+                db.conn.executemany("INSERT INTO decisions VALUES (?, ?)", after - before)
+            if erases:
+                db.vacuum()
+
+        self._use(work)
+
+    def _use(self, work: Callable[[Database], T]) -> T:
         try:
-            home.make_private(self.path.parent)
-            with closing(sqlite3.connect(self.path, _PATIENCE_SECONDS, isolation_level=None)) as connection:
-                db = Database(connection, execute_plugins=False)
-                db.execute("PRAGMA secure_delete = ON")
-                version = db.execute("PRAGMA user_version").fetchone()[0]
-                if version > VERSION:
-                    raise InputError(
-                        f"{self.path} was written by a newer Foreword (format {version}). Upgrade to use it."
-                    )
-                if version < VERSION:
-                    with transaction(db, write=True):
-                        _migrations.apply(db)
-                yield db
+            try:
+                return self._open(work)
+            except (sqlite3.DatabaseError, DamageError) as error:
+                if (
+                    isinstance(error, sqlite3.OperationalError)
+                    and getattr(error, "sqlite_errorname", "SQLITE_ERROR") != "SQLITE_ERROR"
+                ):
+                    raise
+                aside = self.path.rename(f"{self.path}.damaged-{secrets.token_hex(4)}")
+                self._warn(
+                    f"Your banned and forgotten words, sources and dismissed hints were damaged, and no longer "
+                    f"apply. The file is set aside as {aside}. Restore {self.path} from a backup, or decide again."
+                )
+                return self._open(work)
         except (sqlite3.Error, OSError) as error:
-            raise InputError(
-                f"{self.path}, which holds dismissed hints and accepted words, cannot be used: {error}. "
-                "If it is damaged, restore it or move it away."
-            ) from error
+            raise InputError(f"{self.path}, which holds your decisions, cannot be used: {error}.") from error
+
+    def _open(self, work: Callable[[Database], T]) -> T:
+        if not self.path.exists():
+            self._create()
+        with closing(_connect(self.path)) as db:
+            version = db.execute("PRAGMA user_version").fetchone()[0]
+            if version > VERSION:
+                raise InputError(
+                    f"{self.path} was written by a newer Foreword (format {version}). Upgrade to use it."
+                )
+            if not version or db.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
+                raise DamageError(self.path)
+            if version < VERSION:
+                with transaction(db, write=True):
+                    _migrations.apply(db)
+            return work(db)
+
+    def _create(self) -> None:
+        """It appears whole, so an empty file can only mean damage."""
+        scratch = self.path.with_name(f".{self.path.name}.{secrets.token_hex(4)}")
+        home.make_private_file(scratch)
+        try:
+            with closing(_connect(scratch)) as db, transaction(db, write=True):
+                _migrations.apply(db)
+            with suppress(FileExistsError):
+                os.link(scratch, self.path)
+        finally:
+            scratch.unlink()
+
+
+def _connect(path: Path) -> Database:
+    db = Database(sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None), execute_plugins=False)
+    db.execute("PRAGMA secure_delete = ON")
+    return db
+
+
+def _decided(db: Database) -> Decided:
+    values: defaultdict[str, set[str]] = defaultdict(set)
+    for kind, value in db.execute("SELECT kind, value FROM decisions"):
+        values[kind].add(value)
+    if len(values[_SALT]) != 1:
+        raise DamageError("there is no salt")
+    vetoes = Vetoes(frozenset(values[_BANNED]), frozenset(values[_FORGOTTEN]), min(values[_SALT]))
+    sources = tuple(
+        Source(path, tuple(me), commits) for path, me, commits in map(json.loads, sorted(values[_SOURCE]))
+    )
+    return Decided(vetoes, frozenset(values[_DISMISSED]), frozenset(values[_ACCEPTED]), sources)
+
+
+def _rows(decided: Decided) -> set[tuple[str, str]]:
+    """No row spells a forgotten word, not even one that was also banned or accepted."""
+    vetoes = decided.vetoes
+    values: dict[str, Iterable[str]] = {
+        _BANNED: (word for word in vetoes.banned if not vetoes.forgets(word)),
+        _ACCEPTED: (word for word in decided.accepted if not vetoes.forgets(word)),
+        _FORGOTTEN: vetoes.forgotten,
+        _DISMISSED: decided.dismissed,
+        _SOURCE: map(json.dumps, decided.sources),
+    }
+    return {(kind, value) for kind, group in values.items() for value in group}
+
+
+def _one_word(text: str) -> str:
+    if not is_plain_word(word := fold(text.strip())):
+        raise InputError(f"{text!r} is not one word. Give each word by itself, without spaces or hyphens.")
+    return word
 
 
 def as_accepted(word: str) -> str:
     """One form for a word as the user writes it and as a hint names it, where a hyphen stands apart."""
     return fold(word).replace(" - ", "-")
-
-
-def _digest(salt: str, kind: str, context: str) -> str:
-    return hmac.digest(salt.encode(), f"{kind} {context}".encode(errors="replace"), "sha256").hex()
-
-
-def _values(db: Database, kind: str) -> frozenset[str]:
-    return frozenset(value for (value,) in db.execute("SELECT value FROM decisions WHERE kind = ?", [kind]))
-
-
-def _add(db: Database, kind: str, value: str) -> None:
-    db.conn.execute("INSERT OR IGNORE INTO decisions VALUES (?, ?)", [kind, value])

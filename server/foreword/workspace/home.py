@@ -28,6 +28,15 @@ def model_file(root: Path) -> Path:
     return _under_home("workspaces", _FOLDERS.user_data_path / "workspaces") / f"{name}.sqlite"
 
 
+def personal_file() -> Path:
+    return _under_home("personal.sqlite", _FOLDERS.user_data_path / "personal.sqlite")
+
+
+def stores() -> list[Path]:
+    """Every file of counts that there may be."""
+    return [personal_file(), *sorted(model_file(Path()).parent.glob("*.sqlite"))]
+
+
 def decisions_file() -> Path:
     return _under_home("decisions.sqlite", _FOLDERS.user_data_path / "decisions.sqlite")
 
@@ -41,3 +50,10 @@ def make_private(folder: Path) -> None:
     """Create a folder, and any missing above it, for its owner only."""
     for missing in reversed([path for path in (folder, *folder.parents) if not path.exists()]):
         missing.mkdir(mode=0o700, exist_ok=True)
+
+
+def make_private_file(path: Path) -> None:
+    """Create an empty file if there is none. SQLite gives a journal its database's permissions."""
+    make_private(path.parent)
+    if not path.exists():
+        path.touch(mode=0o600)

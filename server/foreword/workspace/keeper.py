@@ -9,15 +9,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from foreword.workspace import home
-from foreword.workspace.folder import Reporter
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.settings import FILE_NAME
+from foreword.workspace.shelf import Reporter
 from foreword.workspace.watcher import Watcher
 from foreword.workspace.workspace import Workspace
 from lmcore.errors import InputError
 from lmcore.text.markup import syntax_for
 
-_RULE_FILES = {FILE_NAME, ".gitignore", ".ignore"}
+_RULE_FILES = {FILE_NAME, ".gitignore", ".ignore", "decisions.sqlite", "personal.sqlite"}
 
 
 class _Stopped(BaseException):
@@ -188,17 +188,18 @@ class Keeper:
         if not self.loaded.is_set():
             workspace.load_stored()
             workspace.fit()
-            if workspace.knowledge.written:
+            if workspace.knowledge.stores:
                 self.loaded.set()
         try:
             workspace.sync(touched)
         finally:
             self._watch()
+        workspace.refresh_personal()
         workspace.fit()
         workspace.tidy()
 
     def _watch(self) -> None:
-        folder, wanted = self.workspace.folder, {home.settings_file().parent}
+        folder, wanted = self.workspace.folder, {home.settings_file().parent, home.decisions_file().parent}
         if folder:  # A root that has gone is awaited in the nearest folder above it.
             wanted |= {
                 *folder.listing.folders,

@@ -10,9 +10,8 @@ from weakref import WeakKeyDictionary
 
 import regex
 
-from foreword.workspace.decisions import Decided, Decisions, as_accepted
+from foreword.workspace.decisions import as_accepted
 from foreword.workspace.workspace import Workspace
-from lmcore.errors import InputError
 from lmcore.hints.checker import Checker
 from lmcore.hints.haste import is_hasty
 from lmcore.hints.hint import Hint, Kind
@@ -56,11 +55,10 @@ class Proofreader:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self.decisions = Decisions()
+        self.decisions = workspace.decisions
         self._checkers: list[tuple[object, Checker]] = []
         self._hints: WeakKeyDictionary[Piece, tuple[object, list[Hint]]] = WeakKeyDictionary()
         self._words: WeakKeyDictionary[Piece, Counter[str]] = WeakKeyDictionary()
-        self._problem = ""
 
     def checker(self, path: Path | None) -> Checker:
         return self._checker(*self._workspace.checker_for(path))
@@ -109,7 +107,7 @@ class Proofreader:
         return self._checkers[0][1]
 
     def _filter(self, pieces: Sequence[Piece]) -> Callable[[Hint], bool]:
-        settings, decided = self._workspace.settings, self._decided()
+        settings, decided = self._workspace.settings, self._workspace.load_decisions()
         accepted = decided.accepted | set(map(as_accepted, settings.hints_words))
 
         @cache
@@ -130,15 +128,6 @@ class Proofreader:
             )
 
         return is_wanted
-
-    def _decided(self) -> Decided:
-        try:
-            return self.decisions.read()
-        except InputError as error:
-            if str(error) != self._problem:
-                self._problem = str(error)
-                self._workspace.reporter.warn(self._problem)
-            return Decided()
 
     def _words_of(self, piece: Piece) -> Counter[str]:
         if (words := self._words.get(piece)) is None:

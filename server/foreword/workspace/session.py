@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from foreword.workspace.folder import Reporter
 from foreword.workspace.keeper import Keeper
+from foreword.workspace.shelf import Reporter
 from foreword.workspace.workspace import NO_SPACES
 from lmcore.predict.suggest import Suggester, Suggestion
 from lmcore.text.buffer import Buffer

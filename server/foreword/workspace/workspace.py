@@ -1,14 +1,21 @@
 """One workspace: its settings, its folder and the base, put together as what is known."""
 
 import threading
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from foreword.workspace.base import find_word_lists, load_base, load_dictionary
-from foreword.workspace.folder import Folder, Reporter
+from foreword.workspace.decisions import Decided, Decisions
+from foreword.workspace.folder import Folder
+from foreword.workspace.personal import Personal
 from foreword.workspace.settings import ENGLISH, NO_BASE, Settings, load_settings
+from foreword.workspace.shelf import Reporter, Shelf
+from lmcore.counts.snapshot import Snapshot
+from lmcore.counts.store import CountStore
+from lmcore.counts.vocabulary import END, START
 from lmcore.errors import InputError
 from lmcore.hints.checker import Checker
 from lmcore.predict.knowledge import Knowledge
@@ -21,21 +28,6 @@ _converting = threading.Lock()
 """Workspaces that start together share one conversion of the base."""
 
 
-@dataclass(frozen=True)
-class Summary:
-    """What `foreword status --json` prints."""
-
-    workspace: str
-    files: int
-    words: int
-    vocabulary: int
-    skipped: dict[str, str]
-    base: str
-    weights: dict[str, float]
-    stored: str
-    bytes: int
-
-
 class Workspace:
     """One thread learns. Any may `configure`, and read `settings` and `knowledge`, which are replaced whole.
 
@@ -45,6 +37,10 @@ class Workspace:
     def __init__(self, root: Path | None, reporter: Reporter) -> None:
         self.root, self.reporter = root, reporter
         self.folder = Folder(root, reporter) if root else None
+        self.personal = Personal(reporter)
+        self.decisions, self.decided = Decisions(lambda message: self.reporter.warn(message)), Decided()
+        self._problem = ""
+        self._refreshed: object = None
         self.settings = Settings()
         self.knowledge = Knowledge()
         self._is_fitted = True
@@ -52,6 +48,7 @@ class Workspace:
     def close(self) -> None:
         if self.folder:
             self.folder.close()
+        self.personal.close()
 
     def configure(self, editor_settings: Sequence[Any] = ()) -> list[str]:
         """Read the settings again. Returns a message for each bad one."""
@@ -70,16 +67,50 @@ class Workspace:
                 base = Language(model, load_dictionary(), is_english)
         self._publish(base=base, lists=find_word_lists() if wants_lists else _NO_LISTS)
 
+    def load_decisions(self) -> Decided:
+        """If they cannot be read, the last that were stay in force."""
+        try:
+            self.decided, self._problem = self.decisions.read(), ""
+        except InputError as error:
+            if str(error) != self._problem:
+                self._problem = str(error)
+                self.reporter.warn(self._problem)
+        if self.decided.vetoes != self.knowledge.vetoes:
+            self._publish(vetoes=self.decided.vetoes)
+        return self.decided
+
     def load_stored(self) -> None:
-        if self.folder:
-            self._publish(written=self.folder.stored())
+        """What was learnt last time, without a look at the files."""
+        self.load_decisions()
+        written = self.folder.snapshot() if self.folder and self.folder.exists else None
+        self._publish(written=written, personal=self._personal_rest())
 
     def sync(self, touched: Collection[Path] = ()) -> None:
-        if self.folder:
-            written = self.folder.sync(self.settings, touched, self.knowledge.written)
-            self._publish(written=written)
-            if written.frequency(UNSPACED) * 10 > written.size:
-                self.reporter.warn(NO_SPACES)
+        vetoes, written = self.load_decisions().vetoes, None
+        try:
+            if self.folder:
+                written = self.folder.learn(self.settings, vetoes, touched, self.knowledge.written)
+                if written.frequency(UNSPACED) * 10 > written.size:
+                    self.reporter.warn(NO_SPACES)
+        finally:  # A folder that cannot be learnt still has the personal corpus.
+            self._publish(written=written or self.knowledge.written, personal=self._personal_rest())
+
+    def refresh_personal(self) -> None:
+        """Catch up with the personal sources, once, and again if the decisions about them have changed."""
+        wanted = self.decided.sources, self.decided.vetoes.mark
+        if wanted != self._refreshed and not self._problem:
+            self.personal.learn(self.decided.sources, self.decided.vetoes)
+            self._refreshed = wanted
+            self._publish(personal=self._personal_rest())
+
+    def _personal_rest(self, *also: Path) -> Snapshot | None:
+        if not self.personal.exists:
+            return None
+        own = self.folder.use(CountStore.digests) if self.folder and self.folder.exists else {}
+        paths = [*also, *(self.root / name for name in own if self.root)]
+        return self.personal.apart_from(
+            {self.decided.vetoes.cleanse_name(str(path)) for path in paths}, set(own.values())
+        )
 
     def fit(self) -> None:
         if not self._is_fitted:
@@ -88,19 +119,26 @@ class Workspace:
 
     def tidy(self) -> None:
         if self.folder:
-            self.folder.tidy()
+            self.folder.use(CountStore.tidy)
 
     def checker_for(self, path: Path | None) -> tuple[object, Callable[[], Checker]]:
         """A way to make a checker that has not seen a file, lest its saved typos vouch for themselves.
 
         With it comes a key, which stays equal for as long as such a checker would give the same hints.
         """
-        known, sensitivity = self.knowledge, self.settings.hints_sensitivity
-        mark, rest = (
-            self.folder.without(path, known.written) if self.folder and known.written else ("", lambda: None)
-        )
-        return (mark, known.base, sensitivity), lambda: Checker(
-            Knowledge(rest(), known.base, known.lists), sensitivity
+        known, sensitivity, folder = self.knowledge, self.settings.hints_sensitivity, self.folder
+        others: frozenset[str] = frozenset()
+        rest: Callable[[], Snapshot] | None = None
+        own = None
+        if folder and known.written:
+            digests = folder.use(CountStore.digests)
+            own = digests.get(folder.name_of(path, known.vetoes))
+            others = frozenset(digests.values()) - {own}
+            rest = folder.use(lambda store: store.without([own] if own else [], known.written))
+        personal = self._personal_rest(path) if path and not own else known.personal
+        key = others, personal and (personal.revision, personal.size), known.base, known.vetoes, sensitivity
+        return key, lambda: Checker(
+            Knowledge(rest() if rest else None, known.base, known.lists, personal, known.vetoes), sensitivity
         )
 
     @property
@@ -110,22 +148,23 @@ class Workspace:
             int(written.frequencies @ [is_word(word) for word in written.vocabulary.words]) if written else 0
         )
 
-    def summary(self) -> Summary:
-        written, folder = self.knowledge.written, self.folder
-        counts = [written.frequency(word) for word in written.vocabulary if is_word(word)] if written else []
-        skipped = folder.problems() if folder and written else {}
-        path = folder.path if folder else None
-        return Summary(
-            workspace=str(self.root or ""),
-            files=len(folder.names()) - len(skipped) if folder and written else 0,
-            words=self.words_learnt,
-            vocabulary=len(counts),
-            skipped=skipped,
-            base=self.settings.base if self.knowledge.base.model else NO_BASE,
-            weights={name: round(share, 4) for name, share in self.knowledge.shares.items()},
-            stored=str(path or ""),
-            bytes=path.stat().st_size if path and path.exists() else 0,
-        )
+    def shelves(self) -> dict[str, Shelf]:
+        """Those that hold anything, by the name of their source."""
+        shelves = {"workspace": self.folder, "personal": self.personal}
+        return {name: shelf for name, shelf in shelves.items() if shelf and shelf.exists}
+
+    def sentences(self, personal: bool) -> Iterator[list[str]]:
+        """What is learnt, with or without the personal corpus. A text that both hold comes once."""
+        seen = set()
+        for name, shelf in self.shelves().items():
+            for digest, tokens in shelf.use(CountStore.texts) if personal or name == "workspace" else ():
+                if digest not in seen:
+                    seen.add(digest)
+                    yield from (
+                        list(group)
+                        for is_marker, group in groupby(tokens, {START, END}.__contains__)
+                        if not is_marker
+                    )
 
     def _publish(self, **parts: Any) -> None:
         if any(getattr(self.knowledge, name) is not part for name, part in parts.items()):

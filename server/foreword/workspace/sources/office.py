@@ -5,6 +5,7 @@ from pathlib import Path
 
 from foreword.workspace.sources.archive import Archive, unzipped
 from lmcore.text.masks import BREAK, OPAQUE, sanitise
+from lmcore.text.secrets import hide_secrets
 
 _DOCX_MARKS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-", "oMath": OPAQUE}
 _DOCX_HIDDEN = {"del", "moveFrom", "pPr", "rt", "oMath", "Fallback", "txbxContent"}
@@ -65,4 +66,4 @@ def _body(
             body.write(sanitise(data).replace("\n", " ").replace("\u00ad", ""))
 
     archive.parse(part, start, end, text)
-    return body.getvalue()
+    return hide_secrets(whole := body.getvalue(), whole)

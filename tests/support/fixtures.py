@@ -1,6 +1,23 @@
-import pytest
+"""The ways into the product: a writer's desk, the command line, and a running server."""
 
+import pytest
+from click.testing import CliRunner
+
+from foreword.cli import main
 from support.client import Editor
+from support.writer import Writer
+
+
+@pytest.fixture
+def writer(tmp_path):
+    writer = Writer(tmp_path / "notes")
+    yield writer
+    writer.workspace.close()
+
+
+@pytest.fixture
+def run():
+    return lambda *arguments, stdin=None: CliRunner().invoke(main, list(map(str, arguments)), stdin)
 
 
 @pytest.fixture

@@ -1,0 +1,57 @@
+"""The words that the writer has ruled out."""
+
+import hmac
+from collections import Counter
+from dataclasses import dataclass
+
+import regex
+
+from lmcore.text.prose import Prose
+from lmcore.text.words import CODE, fold
+
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
+
+
+@dataclass(frozen=True)
+class Vetoes:
+    """A banned word is never offered. A forgotten one is not even learnt, and is known only by a salted hash."""
+
+    banned: frozenset[str] = frozenset()
+    forgotten: frozenset[str] = frozenset()
+    salt: str = ""
+
+    def digest(self, word: str) -> str:
+        return hmac.digest(self.salt.encode(), word.encode(errors="replace"), "sha256").hex()
+
+    @property
+    def mark(self) -> str:
+        """Changes when the forgotten words do; empty if there are none."""
+        return self.digest(" ".join(sorted(self.forgotten)))[:12] if self.forgotten else ""
+
+    def forgets(self, word: str) -> bool:
+        return bool(self.forgotten) and any(self.digest(form) in self.forgotten for form in _with_stem(word))
+
+    def rules_out(self, word: str) -> bool:
+        return not self.banned.isdisjoint(_with_stem(word)) or self.forgets(word)
+
+    def cleanse(self, prose: Prose) -> Prose:
+        """A placeholder takes a forgotten word's place, so that its neighbours do not become a phrase."""
+        if not self.forgotten or not (gone := set(filter(self.forgets, set(prose.words)))):
+            return prose
+        spellings = Counter(
+            {key: count for key, count in prose.spellings.items() if key[0].lower() not in gone}
+        )
+        return Prose([CODE if word in gone else word for word in prose.words], spellings)
+
+    def cleanse_name(self, name: str) -> str:
+        """A file's name can spell a forgotten word too."""
+        if not self.forgotten:
+            return name
+        return _LETTERS.sub(
+            lambda m: f"[{int(self.digest(m[0])[:8], 16)}]" if self.forgets(fold(m[0])) else m[0], name
+        )
+
+
+def _with_stem(word: str) -> set[str]:
+    """What is decided of a name holds for its possessive too."""
+    return {word, word.partition("'")[0]} if word.endswith("'s") else {word}

@@ -1,0 +1,125 @@
+"""The commands by which a writer sees, corrects and erases what is known."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from foreword.cli.terminal import Failure, say, say_json, warn
+from foreword.cli.workspace import folder_option, json_option, learnt
+
+_words = click.argument("words", metavar="WORD...", nargs=-1, required=True)
+
+
+@click.command()
+@click.argument("words", metavar="[WORD]...", nargs=-1)
+def ban(words: tuple[str, ...]) -> None:
+    """Never offer these words, in any workspace. With none, list those that are banned.
+
+    \b
+    Example:
+      foreword ban utilize synergy
+    """
+    from foreword.workspace.decisions import Decisions
+
+    decisions = Decisions(warn)
+    if words:
+        decisions.ban(words)
+        say(f"Banned {', '.join(words)}. `foreword unban` undoes this.")
+    else:
+        for word in sorted(decisions.read().vetoes.banned):
+            say(word)
+
+
+@click.command()
+@_words
+def forget(words: tuple[str, ...]) -> None:
+    """Erase words from every model, and keep them out although your files still hold them.
+
+    \b
+    Example:
+      foreword forget Zephyrine
+    """
+    from foreword.workspace import erasing
+    from foreword.workspace.decisions import Decisions
+
+    erasing.forget(Decisions(warn), words)
+    say("Forgotten. `foreword unban` undoes this.")
+
+
+@click.command()
+@_words
+def unban(words: tuple[str, ...]) -> None:
+    """Undo `ban`, `forget`, or accepting a word as rightly spelt.
+
+    \b
+    Example:
+      foreword unban utilize
+    """
+    from foreword.workspace.decisions import Decisions
+
+    undone = Decisions(warn).unban(words)
+    for word in words:
+        say(f"{word}: {'back to normal' if word in undone else 'was not banned or forgotten'}.")
+
+
+@click.command()
+@click.argument(
+    "folder",
+    metavar="[DIR]",
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    required=False,
+)
+@click.option("--all", "everything", is_flag=True, help="Erase every model, your sources and your decisions.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def reset(folder: Path | None, everything: bool, yes: bool) -> None:
+    """Erase what was learnt from a folder. Your files are not touched, and are learnt again when opened.
+
+    \b
+    Example:
+      foreword reset ~/notes
+    """
+    from foreword.workspace import erasing, home
+    from foreword.workspace.decisions import Decisions
+
+    if everything and folder:
+        raise Failure("Give either a folder or --all, not both.")
+    if everything:
+        if not yes:
+            click.confirm("Erase all models, sources, banned words and dismissed hints?", abort=True)
+        Decisions(warn).clear()
+        erasing.reset(home.stores())
+        say("Erased everything but your settings and the base.")
+    elif (store := home.model_file(folder := folder or Path.cwd().resolve())).exists():
+        erasing.reset([store])
+        say(f"Erased the model of {folder}.")
+    else:
+        say(f"There is no model of {folder}. `foreword reset --all` erases every model.")
+
+
+@click.command()
+@folder_option
+@json_option
+@click.argument("text")
+def why(folder: Path, as_json: bool, text: str) -> None:
+    """Show which sources and files make the last word of TEXT, or the suggestions after it, likely.
+
+    \b
+    Example:
+      foreword why --workspace ~/notes "Thank you for "
+    """
+    from foreword.workspace.reasons import reasons
+
+    with learnt(folder, must_learn=False) as workspace:
+        workspace.fit()
+        found = reasons(workspace, text)
+    if as_json:
+        say_json([asdict(reason) for reason in found])
+        return
+    for reason in found:
+        shares = ", ".join(f"{name} {share:.0%}" for name, share in reason.sources.items() if share >= 0.005)
+        say(f"{reason.text}  {100 * reason.probability:.2g}%  ({shares})")
+        for use in reason.files:
+            say(f"    {use.count:5,} × “{use.phrase}” in {use.file} ({use.source})")
+    if not found:
+        warn("Nothing is offered here.")

@@ -1,0 +1,74 @@
+"""The personal corpus: sources that the user added, which count in every workspace."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from pathlib import Path
+
+from foreword.workspace import home
+from foreword.workspace.decisions import Source
+from foreword.workspace.shelf import Reporter, Shelf, Text
+from lmcore.counts.snapshot import Snapshot
+from lmcore.counts.store import CountStore, Entry
+from lmcore.errors import InputError
+from lmcore.predict.vetoes import Vetoes
+from lmcore.text.prose import Prose
+
+
+class Personal(Shelf):
+    def __init__(self, reporter: Reporter) -> None:
+        super().__init__(home.personal_file(), "your personal sources", reporter)
+        self._whole: Snapshot | None = None
+        self._rest: tuple[object, Snapshot | None] = None, None
+
+    def learn(self, sources: Collection[Source], vetoes: Vetoes) -> None:
+        """A source that cannot be read now, as on an unplugged disk, keeps what was learnt from it."""
+        if not sources and not self.exists:
+            return
+        texts: dict[str, Text] = {}
+        absent = []
+        for source in sources:
+            try:
+                texts |= self.texts_of(source)
+            except InputError as error:
+                self._reporter.warn(f"The source {source.path} was not refreshed: {error}")
+                absent.append(source)
+        self._whole = self.sync(
+            texts, vetoes, self._whole, lambda name: any(holds(s, name, vetoes) for s in absent)
+        )
+        self.use(CountStore.tidy)
+
+    def texts_of(self, source: Source) -> dict[str, Text]:
+        from foreword.workspace.sources import items_of
+
+        items = items_of(Path(source.path), source.me, source.commits, self._reporter.warn)
+        return {item.name: Text(item.name, item.stamp, partial(_entry, item.read)) for item in items}
+
+    def apart_from(self, names: Collection[str], digests: Collection[str]) -> Snapshot | None:
+        """Its counts without the files that a workspace holds too, or copies of them; None if none are left."""
+        if not self.exists:
+            return None
+
+        def subtract(store: CountStore) -> Snapshot | None:
+            known = store.digests()
+            shared = {digest for name, digest in known.items() if name in names or digest in digests}
+            if (key := (store.revision, shared)) != self._rest[0]:
+                self._rest = (
+                    key,
+                    store.without(shared, self._whole)() if set(known.values()) - shared else None,
+                )
+            return self._rest[1]
+
+        return self.use(subtract)
+
+
+def holds(source: Source, name: str, vetoes: Vetoes) -> bool:
+    """Whether a stored text came from a source."""
+    path = vetoes.cleanse_name(source.path)
+    return name == path or (name.startswith(path) and name[len(path)] in "/\\#")
+
+
+def _entry(read: Callable[[], str]) -> Entry:
+    try:
+        return Entry("", Prose.of(read()))
+    except InputError as error:
+        return Entry("", None, str(error))

@@ -1,0 +1,56 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from click.testing import CliRunner
+
+from foreword.cli import main
+from foreword.workspace.base import load_base
+
+
+@pytest.fixture
+def notes(tmp_path):
+    (folder := tmp_path / "notes").mkdir()
+    (folder / "a.md").write_text("The quokka sleeps here. The quokka sleeps there. A wombat digs.")
+    return folder
+
+
+def export(folder, output, *options):
+    return CliRunner().invoke(
+        main, ["model", "export", "--workspace", str(folder), "-o", str(output), *options]
+    )
+
+
+def query(path, sql):
+    with closing(sqlite3.connect(path)) as database:
+        return database.execute(sql).fetchall()
+
+
+@pytest.mark.parametrize("name", ["m.arpa", "m.arpa.gz", "m.model"])
+def test_an_export_is_private_and_serves_as_a_base(notes, tmp_path, name):
+    result = export(notes, output := tmp_path / name)
+    assert result.exit_code == 0, result.output
+    assert "reveals the text" in result.stderr
+    assert output.stat().st_mode & 0o777 == 0o600
+    sleeps, digs = load_base(str(output)).after(["the", "quokka"]).of(["sleeps", "digs"])
+    assert sleeps > digs
+
+
+def test_tables_replace_an_older_file(notes, tmp_path):
+    (output := tmp_path / "m.sqlite").write_text("older")
+    assert export(notes, output, "--order", "2").exit_code == 0
+    assert query(output, "SELECT name FROM sqlite_master") == [("ngrams_1",), ("ngrams_2",)]
+    assert query(output, "SELECT w2, count FROM ngrams_2 WHERE w1 = 'the'") == [("quokka", 2)]
+    assert output.stat().st_mode & 0o777 == 0o600
+    assert sorted(tmp_path.iterdir()) == [output, notes]
+
+
+def test_an_empty_folder_leaves_the_older_file(notes, tmp_path):
+    (notes / "a.md").unlink()
+    (output := tmp_path / "m.arpa").write_text("older")
+    assert "Nothing is learnt" in export(notes, output).stderr
+    assert output.read_text() == "older"
+
+
+def test_a_missing_place_is_named(notes, tmp_path):
+    assert "is not a folder" in export(notes, tmp_path / "gone/m.db").stderr

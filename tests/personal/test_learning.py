@@ -1,0 +1,96 @@
+"""The personal corpus, as `foreword learn` builds it."""
+
+import json
+import random
+import shutil
+
+import pytest
+
+from support.client import eventually
+from support.prose import invent
+from support.stored import kept_bytes
+from support.writer import Writer
+
+DIARY = "We said hello to Quibblewick. I dreamt of velvet umbrellas.\n\n" * 5
+
+
+@pytest.fixture
+def diary(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("diary")
+    (folder / "june.md").write_text(DIARY)
+    return folder
+
+
+def test_a_source_counts_in_a_new_folder(run, writer, diary):
+    assert "Quibblewick" not in writer.offers("We said hello to Q|")
+    assert run("learn", diary).exit_code == 0
+    assert writer.offers("We said hello to Q|")[0] == "Quibblewick"
+
+
+def test_a_running_server_hears_of_a_source_and_of_its_removal(run, unready, tmp_path, diary):
+    unready.initialize(tmp_path)
+    assert "Quibblewick" not in unready.offers("Hello to Quib|")
+    run("learn", diary)
+    eventually(lambda: "Quibblewick" in unready.offers("Hello to Quib|"))
+    run("learn", "--remove", diary)
+    eventually(lambda: "Quibblewick" not in unready.offers("Hello to Quib|"))
+
+
+def test_sources_are_listed_and_refreshed(run, diary):
+    run("learn", diary)
+    (diary / "july.txt").write_text("Another day")
+    assert [row["texts"] for row in json.loads(run("learn", "--list", "--json").stdout)] == [1]
+    assert [row["texts"] for row in json.loads(run("learn", "--refresh", "--json").stdout)] == [2]
+
+
+@pytest.mark.parametrize("is_unplugged", [False, True])
+def test_a_removed_source_leaves_the_disk(run, diary, tmp_path, is_unplugged):
+    (other := tmp_path / "other.md").write_text(invent(random.Random(1), 100))
+    run("learn", diary, other)
+    assert b"quibblewick" in kept_bytes()
+    if is_unplugged:
+        shutil.rmtree(diary)
+        assert "not refreshed" in run("learn").stderr and b"quibblewick" in kept_bytes()
+    assert run("learn", "--remove", diary).exit_code == 0
+    assert not any(trace in kept_bytes() for trace in (b"quibblewick", b"velvet", diary.name.encode()))
+    assert b"lantern" in kept_bytes()
+
+
+def test_a_file_in_both_and_its_copies_count_once(run, writer, diary):
+    shared = writer.has_written("Zanzibar " * 3)
+    shutil.copy(shared, diary / "copy.md")
+    shutil.copy(diary / "june.md", diary / "june (copy).md")
+    run("learn", writer.root, diary)
+    assert writer.knowledge.usage("base").frequency("zanzibar") == 3
+    assert writer.knowledge.usage("base").frequency("quibblewick") == 5
+    shared.write_text("Zanzibar " * 4)
+    (diary / "copy.md").unlink()
+    assert Writer(writer.root).knowledge.usage("base").frequency("zanzibar") == 4
+
+
+def test_a_bad_source_is_refused_and_not_kept(run, tmp_path):
+    for path in tmp_path / "absent", tmp_path:
+        result = run("learn", path)
+        assert result.exit_code == 2 and str(path) in result.stderr
+    assert run("learn", "--list").stdout == "There are no personal sources.\n"
+
+
+def test_why_names_the_source_and_the_file(run, writer, diary):
+    run("learn", diary)
+    first = json.loads(run("why", "--workspace", writer.root, "--json", "hello to Quibblewick").stdout)[0]
+    assert first["text"] == "Quibblewick" and first["sources"]["personal"] > 0.9
+    assert first["files"] == [
+        {"source": "personal", "file": str(diary / "june.md"), "phrase": "hello to quibblewick", "count": 5}
+    ]
+
+
+def test_status_tells_what_was_learnt_and_where_it_is(run, writer, diary, foreword_home):
+    writer.has_written(invent(random.Random(1), 400), "a.md")
+    writer.has_written(invent(random.Random(2), 100), "b.md")
+    writer.has_written(b"\0\1\2" * 99, "bad.md")
+    run("learn", diary), run("index", writer.root), run("ban", "synergy")
+    status = json.loads(run("status", writer.root, "--json").stdout)
+    assert (status["learnt"], list(status["skipped"])) == (["a.md", "b.md"], ["bad.md"])
+    assert (status["sources"][0]["path"], status["banned"]) == (str(diary), ["synergy"])
+    assert sum(status["weights"].values()) == pytest.approx(1, abs=0.01)
+    assert status["bytes"] == next((foreword_home / "workspaces").iterdir()).stat().st_size

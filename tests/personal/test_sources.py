@@ -1,0 +1,246 @@
+import mailbox
+import os
+import struct
+import subprocess
+import tracemalloc
+import zipfile
+from email.message import EmailMessage
+
+import pytest
+
+from foreword.workspace import files
+from foreword.workspace.sources import archive, items_of
+from lmcore.errors import InputError
+from lmcore.text.prose import Prose
+
+ME, OTHER = "me@example.org", "some@example.org"
+DOCUMENT = "word/document.xml"
+
+
+@pytest.fixture(autouse=True)
+def no_git_settings(monkeypatch):
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+
+
+def items(path, me=(ME,), commits=False, warn=pytest.fail):
+    return list(items_of(path, me, commits, warn))
+
+
+def learnt(path, **options):
+    words = " ".join(word for item in items(path, **options) for word in Prose.of(item.read()).words)
+    return [sentence.strip() for sentence in words.replace("<s>", "").split("</s>")[:-1]]
+
+
+def zipped(path, parts, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(path, "w", method) as file:
+        for name, content in parts.items():
+            file.writestr(name, content)
+    return path
+
+
+def book(path, one, two):
+    package = """<package><manifest><item id="b" href="b.xhtml" media-type="application/xhtml+xml"/>
+        <item id="a" href="a%201.xhtml" media-type="application/xhtml+xml"/></manifest>
+        <spine><itemref idref="a"/><itemref idref="b"/><itemref idref="a"/></spine></package>"""
+    container = '<container><rootfile full-path="o/book.opf"/></container>'
+    parts = {"META-INF/container.xml": container, "o/book.opf": package, "o/b.xhtml": two, "o/a 1.xhtml": one}
+    return zipped(path, parts)
+
+
+def message(sender, body, subject="Re: theirs", **options):
+    mail = EmailMessage()
+    mail["From"], mail["Subject"] = sender, subject
+    mail.set_content(body, **options)
+    return mail
+
+
+def mbox(path, *messages):
+    box = mailbox.mbox(path)
+    for mail in messages:
+        box.add(mail)
+    box.close()
+    return path
+
+
+def git(folder, *arguments, author=ME, stdin=None):
+    command = ["git", "-C", folder, "-c", "user.name=Writer", "-c", f"user.email={author}", *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True, input=stdin).stdout.strip()
+
+
+def test_a_file_reads_as_in_a_workspace(tmp_path):
+    (path := tmp_path / "a.md").write_text("Some *fine* `code` here.")
+    [item] = items(tmp_path)
+    assert item.name == str(path)
+    assert Prose.of(item.read()) == files.read_entry(path, "").prose
+    assert items(path)[0].stamp == item.stamp
+    path.write_text("Other words.")
+    assert items(path)[0].stamp != item.stamp
+
+
+def test_links_and_pipes_are_left_alone(tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    (folder / "a.docx").symlink_to(zipped(tmp_path / "out.docx", {DOCUMENT: "<p/>"}))
+    (folder / "loop").symlink_to(folder)
+    for name in ("b.md", "c.odt", "d.mbox", "Sent"):
+        os.mkfifo(folder / name)
+    assert items(folder) == []
+    with pytest.raises(InputError, match="not a regular file"):
+        items(folder / "d.mbox")
+
+
+def test_an_unusable_source_is_refused(tmp_path):
+    with pytest.raises(InputError, match="does not exist"):
+        items(tmp_path / "gone")
+    (tmp_path / "a.pdf").write_text("%PDF")
+    with pytest.raises(InputError, match="not in a format"):
+        items(tmp_path / "a.pdf")
+    with pytest.raises(InputError, match="Git cannot read"):
+        items(tmp_path, commits=True)
+
+
+def test_docx(tmp_path):
+    body = """<w:document xmlns:w="w"><w:p><w:r><w:t>A ti</w:t></w:r> <w:r><w:t>tle</w:t></w:r></w:p>
+        <w:p><w:r><w:t>Kept</w:t><w:tab/><w:instrText>PAGE</w:instrText></w:r>
+        <w:del><w:r><w:delText>gone</w:delText></w:r></w:del><w:moveFrom><w:t>moved</w:t></w:moveFrom>
+        <w:ins><w:r><w:t>added</w:t></w:r></w:ins></w:p></w:document>"""
+    zipped(tmp_path / "a.docx", {DOCUMENT: body})
+    assert learnt(tmp_path) == ["a title", "kept added"]
+
+
+def test_odt(tmp_path):
+    body = """<office:text xmlns:office="o" xmlns:text="t">
+        <text:tracked-changes><text:p>gone</text:p></text:tracked-changes><text:h>A title</text:h>
+        <text:p>Kept<text:note><text:p>aside</text:p></text:note><text:s/><text:span>whole</text:span></text:p>
+        </office:text>"""
+    assert learnt(zipped(tmp_path / "a.odt", {"content.xml": body})) == ["a title", "kept whole"]
+
+
+def test_epub(tmp_path):
+    one = "<html><head><title>Book</title></head><body><p>First&nbsp;part</p></body></html>"
+    assert learnt(book(tmp_path / "a.epub", one, "<p>Second part</p>")) == ["first part", "second part"]
+
+
+def test_an_epub_with_entities_is_refused(tmp_path):
+    with pytest.raises(InputError, match="entities"):
+        learnt(book(tmp_path / "a.epub", '<!DOCTYPE p [<!ENTITY a "b">]><p>&a;</p>', "<p>Two</p>"))
+
+
+@pytest.mark.parametrize(
+    ("parts", "cause"),
+    [
+        ({DOCUMENT: '<!DOCTYPE t [<!ENTITY a "b">]><t>&a;</t>'}, "entities"),
+        ({DOCUMENT: '<!DOCTYPE t [<!ENTITY a "b">]><t>&a;</t>'.encode("utf-16")}, "entities"),
+        ({DOCUMENT: "<a>" * 1000}, "nested"),
+        ({DOCUMENT: '<a b="' + "c" * 3_000_000}, "overlong"),
+        ({DOCUMENT: "<a>"}, "damaged"),
+        ({"other": ""}, "damaged"),
+        ({f"{number}{'a' * 60_000}": "" for number in range(70)}, "too many files"),
+    ],
+)
+def test_a_bad_document_is_refused(tmp_path, parts, cause):
+    with pytest.raises(InputError, match=cause):
+        learnt(zipped(tmp_path / "a.docx", parts))
+
+
+@pytest.mark.parametrize(
+    ("method", "lies", "cause"),
+    [
+        (zipfile.ZIP_DEFLATED, False, "unpacks to more than 50 MB"),
+        (zipfile.ZIP_DEFLATED, True, "damaged"),
+        (zipfile.ZIP_BZIP2, True, "compressed in a way"),
+    ],
+)
+def test_a_huge_archive_is_refused_in_little_memory(tmp_path, method, lies, cause):
+    path = zipped(tmp_path / "a.docx", {DOCUMENT: b"<t>" + b"a" * archive.LARGEST_UNPACKED}, method)
+    if lies:
+        data = bytearray(path.read_bytes())
+        struct.pack_into("<I", data, data.rindex(b"PK\x01\x02") + 24, 100)
+        path.write_bytes(data)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match=cause):
+            learnt(path)
+        assert tracemalloc.get_traced_memory()[1] < 5_000_000
+    finally:
+        tracemalloc.stop()
+
+
+def test_only_the_writers_own_words_in_an_mbox(tmp_path):
+    own = message(f"Me <{ME.upper()}>", "> quoted\n\nFrom the café\n\n-- \nsigned\n", "My plan")
+    own.add_attachment("attached words")
+    others = message(OTHER, "not mine"), message(f'"{ME}" <{OTHER}>', "nor this")
+    mbox(tmp_path / "Sent", own, *others, message(ME, "Encoded words", cte="base64"))
+    assert learnt(tmp_path) == ["my plan", "from the café", "encoded words"]
+
+
+def test_html_mail(tmp_path):
+    html = """<p>My <b>own</b>\nwords</p><div>On 1 May 2020 at 10:00, some@example.org wrote:</div>
+        <blockquote>theirs<blockquote>older</blockquote>theirs</blockquote><p>More here<br>-- <br>signed</p>"""
+    assert learnt(mbox(tmp_path / "a.mbox", message(ME, html, subtype="html"))) == [
+        "my own words",
+        "more here",
+    ]
+
+
+def test_a_rewritten_mbox_does_not_yield_anothers_words(tmp_path):
+    [item] = items(path := mbox(tmp_path / "a.mbox", message(ME, "mine")))
+    path.unlink()
+    mbox(path, message(OTHER, "theirs"))
+    with pytest.raises(InputError, match="changed"):
+        item.read()
+
+
+def test_a_maildir_with_its_folders(tmp_path):
+    box = mailbox.Maildir(tmp_path / "mail")
+    box.add(message(OTHER, "not mine"))
+    box.add_folder("Sent").add(message(ME, "My words"))
+    os.mkfifo(tmp_path / "mail/cur/pipe")
+    assert learnt(tmp_path / "mail") == learnt(tmp_path) == ["my words"]
+
+
+def test_the_address_comes_from_git_or_is_asked_for(tmp_path):
+    path = mbox(tmp_path / "a.mbox", message(ME, "My words"))
+    with pytest.raises(InputError, match="--me ADDRESS"):
+        items(path, me=())
+    warnings = []
+    assert items(path, me=(OTHER,), warn=warnings.append) == []
+    assert "No mail" in warnings[0]
+    git(tmp_path, "init")
+    git(tmp_path, "config", "user.email", ME)
+    assert learnt(path, me=()) == ["my words"]
+
+
+def test_own_commits_without_merges(tmp_path):
+    git(tmp_path, "init", "-b", "main")
+    assert items(tmp_path, commits=True, warn=lambda _: None) == []
+    git(tmp_path, "commit", "--allow-empty", "-m", f"First change\n\nSigned-off-by: Writer <{ME}>")
+    git(tmp_path, "checkout", "-b", "side")
+    git(tmp_path, "commit", "--allow-empty", "-m", "Not mine", author=OTHER)
+    git(tmp_path, "checkout", "main")
+    git(tmp_path, "merge", "--no-ff", "side", "-m", "Joined together")
+    assert learnt(tmp_path, commits=True) == ["first change"]
+
+
+def test_a_repository_cannot_make_git_run_a_program(tmp_path):
+    (program := tmp_path / "program").write_text(f"#!/bin/sh\ntouch '{tmp_path}/ran'\n")
+    program.chmod(0o700)
+    git(tmp_path, "init")
+    tree, who = git(tmp_path, "write-tree"), f"Writer <{ME}> 1 +0000"
+    signature = "gpgsig -----BEGIN PGP SIGNATURE-----\n x\n -----END PGP SIGNATURE-----"
+
+    def point_at(parent=""):
+        text = f"tree {tree}\n{parent}author {who}\ncommitter {who}\n{signature}\n\nMy change\n"
+        commit = git(tmp_path, "hash-object", "-t", "commit", "-w", "--stdin", stdin=text)
+        (tmp_path / ".git/HEAD").write_text(commit)
+
+    point_at()
+    for name in ("gpg.program", "core.pager", "core.fsmonitor", "remote.origin.uploadpack"):
+        git(tmp_path, "config", name, program)
+    git(tmp_path, "config", "log.showSignature", "true")
+    assert learnt(tmp_path, commits=True) == ["my change"]
+    point_at(f"parent {'1' * 40}\n")
+    git(tmp_path, "config", "remote.origin.url", tmp_path)
+    git(tmp_path, "config", "remote.origin.promisor", "true")
+    items(tmp_path, commits=True, warn=lambda _: None)
+    assert not (tmp_path / "ran").exists()

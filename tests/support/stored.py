@@ -1,0 +1,36 @@
+"""Looking at what Foreword keeps on disk."""
+
+import os
+from contextlib import closing
+from pathlib import Path
+
+from foreword.workspace import home
+from foreword.workspace.decisions import Decisions
+from foreword.workspace.files import list_prose, read_entry
+from lmcore.counts.store import CountStore
+from lmcore.model import Tokens
+from lmcore.predict.knowledge import Knowledge
+
+
+def kept_bytes():
+    """Every file's name and content, in lower case. The cache is a link, and is not entered."""
+    paths = [Path(top, name) for top, _, names in os.walk(os.environ["FOREWORD_HOME"]) for name in names]
+    return b"".join(os.fsencode(path.name) + path.read_bytes() for path in paths).lower()
+
+
+def assert_equals_a_fresh_build(root):
+    vetoes, entries = Decisions().read().vetoes, {}
+    for name, (path, stamp) in list_prose(root).files.items():
+        entry = read_entry(path, stamp)
+        entries[name] = entry._replace(prose=vetoes.cleanse(entry.prose))
+    with closing(CountStore()) as fresh, closing(CountStore(home.model_file(root))) as stored:
+        fresh.update(entries)
+        assert stored.digests() == fresh.digests()
+        text = Tokens.of([token for _, tokens in fresh.texts() for token in tokens])
+        assert _described(stored.snapshot(), text) == _described(fresh.snapshot(), text)
+
+
+def _described(snapshot, text):
+    scores = Knowledge(snapshot).model.sources["workspace"].score(text).probabilities
+    frequencies = {word: snapshot.frequency(word) for word in snapshot.vocabulary}
+    return frequencies, snapshot.spellings.forms, scores.round(12).tolist()
