@@ -25,20 +25,22 @@ from lmcore.text.words import is_word
 
 _WORDS_PER_WRITER, _CANDIDATES, _HIDDEN = 3600, 24, 32
 _RATES, _BATCH, _DECAY = [0.01] * 5 + [0.003] * 3 + [0.0005] * 2, 256, 1e-4
+_LONGEST_PREFIX, _TAKEN = 9, 0.5
+"""How often a writer takes the right word when it is first. If always, typing on would count against it."""
 
 Example = tuple[Floats, Floats, int]
 """The candidates' rows; their probabilities, and last that of all other words; and which was right."""
 
 
 def examples(knowledge: Knowledge, words: list[str]) -> Iterator[Example]:
-    tokens = Tokens.of(words)
+    tokens, rng = Tokens.of(words), np.random.default_rng(1)
     for at, word in enumerate(words):
         if not is_word(word):
             continue
         history = tokens.history(at)
         prediction = knowledge.model.after(history)
         topic = Topic(knowledge.usage(knowledge.identifier.after(history)), prediction, history)
-        for prefix in (word[:size] for size in range(min(len(word) - 1, 5))):
+        for prefix in (word[:size] for size in range(min(len(word), _LONGEST_PREFIX))):
             candidates = list(filter(is_word, prediction.candidates(prefix, 12)))
             plain, beyond, rows = topic.signs(candidates, prefix)
             best = (-plain).argsort()[:_CANDIDATES]
@@ -54,8 +56,8 @@ def examples(knowledge: Knowledge, words: list[str]) -> Iterator[Example]:
                     chances / chances.sum(),
                     right,
                 )
-            if right == 0:
-                break  # The writer would have taken it.
+            if right == 0 and rng.random() < _TAKEN:
+                break
 
 
 def fit(found: list[Example]) -> list[Floats]:

@@ -37,6 +37,8 @@ def continuations(
             history.vocabulary, np.append(history.ids, history.vocabulary.add([forms[-1].lower()]))
         )
         token, step = _likeliest(model.after(history))
+        if token == HYPHEN and step > 1 / 2 and found and found[-1].text == text:
+            found.pop()  # Half a compound.
         if (chance := chance * step) < _LEAST_CHANCE or not (
             token in _MARKS or (is_word(token) and lexicon.welcome(token) == 1)
         ):

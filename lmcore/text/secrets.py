@@ -19,7 +19,7 @@ _VALUE = rf"[^\s{BREAK}]"
 _LABELLED = regex.compile(
     rf"""
       (?: {_PASSWORD} | {_KEY} ) ["'”]? {_GAP} (?: [:=] {_GAP} | (?:is|was) : {_GAP} ) \K [^\n{BREAK}]++
-    | (?: {_PASSWORD} | {_KEY} ) (?: \s+ (?:for|to) (?:\s+\w++){{1,3}} )? {_GAP} \s (?:is|was|ist) \s++ {_GAP} \K
+    | (?: {_PASSWORD} | {_KEY} ) (?: \s+ (?:for|to) (?:\s+\w++){{1,3}} )? [\s{SKIP}]++ (?:is|was|ist) \s++ {_GAP} \K
       (?: ["“] [^"”\n]{{1,80}}+ ["”]
         | {_VALUE}{{1,80}}? (?= [.,;] (?!{_VALUE}) | \s*+ (?!{_VALUE}) )  # The last word of its clause.
         | (?= \p{{L}}*+ [\d@\#$%&!] {_VALUE}*? \w | \p{{L}}++ \d ) {_VALUE}++
@@ -32,7 +32,7 @@ _LABELLED = regex.compile(
 _ARMOURED = re.compile(r"-----BEGIN [A-Z ]+-----.*?(?:-----END [A-Z ]+-----|\Z)", re.DOTALL)
 SHORTEST_KEY = 16
 _KEY_LETTERS = re.compile(
-    rf"(?<![A-Za-z0-9+/=_.-])[A-Za-z0-9+/=_.{SKIP}-]{{{SHORTEST_KEY - 1},}}[A-Za-z0-9=]"
+    rf"(?<![A-Za-z0-9+/=_.{SKIP}-])[A-Za-z0-9+/=_.{SKIP}-]{{{SHORTEST_KEY - 1},}}[A-Za-z0-9=]"
 )
 _CHANGE_OF_KIND = re.compile(r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])")
 _CHANGES_IN_A_KEY = 4

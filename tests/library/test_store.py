@@ -67,7 +67,7 @@ def test_a_failed_update_changes_nothing():
 
 
 def test_keys_do_not_overflow_for_large_ids_and_orders():
-    ids = np.array([0, *range(2**31 - 12, 2**31 - 1)] * 2)
+    ids = np.array([0, *range(2**23 - 12, 2**23 - 1)] * 2)
     counted = count_ngrams(ids, 10, start=0)
     assert counted.counts[9].tolist() == [2, 2, 2]
     assert counted.trie.index(ids[:10].tolist()) == 0

@@ -192,7 +192,8 @@ def test_a_branch_switch_of_a_thousand_files_while_typing(unready, tmp_path):
         switched = pool.submit(git, "switch", "Quibblewick")
 
         def has_caught_up():
-            assert (offers := unready.offers("Hello to |"))
+            offers = unready.offers("Hello to |")
+            assert offers
             return switched.done() and offers[0] == "Quibblewick" and "Zephyrine" not in offers
 
         eventually(has_caught_up)
@@ -225,7 +226,7 @@ def test_loops_links_and_pipes_neither_hang_nor_lead_outside(notes, tmp_path):
     (notes / "inner").mkdir()
     for name in "pipe.md", "inner/.gitignore", "inner/.ignore":
         os.mkfifo(notes / name)
-    for command in "index", "learn":
+    for command in "learn", "index":
         result = subprocess.run([*FOREWORD, command, notes], capture_output=True, timeout=30)
         assert b"ephyrine" not in kept_bytes() + result.stderr
-    assert b"quibblewick" in kept_bytes()
+    assert b"quibblewick" in kept_bytes() and b"links to a file outside" in result.stderr

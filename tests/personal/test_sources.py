@@ -5,6 +5,7 @@ import subprocess
 import tracemalloc
 import zipfile
 from email.message import EmailMessage
+from contextlib import suppress
 
 import pytest
 
@@ -242,5 +243,6 @@ def test_a_repository_cannot_make_git_run_a_program(tmp_path):
     point_at(f"parent {'1' * 40}\n")
     git(tmp_path, "config", "remote.origin.url", tmp_path)
     git(tmp_path, "config", "remote.origin.promisor", "true")
-    items(tmp_path, commits=True, warn=lambda _: None)
+    with suppress(InputError):  # Some versions of Git refuse the missing parent, and some pass over it.
+        items(tmp_path, commits=True, warn=lambda _: None)
     assert not (tmp_path / "ran").exists()

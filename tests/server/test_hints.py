@@ -74,15 +74,15 @@ def test_an_accepted_word_is_right_anywhere(puller):
     assert flagged(puller, "They did not recieve any money from us.") == []
 
 
-def test_a_word_used_three_times_is_meant(puller):
-    assert flagged(puller, f"{TYPO}\n" * 3) == []
+def test_a_habitual_misspelling_is_still_flagged(puller):
+    assert flagged(puller, f"{TYPO}\n" * 3) == ["recieve"] * 3
 
 
-def test_damaged_decisions_are_reported_and_left_alone(puller, foreword_home):
-    (path := foreword_home / "decisions.sqlite").write_text("not a database " * 20)
+def test_damaged_decisions_are_reported_and_set_aside(puller, foreword_home):
+    (foreword_home / "decisions.sqlite").write_text("not a database " * 20)
     assert flagged(puller, TYPO) == ["recieve"]
     assert puller.warning_about("decisions.sqlite")
-    assert path.read_text() == "not a database " * 20
+    assert next(foreword_home.glob("*.damaged-*")).read_text() == "not a database " * 20
 
 
 def test_a_command_with_the_wrong_arguments_is_refused(puller):

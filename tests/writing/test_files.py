@@ -44,13 +44,10 @@ def test_bad_files_are_named_with_their_cause_and_the_rest_is_learnt(writer, mon
 
 
 @pytest.mark.parametrize(
-    ("error", "cause"),
-    [
-        (FileNotFoundError(2, "gone"), "it does not exist"),
-        (PermissionError(13, "Permission denied"), "Permission denied"),
-    ],
+    ("error", "causes"),
+    [(FileNotFoundError(2, "gone"), []), (PermissionError(13, "denied"), ["it cannot be read (denied)."])],
 )
-def test_a_file_that_vanishes_or_cannot_be_read_is_skipped(writer, monkeypatch, error, cause):
+def test_a_file_that_vanishes_or_cannot_be_read_is_skipped(writer, monkeypatch, error, causes):
     read = files.Path.read_bytes
 
     def failing(path):
@@ -62,7 +59,7 @@ def test_a_file_that_vanishes_or_cannot_be_read_is_skipped(writer, monkeypatch, 
     writer.has_written("Lost", "bad.md")
     writer.has_written("Fine")
     assert writer.words == {"fine"}
-    assert "bad.md" in writer.warnings[0] and cause in writer.warnings[0]
+    assert [warning.partition("bad.md: ")[2] for warning in writer.warnings] == causes
 
 
 def test_only_what_changed_is_read_again(writer, monkeypatch):

@@ -30,7 +30,7 @@ def without_extra(monkeypatch):
 def test_a_german_folder_is_not_offered_english(writer, without_extra):
     writer.has_written(GERMAN)
     for typed in "|", "Wir gehen |", "Das ist w|", "Die th|":
-        assert {word.lower() for word in writer.offers(typed)} <= writer.words
+        assert set(" ".join(writer.offers(typed)).lower().split()) <= writer.words
     assert "Hund" in writer.offers("Wir gehen mit dem H|")
 
 

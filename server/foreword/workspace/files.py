@@ -19,6 +19,7 @@ LARGEST_FILE = 20_000_000
 """In bytes: about six times War and Peace."""
 MOST_ENTRIES = 200_000
 """A folder with more files and folders than this, ignored ones aside, is not a place of writing."""
+VANISHED = "it does not exist"
 _VENDORED = ["node_modules/", "vendor/", "third_party/", "site-packages/", "bower_components/", "*.egg-info/"]
 
 
@@ -82,7 +83,7 @@ def read_text(path: Path) -> str:
             raise InputError(f"it is larger than {LARGEST_FILE // 1_000_000} MB")
         return decode(path.read_bytes())
     except FileNotFoundError as error:
-        raise InputError("it does not exist") from error
+        raise InputError(VANISHED) from error
     except OSError as error:
         raise InputError(f"it cannot be read ({error.strerror})") from error
 

@@ -43,7 +43,7 @@ def reasons(workspace: Workspace, text: str) -> list[Reason]:
     offered = [
         s.text for s in Suggester().suggest(knowledge, Buffer(text, MARKDOWN), len(text)) if not s.is_phrase
     ]
-    found = []
+    found: list[Reason] = []
     for form in [text[start:], *offered]:
         parts = {
             name: weight * float(part.of([fold(form)])[0])

@@ -135,7 +135,9 @@ def load_settings(root: Path | None, editor: Sequence[Any] = ()) -> tuple[Settin
     apply(path := home.settings_file(), path, path.parent)
     for given in editor:
         apply("The editor's settings", given, root)
-    if root:
+    if root and not (root / FILE_NAME).resolve().is_relative_to(root.resolve()):
+        problems.append(f"{root / FILE_NAME} links to a file outside the workspace. Copy that file here.")
+    elif root:
         apply(root / FILE_NAME, root / FILE_NAME, root, confined=True)
     return Settings(**values), problems
 

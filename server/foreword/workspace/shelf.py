@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from foreword.workspace import home
+from foreword.workspace.files import VANISHED
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.store import CountStore, Entry
 from lmcore.errors import InputError
@@ -87,7 +88,9 @@ class Shelf:
                 self._reporter.progress(done, len(stale))
                 _, prose, problem = (text := named[name]).read()
                 batch[name] = Entry(text.stamp + vetoes.mark, prose and vetoes.cleanse(prose), problem)
-                if prose is None:
+                if problem == VANISHED:
+                    batch[name] = None  # As in a change of branch, which is no news to the writer.
+                elif prose is None:
                     self._reporter.warn(f"Skipped {text.label}: {problem}.")
                 elif (size := size + len(prose.words)) > _BATCH_TOKENS:
                     store.update(batch, vetoes.mark)
