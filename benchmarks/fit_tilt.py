@@ -3,12 +3,13 @@
     python -m benchmarks.fit_tilt DIR...
 
 Each folder is one writer's prose, other than that on which figures are reported. Some of its files are
-held out and predicted, both with the rest as the workspace and with none.
+held out and predicted, with the rest as the workspace, with a few pages, and with none.
 """
 
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +18,8 @@ import numpy as np
 from foreword.cli.workspace import opened
 from foreword.workspace.holding_out import hold_out
 from lmcore.arrays import Floats
+from lmcore.counts.store import CountStore, Entry
+from lmcore.counts.vocabulary import START
 from lmcore.model import Tokens
 from lmcore.predict.knowledge import PRIORS, Knowledge
 from lmcore.predict.topic import WEIGHTS, Topic
@@ -25,6 +28,7 @@ from lmcore.text.words import is_word
 
 _WORDS_PER_WRITER, _CANDIDATES, _HIDDEN = 3600, 24, 32
 _RATES, _BATCH, _DECAY = [0.01] * 5 + [0.003] * 3 + [0.0005] * 2, 256, 1e-4
+_SMALL_SHARES = 0.03, 0.15, 0.7
 _LONGEST_PREFIX, _TAKEN = 9, 0.5
 """How often a writer takes the right word when it is first. If always, typing on would count against it."""
 
@@ -42,7 +46,7 @@ def examples(knowledge: Knowledge, words: list[str]) -> Iterator[Example]:
         topic = Topic(knowledge.usage(knowledge.identifier.after(history)), prediction, history)
         for prefix in (word[:size] for size in range(min(len(word), _LONGEST_PREFIX))):
             candidates = list(filter(is_word, prediction.candidates(prefix, 12)))
-            plain, beyond, rows = topic.signs(candidates, prefix)
+            plain, beyond, rows, _ = topic.signs(candidates, prefix)
             best = (-plain).argsort()[:_CANDIDATES]
             right = next(
                 (place for place, index in enumerate(best) if candidates[index] == word), _CANDIDATES
@@ -100,6 +104,12 @@ def main() -> None:
         words = [word for text, syntax in texts for word in Prose.of(syntax.mask(text)).words]
         found += examples(knowledge, words)
         found += examples(replace(knowledge, written=None, trust=PRIORS), words[: len(words) // 3])
+        for share in _SMALL_SHARES:
+            cut = words.index(START, int(share * len(words)))
+            with closing(CountStore()) as store:
+                store.update({"": Entry("", Prose(words[:cut]))})
+                small = replace(knowledge, written=store.snapshot()).fitted()
+            found += examples(small, words[cut : cut + len(words) // 6])
     WEIGHTS.write_text(
         json.dumps([part.round(4).tolist() for part in fit(found)], separators=(",", ":")) + "\n"
     )

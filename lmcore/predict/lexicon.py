@@ -14,24 +14,7 @@ _FOREIGN = 0.001
 _DOUBTFUL = 0.05
 """For a word that only the base vouches for, such as a stranger's name without its capital."""
 _SPOKEN = frozenset(
-    {
-        "yeah",
-        "yep",
-        "yup",
-        "nope",
-        "uh",
-        "um",
-        "oh",
-        "ah",
-        "huh",
-        "hmm",
-        "wow",
-        "okay",
-        "gonna",
-        "wanna",
-        "gotta",
-    }
-    | {"kinda", "sorta", "lotta", "dunno", "guys", "ain't"}
+    "yeah yep yup nope uh um oh ah huh hmm wow okay gonna wanna gotta kinda sorta lotta dunno guys ain't".split()  # noqa: SIM905
 )
 """The English base was partly made from transcripts, and overrates these for writing."""
 

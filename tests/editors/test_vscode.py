@@ -206,6 +206,24 @@ def test_an_untitled_text_is_served_and_source_code_is_not(code):
     code.command("View: Revert and Close Editor")
 
 
+@pytest.mark.parametrize("title", ["Never Offer a Word", "Forget a Word"])
+def test_a_word_is_ruled_out_and_let_in_again(code, title):
+    def decide(command):
+        code.command(f"Foreword: {command}")
+        code.page.locator(".quick-input-widget", has_text="The word").locator("input.input").fill("zookeeper")
+        code.press("Enter")
+        code.wait(2)
+        code.clear()
+        code.type("to the zo")
+
+    decide(title)
+    code.until(lambda: "zone" in code.listed)
+    assert "zookeeper" not in code.listed
+    code.press("Escape")
+    decide("Offer a Word Again")
+    code.until(lambda: "zookeeper" in code.listed)
+
+
 def test_rebuilding_keeps_the_words(code):
     before = code.status
     code.command("Foreword: Learn the Folder Again")

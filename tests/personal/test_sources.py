@@ -4,8 +4,8 @@ import struct
 import subprocess
 import tracemalloc
 import zipfile
-from email.message import EmailMessage
 from contextlib import suppress
+from email.message import EmailMessage
 
 import pytest
 

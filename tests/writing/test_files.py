@@ -6,12 +6,23 @@ from contextlib import closing
 import pytest
 
 from foreword.workspace import files, folder
+from foreword.workspace.files import list_prose
 from support.prose import invent
 from support.writer import Writer
 
 
 def stored_bytes(writer):
     return b"".join(path.read_bytes() for path in writer.workspace.folder.path.parent.iterdir())
+
+
+def test_ignore_files_work_as_in_git(writer):
+    writer.has_written("\ufeff*.txt\r\n/top.md\r\nbad\\\r\nnotes/\r\n", "../.gitignore")
+    (writer.root.parent / ".git").mkdir()
+    writer.has_written("*.rst\n/here.md\n", ".gitignore")
+    writer.has_written("!kept.rst\n", "deep/.gitignore")
+    for name in "top.md", "here.md", "a.rst", "deep/here.md", "deep/kept.rst", "deep/b.rst":
+        writer.has_written("Hello.", name)
+    assert set(list_prose(writer.root).files) == {"top.md", "deep/here.md", "deep/kept.rst"}
 
 
 def test_ignored_hidden_and_vendored_files_are_not_learnt(writer):

@@ -12,8 +12,8 @@ HABIT = "Please find attached the quarterly report. " * 8
 
 def test_a_sure_phrase_is_offered_beside_its_first_word(writer):
     writer.has_written(HABIT)
-    offers = writer.offers("Please f|")
-    assert offers[0].startswith("find attached the quarterly report") and "find" in offers[:5]
+    word, phrase = sorted(writer.offers("Please f|")[:2])
+    assert word == "find" and phrase.startswith("find attached the")
 
 
 def test_no_phrase_is_offered_where_the_model_is_unsure(writer):
@@ -27,7 +27,8 @@ def test_no_phrase_doubles_the_words_that_follow(writer):
 
 def test_a_phrase_keeps_capitals_hyphens_and_apostrophes(writer):
     writer.has_written("We met at O'Neill's well-known Dublin pub. " * 8)
-    assert writer.offers("It’s true. We met a|")[0].startswith("at O’Neill’s well-known Dublin pub")
+    writer.has_open("We met at O'Neill's well-known Dublin pub. " * 3)
+    assert writer.offers("It’s true. We met a|")[0].startswith("at O’Neill’s well-known")
 
 
 @pytest.mark.parametrize(

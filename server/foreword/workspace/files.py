@@ -2,12 +2,10 @@
 
 import os
 import stat
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import rignore
-
+from foreword.workspace.walking import walk
 from lmcore.counts.store import Entry
 from lmcore.errors import InputError
 from lmcore.text.decoding import decode
@@ -17,10 +15,7 @@ from lmcore.text.prose import Prose
 
 LARGEST_FILE = 20_000_000
 """In bytes: about six times War and Peace."""
-MOST_ENTRIES = 200_000
-"""A folder with more files and folders than this, ignored ones aside, is not a place of writing."""
 VANISHED = "it does not exist"
-_VENDORED = ["node_modules/", "vendor/", "third_party/", "site-packages/", "bower_components/", "*.egg-info/"]
 
 
 @dataclass
@@ -31,15 +26,6 @@ class Listing:
     problems: list[str] = field(default_factory=list)
 
 
-def walk(root: Path, exclude: tuple[str, ...] = ()) -> Iterator[Path]:
-    """Everything under a folder that is not hidden, ignored, vendored or excluded."""
-    in_repository = any((folder / ".git").exists() for folder in (root, *root.resolve().parents))
-    overrides = [f"!{pattern}" for pattern in (*_VENDORED, *exclude)]
-    return iter(
-        rignore.walk(root, require_git=in_repository, read_parents_ignores=in_repository, overrides=overrides)
-    )
-
-
 def list_prose(root: Path, exclude: tuple[str, ...] = (), comments: bool = False) -> Listing:
     """Links are not followed, so nothing outside the folder is read."""
     if root in (Path.home().resolve(), Path(root.anchor)):
@@ -48,24 +34,13 @@ def list_prose(root: Path, exclude: tuple[str, ...] = (), comments: bool = False
         )
     if not root.is_dir():
         raise InputError(f"{root} is not a folder.")
-    paths = walk(root, exclude)
     listing = Listing(folders={root})
-    for _ in range(MOST_ENTRIES):
-        try:
-            path = next(paths, None)
-            if path is None:
-                return listing
-            status = path.lstat()
-        except FileNotFoundError:
-            continue
-        except OSError as error:
-            listing.problems.append(f"Skipped a folder: {error}")
-            continue
+    for path, status in walk(root, exclude, listing.problems.append):
         if stat.S_ISDIR(status.st_mode):
             listing.folders.add(path)
         elif stat.S_ISREG(status.st_mode) and syntax_for(path.name, comments=comments):
-            listing.files[name_of(path, root)] = path, _stamp(status)
-    raise InputError(f"{root} holds over {MOST_ENTRIES:,} files. Open a smaller folder, or set `exclude`.")
+            listing.files[name_of(path, root)] = path, stamp_of(status)
+    return listing
 
 
 def name_of(path: Path, root: Path) -> str:
@@ -95,5 +70,5 @@ def read_entry(path: Path, stamp: str) -> Entry:
         return Entry(stamp, None, str(error))
 
 
-def _stamp(status: os.stat_result) -> str:
+def stamp_of(status: os.stat_result) -> str:
     return f"{READER_VERSION}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"

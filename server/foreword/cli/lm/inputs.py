@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from foreword.cli.terminal import progress_bar, warn
-from foreword.workspace.files import walk
+from foreword.workspace.walking import walk
 from lmcore import Corpus, InputError, LanguageModel, load, read_sentences, tokenize
 from lmcore.formats.files import is_native
 from lmcore.scheme import SPACE, Unit
@@ -34,7 +34,7 @@ def files_in(texts: Sequence[Path], tokenized: bool) -> list[Path]:
     return [
         found
         for path in texts
-        for found in (sorted(filter(is_text, walk(path))) if path.is_dir() else [path])
+        for found in (sorted(filter(is_text, dict(walk(path)))) if path.is_dir() else [path])
     ]
 
 

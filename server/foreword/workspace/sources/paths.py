@@ -10,6 +10,7 @@ from foreword.workspace.sources.epub import read_epub
 from foreword.workspace.sources.item import Item, file_stamp, name_of
 from foreword.workspace.sources.mailboxes import is_maildir, is_mbox, mail_items
 from foreword.workspace.sources.office import read_docx, read_odt
+from foreword.workspace.walking import walk
 from lmcore.errors import InputError
 from lmcore.text.markup import syntax_for
 from lmcore.text.markup.plain import PLAIN
@@ -38,14 +39,7 @@ def _folder_items(root: Path, me: tuple[str, ...], warn: Callable[[str], None]) 
         warn(problem)
     maildirs = set(filter(is_maildir, listing.folders))
     found, mailboxes = dict(listing.files.values()), []
-    paths = files.walk(root)
-    for _ in range(files.MOST_ENTRIES):
-        try:
-            if (path := next(paths, None)) is None:
-                break
-            status = path.lstat()
-        except OSError:
-            continue  # The listing has told of it.
+    for path, status in walk(root):
         if maildirs and not maildirs.isdisjoint(path.parents):
             found.pop(path, None)
         elif path in maildirs or (stat.S_ISREG(status.st_mode) and is_mbox(path)):
