@@ -3,13 +3,16 @@
 import hmac
 from collections import Counter
 from dataclasses import dataclass
+from itertools import accumulate
 
 import regex
 
 from lmcore.text.prose import Prose
 from lmcore.text.words import CODE, fold
 
-_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
+_RUN = regex.compile(r"[^\s/\\#._-]+")
+"""A stretch of a file's name that could be one word."""
+_PIECE = regex.compile(r"[\p{L}\p{M}--ʼ]+|\d+|.", regex.V1)
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,18 @@ class Vetoes:
 
     def cleanse_name(self, name: str) -> str:
         """A file's name can spell a forgotten word too."""
-        if not self.forgotten:
-            return name
-        return _LETTERS.sub(
-            lambda m: f"[{int(self.digest(m[0])[:8], 16)}]" if self.forgets(fold(m[0])) else m[0], name
-        )
+        return _RUN.sub(self._cleanse_run, name) if self.forgotten else name
+
+    def _cleanse_run(self, run: regex.Match[str]) -> str:
+        """Digits and apostrophes may belong to a word ("r2d2") or stand beside it ("Ann2020")."""
+        pieces, kept, at = _PIECE.findall(run[0]), "", 0
+        while at < len(pieces):
+            spans = list(accumulate(pieces[at:])) if pieces[at][0].isalpha() else []
+            while spans and not self.forgets(fold(spans[-1])):
+                spans.pop()
+            kept += f"[{int(self.digest(spans[-1])[:8], 16)}]" if spans else pieces[at]
+            at += len(spans) or 1
+        return kept
 
 
 def _with_stem(word: str) -> set[str]:

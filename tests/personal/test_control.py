@@ -133,3 +133,23 @@ def test_an_idle_server_comes_to_rest(editor):
 
     assert editor.offers("We said |")
     eventually(rests)
+
+
+@pytest.mark.parametrize(
+    ("word", "name", "trace"),
+    [
+        ("O'Brienna", "O'Brienna.md", b"brienna"),
+        ("O'Brienna", "to 'O’Brienna’s' aunt.md", b"brienna"),
+        ("agent007x", "agent007x.md", b"agent007"),
+        ("agent007x", "2020agent007x2_notes.md", b"agent007"),
+        ("Zephyrine", "Zephyrine2020/d'Zephyrine.md", b"ephyrine"),
+        ("col·lecció", "col·lecció.md", b"lecci"),
+    ],
+)
+def test_a_forgotten_word_leaves_the_names_of_files(run, writer, word, name, trace):
+    writer.has_written("Fine weather.", name)
+    run("index", writer.root), run("learn", writer.root)
+    assert trace in kept_bytes()
+    assert run("forget", word).exit_code == 0
+    assert trace not in kept_bytes()
+    assert writer.words == {"fine", "weather"} and trace not in kept_bytes()
