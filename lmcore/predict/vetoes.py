@@ -13,6 +13,22 @@ from lmcore.text.words import CODE, fold
 _RUN = regex.compile(r"[^\s/\\#._-]+")
 """A stretch of a file's name that could be one word."""
 _PIECE = regex.compile(r"[\p{L}\p{M}--ʼ]+|\d+|.", regex.V1)
+_CONTRACTED = {
+    "it",
+    "he",
+    "she",
+    "let",
+    "that",
+    "there",
+    "here",
+    "what",
+    "who",
+    "where",
+    "when",
+    "how",
+    "why",
+}
+"""With "'s", these make a word of their own and no possessive."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +78,12 @@ class Vetoes:
         return kept
 
 
+def stem(word: str) -> str:
+    """A folded word without the ending of a possessive."""
+    owner = word.removesuffix("'s")
+    return word if owner in _CONTRACTED else owner
+
+
 def _with_stem(word: str) -> set[str]:
     """What is decided of a name holds for its possessive too."""
-    return {word, word.partition("'")[0]} if word.endswith("'s") else {word}
+    return {word, stem(word)}

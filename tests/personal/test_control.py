@@ -153,3 +153,20 @@ def test_a_forgotten_word_leaves_the_names_of_files(run, writer, word, name, tra
     assert run("forget", word).exit_code == 0
     assert trace not in kept_bytes()
     assert writer.words == {"fine", "weather"} and trace not in kept_bytes()
+
+
+@pytest.mark.parametrize("name", ["Zorblat", "O'Brienna"])
+def test_a_name_and_its_possessive_are_forgotten_and_freed_together(run, writer, name):
+    writer.has_written(f"{name} came. {name}'s hat.")
+    for forgotten, freed in (f"{name}’s", name), (name, f"{name}'s"):
+        run("forget", forgotten)
+        assert writer.words == {"came", "hat"}
+        assert run("unban", freed).stdout == f"{freed}: back to normal.\n"
+        assert writer.words == {"came", "hat", name.lower(), f"{name.lower()}'s"}
+        assert run("unban", freed).stdout == f"{freed}: was not banned or forgotten.\n"
+
+
+def test_a_contraction_is_no_possessive(run, writer):
+    writer.has_written("It's late. Let it be.")
+    run("forget", "it's"), run("unban", "it")
+    assert writer.words == {"late", "let", "it", "be"}

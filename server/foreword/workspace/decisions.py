@@ -18,7 +18,7 @@ from lmcore.counts.ledger import DamageError
 from lmcore.counts.schema import transaction
 from lmcore.errors import InputError
 from lmcore.hints.hint import Hint
-from lmcore.predict.vetoes import Vetoes
+from lmcore.predict.vetoes import Vetoes, stem
 from lmcore.text.words import fold, is_plain_word
 
 T = TypeVar("T")
@@ -56,6 +56,9 @@ class Decided:
     accepted: frozenset[str] = frozenset()
     sources: tuple[Source, ...] = ()
 
+    def speaks_of(self, word: str) -> bool:
+        return self.vetoes.rules_out(word) or word in self.accepted
+
     def dismisses(self, hint: Hint) -> bool:
         return bool(self.dismissed) and self.vetoes.digest(f"{hint.kind} {hint.context}") in self.dismissed
 
@@ -83,7 +86,7 @@ class Decisions:
         self._change(lambda old: replace(old, vetoes=replace(old.vetoes, banned=old.vetoes.banned | banned)))
 
     def forget(self, words: Iterable[str]) -> None:
-        gone = list(map(_one_word, words))
+        gone = [stem(_one_word(word)) for word in words]
 
         def change(old: Decided) -> Decided:
             return replace(
@@ -96,19 +99,22 @@ class Decisions:
         self._change(change, erases=True)
 
     def unban(self, words: Iterable[str]) -> set[str]:
-        """Returns those of which something had been decided."""
-        named, before = {word: as_accepted(word) for word in words}, self.read()
+        """A name and its possessive are freed together. Returns the words for which this changed anything."""
+        named, before = {word: _with_possessive(as_accepted(word.strip())) for word in words}, self.read()
 
         def change(old: Decided) -> Decided:
-            freed, vetoes = set(named.values()), old.vetoes
+            freed, vetoes = set[str]().union(*named.values()), old.vetoes
             vetoes = Vetoes(
                 vetoes.banned - freed, vetoes.forgotten - set(map(vetoes.digest, freed)), vetoes.salt
             )
             return replace(old, vetoes=vetoes, accepted=old.accepted - freed)
 
         self._change(change)
+        after = self.read()
         return {
-            word for word, form in named.items() if before.vetoes.rules_out(form) or form in before.accepted
+            word
+            for word, forms in named.items()
+            if any(before.speaks_of(form) and not after.speaks_of(form) for form in forms)
         }
 
     def add_sources(self, sources: Collection[Source]) -> None:
@@ -226,6 +232,11 @@ def _one_word(text: str) -> str:
     if not is_plain_word(word := fold(text.strip())):
         raise InputError(f"{text!r} is not one word. Give each word by itself, without spaces or hyphens.")
     return word
+
+
+def _with_possessive(word: str) -> set[str]:
+    owner = stem(word)
+    return {form for form in (word, owner, f"{owner}'s") if stem(form) == owner}
 
 
 def as_accepted(word: str) -> str:
