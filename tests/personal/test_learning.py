@@ -3,6 +3,7 @@
 import json
 import random
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -94,3 +95,38 @@ def test_status_tells_what_was_learnt_and_where_it_is(run, writer, diary, forewo
     assert (status["sources"][0]["path"], status["banned"]) == (str(diary), ["synergy"])
     assert sum(status["weights"].values()) == pytest.approx(1, abs=0.01)
     assert status["bytes"] == next((foreword_home / "workspaces").iterdir()).stat().st_size
+
+
+@pytest.mark.parametrize(
+    ("settings", "pattern"),
+    [
+        ("{home}", "private/"),
+        ("{top}/source", "/inner/private"),
+        ("{top}/source/inner", "/private/*"),
+        ("{top}", "source/inner/private/"),
+    ],
+    ids=["the user's", "its own", "a workspace within", "a workspace around"],
+)
+def test_what_is_excluded_stays_out_of_a_source(run, tmp_path, foreword_home, settings, pattern):
+    (private := tmp_path / "source/inner/private").mkdir(parents=True)
+    (private / "june.md").write_text(DIARY)
+    (private.parent / "open.md").write_text("Lantern")
+    run("learn", tmp_path / "source")
+    assert b"quibblewick" in kept_bytes()
+    (private / "sealed.docx").write_text("Not an archive")
+    Path(settings.format(home=foreword_home, top=tmp_path), "foreword.toml").write_text(
+        f'exclude = ["{pattern}"]'
+    )
+    assert run("learn").stderr == ""
+    assert b"quibblewick" not in kept_bytes() and b"lantern" in kept_bytes()
+
+
+def test_an_excluded_folder_is_learnt_if_it_is_named(run, writer):
+    writer.has_written('exclude = ["old/"]', "foreword.toml")
+    run("learn", writer.has_written(DIARY, "old/june.md").parent)
+    assert b"quibblewick" in kept_bytes()
+
+
+def test_bad_settings_of_a_source_are_named(run, diary):
+    (diary / "foreword.toml").write_text('exclude = "june.md"')
+    assert "exclude must be a list" in run("learn", diary).stderr

@@ -26,14 +26,18 @@ class Listing:
     problems: list[str] = field(default_factory=list)
 
 
-def list_prose(root: Path, exclude: tuple[str, ...] = (), comments: bool = False) -> Listing:
-    """Links are not followed, so nothing outside the folder is read."""
+def ensure_searchable(root: Path) -> None:
     if root in (Path.home().resolve(), Path(root.anchor)):
         raise InputError(
             f"{root} is not learnt, as that would search all your files. Open a folder inside it."
         )
     if not root.is_dir():
         raise InputError(f"{root} is not a folder.")
+
+
+def list_prose(root: Path, exclude: tuple[str, ...] = (), comments: bool = False) -> Listing:
+    """Links are not followed, so nothing outside the folder is read."""
+    ensure_searchable(root)
     listing = Listing(folders={root})
     for path, status in walk(root, exclude, listing.problems.append):
         if stat.S_ISDIR(status.st_mode):

@@ -25,6 +25,7 @@ _VENDORED = ["node_modules/", "vendor/", "third_party/", "site-packages/", "bowe
 class _Rules(NamedTuple):
     folder: str
     patterns: GitIgnoreSpec
+    cause: str
 
     def ignores(self, path: str) -> bool | None:
         """None if no pattern speaks of it. A folder's path ends in a slash."""
@@ -32,12 +33,22 @@ class _Rules(NamedTuple):
 
 
 def walk(
-    root: Path, exclude: Iterable[str] = (), warn: Callable[[str], None] = lambda message: None
+    root: Path,
+    exclude: Iterable[str] = (),
+    warn: Callable[[str], None] = lambda message: None,
+    *,
+    excluded_by: Callable[[Path], Iterable[str]] = lambda folder: (),
+    pass_over: Callable[[os.DirEntry[str], str], None] = lambda entry, cause: None,
 ) -> Iterator[tuple[Path, os.stat_result]]:
-    excluded = _rules(root, [*_VENDORED, *exclude])
-    waiting, count = [(root, _inherited(root))], 0
+    """`excluded_by` gives the patterns of any folder above or below. `pass_over` hears of all that rules leave out."""
+    above = (_rules(folder, excluded_by(folder), "excluded") for folder in root.parents)
+    firm = [_rules(root, exclude, "excluded"), _rules(root, _VENDORED, "vendored")]
+    firm += [rules for rules in above if rules.patterns and not rules.ignores(f"{root}/")]
+    waiting, count = [(root, firm, _inherited(root))], 0
     while waiting:
-        folder, outer = waiting.pop()
+        folder, firm, outer = waiting.pop()
+        if folder != root and (patterns := excluded_by(folder)):
+            firm = [_rules(folder, patterns, "excluded"), *firm]
         nearest_first = [*_read(folder, *IGNORE_FILES), *outer]
         try:
             entries = [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
@@ -47,8 +58,8 @@ def walk(
             continue
         for entry in entries:
             is_folder = entry.is_dir(follow_symlinks=False)
-            verdicts = (rules.ignores(entry.path + "/" * is_folder) for rules in (excluded, *nearest_first))
-            if next((verdict for verdict in verdicts if verdict is not None), False):
+            if cause := _cause_to_omit(entry.path + "/" * is_folder, (*firm, *nearest_first)):
+                pass_over(entry, cause)
                 continue
             if (count := count + 1) > MOST_ENTRIES:
                 raise InputError(
@@ -56,7 +67,14 @@ def walk(
                 )
             with suppress(OSError):
                 yield (path := folder / entry.name), entry.stat(follow_symlinks=False)
-                waiting += [(path, nearest_first)] * is_folder
+                waiting += [(path, firm, nearest_first)] * is_folder
+
+
+def _cause_to_omit(path: str, ranked: Iterable[_Rules]) -> str | None:
+    for rules in ranked:
+        if (verdict := rules.ignores(path)) is not None:
+            return rules.cause if verdict else None
+    return None
 
 
 def _inherited(root: Path) -> list[_Rules]:
@@ -80,9 +98,9 @@ def _read(folder: Path, *names: str | Path) -> list[_Rules]:
     return found
 
 
-def _rules(folder: Path, lines: Iterable[str]) -> _Rules:
+def _rules(folder: Path, lines: Iterable[str], cause: str = "ignored") -> _Rules:
     patterns: list[Any] = []
     for line in lines:
         with suppress(ValueError):  # As in Git, a pattern that makes no sense matches nothing.
             patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-    return _Rules(str(folder), GitIgnoreSpec(patterns, backend="simple"))
+    return _Rules(str(folder), GitIgnoreSpec(patterns, backend="simple"), cause)

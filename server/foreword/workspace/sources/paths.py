@@ -1,11 +1,13 @@
 """Telling what a file or folder holds, and listing its texts."""
 
+import os
 import stat
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from foreword.workspace import files
+from foreword.workspace.settings import FILE_NAME, load_settings
 from foreword.workspace.sources.epub import read_epub
 from foreword.workspace.sources.item import Item, file_stamp, name_of
 from foreword.workspace.sources.mailboxes import is_maildir, is_mbox, mail_items
@@ -34,27 +36,43 @@ def path_items(path: Path, me: tuple[str, ...], warn: Callable[[str], None]) -> 
 
 
 def _folder_items(root: Path, me: tuple[str, ...], warn: Callable[[str], None]) -> Iterator[Item]:
-    listing = files.list_prose(root)
-    for problem in listing.problems:
-        warn(problem)
-    maildirs = set(filter(is_maildir, listing.folders))
-    found, mailboxes = dict(listing.files.values()), []
-    for path, status in walk(root):
+    entries = _entries(root, warn)
+    maildirs = {path for path, status in entries if stat.S_ISDIR(status.st_mode) and is_maildir(path)}
+    mailboxes = []
+    for path, status in entries:
+        is_file = stat.S_ISREG(status.st_mode)
         if maildirs and not maildirs.isdisjoint(path.parents):
-            found.pop(path, None)
-        elif path in maildirs or (stat.S_ISREG(status.st_mode) and is_mbox(path)):
+            continue
+        if path in maildirs or (is_file and is_mbox(path)):
             mailboxes.append(path)
-        elif stat.S_ISREG(status.st_mode) and _is_document(path):
-            found[path] = file_stamp(status)
-    yield from (_item(path, stamp) for path, stamp in sorted(found.items()))
+        elif is_file and (syntax_for(path.name) or is_document(path)):
+            yield _item(path, file_stamp(status))
     if mailboxes:
         try:
-            yield from mail_items(root, sorted(mailboxes), me, warn)
+            yield from mail_items(root, mailboxes, me, warn)
         except InputError as error:
             warn(f"Skipped the mail in {root}. {error}")
 
 
-def _is_document(path: Path) -> bool:
+def _entries(root: Path, warn: Callable[[str], None]) -> list[tuple[Path, os.stat_result]]:
+    """What a workspace excludes stays out, whether that workspace is this folder, within it or around it."""
+    files.ensure_searchable(root)
+    problems: list[str] = []
+
+    def exclude(folder: Path) -> tuple[str, ...]:
+        if folder != root and not os.path.isfile(folder / FILE_NAME):
+            return ()
+        settings, found = load_settings(folder)
+        problems.extend(found)
+        return settings.exclude
+
+    entries = sorted(walk(root, exclude(root), problems.append, excluded_by=exclude))
+    for problem in dict.fromkeys(problems):
+        warn(problem)
+    return entries
+
+
+def is_document(path: Path) -> bool:
     return path.suffix.lower() in _DOCUMENTS and not path.name.startswith(_WORD_LOCK)
 
 
