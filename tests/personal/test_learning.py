@@ -130,3 +130,22 @@ def test_an_excluded_folder_is_learnt_if_it_is_named(run, writer):
 def test_bad_settings_of_a_source_are_named(run, diary):
     (diary / "foreword.toml").write_text('exclude = "june.md"')
     assert "exclude must be a list" in run("learn", diary).stderr
+
+
+def test_erasing_names_the_source_that_still_holds_the_text(run, writer, diary):
+    note = writer.has_written(DIARY, "inner/june.md")
+    run("index", writer.root), run("learn", diary)
+    assert run("reset", writer.root).stderr == ""
+    run("learn", writer.root, note)
+    for command in ("reset", writer.root), ("reset", note.parent), ("learn", "--remove", note):
+        [warning] = run(*command).stderr.splitlines()
+        assert f"`foreword learn --remove {writer.root}`" in warning
+    run("learn", note)
+    assert f"source {note} still holds" in run("learn", "--remove", writer.root).stderr
+    assert run("learn", "--remove", note).stderr == ""
+
+
+def test_a_missing_source_names_the_way_to_erase_it(run, diary):
+    run("learn", note := (diary / "june.md").rename(diary / "in june.md"))
+    note.unlink()
+    assert f"`foreword learn --remove '{note}'`" in run("learn").stderr

@@ -1,5 +1,6 @@
 """The commands by which a writer sees, corrects and erases what is known."""
 
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
@@ -81,6 +82,9 @@ def reset(folder: Path | None, everything: bool, yes: bool) -> None:
     """
     from foreword.workspace import erasing, home
     from foreword.workspace.decisions import Decisions
+    from foreword.workspace.personal import Personal
+    from foreword.workspace.shelf import Reporter
+    from lmcore.errors import InputError
 
     if everything and folder:
         raise Failure("Give either a folder or --all, not both.")
@@ -90,11 +94,17 @@ def reset(folder: Path | None, everything: bool, yes: bool) -> None:
         Decisions(warn).clear()
         erasing.reset(home.stores())
         say("Erased everything but your settings and the base.")
-    elif (store := home.model_file(folder := folder or Path.cwd().resolve())).exists():
+        return
+    if (store := home.model_file(folder := folder or Path.cwd().resolve())).exists():
         erasing.reset([store])
         say(f"Erased the model of {folder}.")
     else:
         say(f"There is no model of {folder}. `foreword reset --all` erases every model.")
+    with closing(Personal(Reporter(warn))) as personal:
+        try:
+            personal.tell_what_remains(folder, Decisions(warn).read())
+        except InputError as error:
+            warn(f"A personal source may still hold its text. {error}")
 
 
 @click.command()

@@ -57,6 +57,8 @@ def learn(
         if not only_list:
             with progress_bar("Learning") as reporter.progress:
                 personal.learn(decided.sources, decided.vetoes)
+        for path in paths if remove else ():
+            personal.tell_what_remains(path, decided)
         described = describe_sources(personal, decided)
     if as_json:
         say_json(described)

@@ -1,11 +1,12 @@
 """The personal corpus: sources that the user added, which count in every workspace."""
 
+import shlex
 from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
 from foreword.workspace import home
-from foreword.workspace.decisions import Source
+from foreword.workspace.decisions import Decided, Source
 from foreword.workspace.shelf import Reporter, Shelf, Text
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.store import CountStore, Entry
@@ -30,7 +31,10 @@ class Personal(Shelf):
             try:
                 texts |= self.texts_of(source)
             except InputError as error:
-                self._reporter.warn(f"The source {source.path} was not refreshed: {error}")
+                self._reporter.warn(
+                    f"The source {source.path} was not refreshed: {error} What was learnt from it is kept; "
+                    f"{_removal(source)} erases it."
+                )
                 absent.append(source)
         self._whole = self.sync(
             texts, vetoes, self._whole, lambda name: any(holds(s, name, vetoes) for s in absent)
@@ -42,6 +46,17 @@ class Personal(Shelf):
 
         items = items_of(Path(source.path), source.me, source.commits, self._reporter.warn)
         return {item.name: Text(item.name, item.stamp, partial(_entry, item.read)) for item in items}
+
+    def tell_what_remains(self, erased: Path, decided: Decided) -> None:
+        """Name each source that holds text from a file or folder which the user takes to be erased."""
+        learnt = self.use(CountStore.digests) if self.exists else {}
+        names = [name for name in learnt if holds(Source(str(erased)), name, decided.vetoes)]
+        for source in decided.sources:
+            if any(holds(source, name, decided.vetoes) for name in names):
+                self._reporter.warn(
+                    f"The personal source {source.path} still holds text from {erased}. "
+                    f"{_removal(source)} erases that source."
+                )
 
     def apart_from(self, names: Collection[str], digests: Collection[str]) -> Snapshot | None:
         """Its counts without the files that a workspace holds too, or copies of them; None if none are left."""
@@ -64,7 +79,13 @@ class Personal(Shelf):
 def holds(source: Source, name: str, vetoes: Vetoes) -> bool:
     """Whether a stored text came from a source."""
     path = vetoes.cleanse_name(source.path)
-    return name == path or (name.startswith(path) and name[len(path)] in "/\\#")
+    if source.commits:
+        return name.startswith(f"{path}#")
+    return name == path or name.startswith((f"{path}/", f"{path}\\", f"{path}#"))
+
+
+def _removal(source: Source) -> str:
+    return f"`foreword learn --remove {shlex.quote(source.path)}`"
 
 
 def _entry(read: Callable[[], str]) -> Entry:
