@@ -174,6 +174,18 @@ def test_decisions_from_a_newer_release_are_refused_untouched(run):
     assert kept_bytes() == before
 
 
+def test_reset_erases_the_models_beside_decisions_from_a_newer_release(run, notes):
+    run("index", notes), run("learn", notes)
+    with closing(sqlite3.connect(home.decisions_file())) as db:
+        db.execute("PRAGMA user_version = 999")
+    before = home.decisions_file().read_bytes()
+    result = run("reset", notes)
+    assert result.exit_code == 0 and "may still hold" in result.stderr
+    result = run("reset", "--all", "--yes")
+    assert result.exit_code == 2 and "models are erased, but not your decisions" in result.stderr
+    assert b"quibblewick" not in kept_bytes() and home.decisions_file().read_bytes() == before
+
+
 def test_a_branch_switch_of_a_thousand_files_while_typing(unready, tmp_path):
     def git(*arguments):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]

@@ -91,8 +91,7 @@ def reset(folder: Path | None, everything: bool, yes: bool) -> None:
     if everything:
         if not yes:
             click.confirm("Erase all models, sources, banned words and dismissed hints?", abort=True)
-        Decisions(warn).clear()
-        erasing.reset(home.stores())
+        erasing.reset_all(Decisions(warn))
         say("Erased everything but your settings and the base.")
         return
     if (store := home.model_file(folder := folder or Path.cwd().resolve())).exists():

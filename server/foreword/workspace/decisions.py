@@ -132,9 +132,11 @@ class Decisions:
         )
 
     def clear(self) -> None:
-        self._change(lambda old: Decided(Vetoes(salt=old.vetoes.salt)), erases=True)
-        for aside in self.path.parent.glob(f"{self.path.name}.damaged-*"):
-            aside.unlink()
+        try:
+            self._change(lambda old: Decided(Vetoes(salt=old.vetoes.salt)), erases=True)
+        finally:
+            for aside in self.path.parent.glob(f"{self.path.name}.damaged-*"):
+                aside.unlink()
 
     def _change(self, change: Callable[[Decided], Decided], erases: bool = False) -> None:
         def work(db: Database) -> None:

@@ -23,6 +23,18 @@ def reset(stores: Iterable[Path]) -> None:
     _erase(stores, lambda store: store.update(dict.fromkeys(store.stamps())))
 
 
+def reset_all(decisions: Decisions) -> None:
+    """The sources go first, lest a running server learn them again. The models go whatever becomes of that."""
+    try:
+        decisions.clear()
+    except InputError as error:
+        reset(home.stores())
+        raise InputError(
+            f"The models are erased, but not your decisions. {error} To erase them, delete that file."
+        ) from error
+    reset(home.stores())
+
+
 def _erase(stores: Iterable[Path], change: Callable[[CountStore], None]) -> None:
     def work(store: CountStore) -> None:
         change(store)
