@@ -84,6 +84,12 @@ def test_an_input_is_never_overwritten(run, notes):
     assert (notes / "slip.md").read_text() == before
 
 
+def test_only_a_report_is_replaced(run, notes):
+    (notes / "other.md").write_text("My only copy.")
+    assert "is not a report" in run("report", "slip.md", "-o", "other.md").stderr
+    assert (notes / "other.md").read_text() == "My only copy."
+
+
 def test_nothing_is_written_unasked(run, notes):
     before = set(notes.iterdir())
     for arguments in ["."], ["gone.md", "-o", "a.html"], [".", "-o", "gone/a.html"]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from foreword.cli.overwriting import is_model, refuse_to_replace
 from foreword.cli.terminal import Failure, say, warn
 from foreword.cli.workspace import folder_option, learnt
 
@@ -60,6 +61,7 @@ def export(output: Path, folder: Path, personal: bool, order: int) -> None:
         raise Failure(f"{output.parent} is not a folder. Create it, or choose another place.")
     if output.exists() and not output.is_file():
         raise Failure(f"{output} is not a regular file. Choose another name.")
+    refuse_to_replace(output, "model", is_model)
     with learnt(folder, to_predict=False) as workspace:
         sentences = iter(workspace.sentences(personal))
         if (first := next(sentences, None)) is None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from foreword.cli.check import source_options
+from foreword.cli.overwriting import refuse_to_replace
 from foreword.cli.terminal import Failure, say
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ def report(
     ]
     if any(_is_read_from(source, output) for source in sources):
         raise Failure(f"{output} is one of the texts to report on. Give -o another name.")
+    refuse_to_replace(output, "report", is_report)
     assessments = [
         assess(source.name, buffer, source.path, proofreader)
         for source, buffer, proofreader in batch.read(sources)
