@@ -149,3 +149,34 @@ def test_a_missing_source_names_the_way_to_erase_it(run, diary):
     run("learn", note := (diary / "june.md").rename(diary / "in june.md"))
     note.unlink()
     assert f"`foreword learn --remove '{note}'`" in run("learn").stderr
+
+
+def evaluated(run, writer):
+    return json.loads(run("evaluate", writer.root, "--json", "--words", "30").stdout)
+
+
+def test_evaluate_heeds_the_personal_corpus_and_the_vetoes(run, writer, diary):
+    for day in "Monday", "Friday":
+        writer.has_written(f"We said hello to Quibblewick. I dreamt of velvet umbrellas on {day}.")
+    alone = evaluated(run, writer)
+    run("learn", diary)
+    helped = evaluated(run, writer)
+    assert helped["shares"]["personal"] > 0 and helped["perplexity"] < alone["perplexity"]
+    run("ban", "Quibblewick")
+    assert evaluated(run, writer)["saved_at_5"] < helped["saved_at_5"]
+    run("forget", "Quibblewick")
+    assert evaluated(run, writer)["oov"] == helped["oov"] + 1
+
+
+def test_evaluate_does_not_learn_its_texts_from_the_personal_corpus(run, writer, tmp_path):
+    notes = [writer.has_written(invent(random.Random(seed), 20)) for seed in range(4)]
+    run("learn", writer.root)
+    (copies := tmp_path / "copies").mkdir()
+    for note in notes:
+        note.write_text(note.read_text() + " More.")
+        (copies / note.name).write_text(note.read_text().replace("More", "MORE"))
+    with_older_versions = evaluated(run, writer)
+    run("learn", "--remove", writer.root)
+    alone = evaluated(run, writer)
+    run("learn", copies)
+    assert with_older_versions == evaluated(run, writer) == alone

@@ -25,6 +25,7 @@ def evaluate(folder: Path, words: int, as_json: bool) -> None:
 
     with opened(folder) as workspace, progress_bar("Typing") as progress:
         workspace.load_general()
+        workspace.load_decisions()
         knowledge, texts = hold_out(workspace, words)
         result = typing.evaluate(knowledge, texts, progress)
     if as_json:

@@ -1,11 +1,14 @@
 """A workspace in; a model of most of its files, and the texts that were left out, out. Nothing is stored."""
 
 import zlib
+from collections.abc import Container
 from contextlib import closing, suppress
 from dataclasses import replace
+from pathlib import Path
 
 from foreword.workspace.files import list_prose, read_text
 from foreword.workspace.workspace import Workspace
+from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.store import CountStore, Entry
 from lmcore.errors import InputError
 from lmcore.predict.knowledge import Knowledge
@@ -20,13 +23,19 @@ _MOST_HELD_OUT = 0.25
 
 
 def hold_out(workspace: Workspace, words: int) -> tuple[Knowledge, list[tuple[str, Syntax]]]:
-    """The openings of some files, about so many words in all. The whole of each is kept from the model."""
+    """The openings of some files, about so many words in all. The whole of each is kept from the model.
+
+    The decisions that the workspace has loaded apply: its vetoes, and its personal sources as last learnt.
+    """
     assert workspace.root
-    settings, texts = workspace.settings, {}
-    for path, _ in list_prose(workspace.root, settings.exclude, settings.comments).files.values():
+    settings, vetoes, texts = workspace.settings, workspace.decided.vetoes, {}
+    paths = [
+        path for path, _ in list_prose(workspace.root, settings.exclude, settings.comments).files.values()
+    ]
+    for path in paths:
         with suppress(InputError):
             if syntax := syntax_for(path.name, comments=True):
-                prose = Prose.of(syntax.mask(text := read_text(path)))
+                prose = vetoes.cleanse(Prose.of(syntax.mask(text := read_text(path))))
                 if any(map(is_word, prose.words)):
                     texts[" ".join(prose.words)] = prose, text, syntax  # A copy would give its twin away.
     if len(texts) < 2:
@@ -49,4 +58,14 @@ def hold_out(workspace: Workspace, words: int) -> tuple[Knowledge, list[tuple[st
         words -= len(ends)
     with closing(CountStore()) as store:
         store.update({str(number): Entry("", texts[key][0]) for number, key in enumerate(order)})
-        return replace(workspace.knowledge, written=store.snapshot()).fitted(), held
+        personal = _personal_without(workspace, paths, texts)
+        return replace(workspace.knowledge, written=store.snapshot(), personal=personal).fitted(), held
+
+
+def _personal_without(workspace: Workspace, paths: list[Path], texts: Container[str]) -> Snapshot | None:
+    """Without any version of these files, and without any other file that has the words of one."""
+    personal, decided = workspace.personal, workspace.decided
+    if not decided.sources or not personal.exists:
+        return None
+    copies = {digest for digest, words in personal.use(CountStore.texts) if " ".join(words) in texts}
+    return personal.apart_from({decided.vetoes.cleanse_name(str(path)) for path in paths}, copies)
