@@ -180,3 +180,18 @@ def test_evaluate_does_not_learn_its_texts_from_the_personal_corpus(run, writer,
     alone = evaluated(run, writer)
     run("learn", copies)
     assert with_older_versions == evaluated(run, writer) == alone
+
+
+def test_status_counts_what_is_passed_over_by_cause(run, writer, diary):
+    writer.has_written("drafts/\n*.txt\n*.log", ".gitignore")
+    writer.has_written('exclude = ["old.md"]', "foreword.toml")
+    for (
+        name
+    ) in "a.md drafts/a.md drafts/b.md b.txt c.log old.md node_modules/a.md a.docx b.odt c.epub".split():
+        writer.has_written("Fine", name)
+    (writer.root / "diary").symlink_to(diary)
+    counts = json.loads(run("status", writer.root, "--json").stdout)["passed_over"]
+    assert counts == {"ignored": 2, "excluded": 1, "vendored": 1, "links": 1, "documents": 3}
+    assert ".epub files: 3. `foreword learn PATH`" in run("status", writer.root).stdout
+    run("learn", writer.root)
+    assert ".epub files" not in run("status", writer.root).stdout

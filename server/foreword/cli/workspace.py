@@ -24,6 +24,13 @@ folder_option = click.option(
     help="The folder of your writing [default: .].",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_PASSED_OVER = {
+    "ignored": "files and folders that Git's rules or .ignore name: {}",
+    "excluded": "files and folders that `exclude` names: {}",
+    "vendored": "folders of other people's code, such as node_modules: {}",
+    "links": "symbolic links: {}",
+    "documents": ".docx, .odt and .epub files: {}. `foreword learn PATH` reads them.",
+}
 
 
 @contextmanager
@@ -124,15 +131,15 @@ def status(folder: Path, as_json: bool) -> None:
     """
     from dataclasses import asdict
 
-    from foreword.workspace.summary import summarise
+    from foreword.workspace.summary import count_passed_over, summarise
 
     with opened(folder) as workspace:
         workspace.load_general()
         workspace.load_stored()
         workspace.fit()
-        summary = summarise(workspace)
+        summary, passed_over = summarise(workspace), count_passed_over(workspace)
     if as_json:
-        click.echo(json.dumps(asdict(summary)))
+        click.echo(json.dumps(asdict(summary) | {"passed_over": passed_over}))
         return
     weights = ", ".join(f"{name} {share:.0%}" for name, share in summary.weights.items())
     say(f"Workspace  {summary.workspace}")
@@ -150,3 +157,5 @@ def status(folder: Path, as_json: bool) -> None:
         say(f"Kept out   {len(summary.banned)} banned and {summary.forgotten} forgotten words")
     for name, cause in summary.skipped.items():
         say(f"Skipped    {name}: {cause}")
+    for cause, count in passed_over.items():
+        say(f"Not read   {_PASSED_OVER[cause].format(f'{count:,}')}")

@@ -1,14 +1,23 @@
 """What is learnt, from where, and where it is kept: what `foreword status` shows."""
 
+import os
+import stat
+from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from foreword.workspace.decisions import Decided
+from foreword.workspace.files import ensure_searchable
 from foreword.workspace.personal import Personal, holds
 from foreword.workspace.settings import NO_BASE
 from foreword.workspace.shelf import Shelf
+from foreword.workspace.walking import walk
 from foreword.workspace.workspace import Workspace
 from lmcore.counts.store import CountStore
+from lmcore.errors import InputError
+from lmcore.text.markup import syntax_for
 from lmcore.text.words import is_word
 
 
@@ -53,6 +62,29 @@ def summarise(workspace: Workspace) -> Summary:
         personal_stored=str(workspace.personal.path or ""),
         personal_bytes=_size(workspace.personal),
     )
+
+
+def count_passed_over(workspace: Workspace) -> dict[str, int]:
+    """What might have been prose and is not read, by cause. A folder is not entered, and counts as one."""
+    from foreword.workspace.sources.paths import is_document
+
+    assert workspace.root
+    settings, personal, counts = workspace.settings, workspace.personal, Counter[str]()
+    learnt = personal.use(CountStore.stamps) if personal.exists else {}
+
+    def count(entry: os.DirEntry[str], cause: str) -> None:
+        is_prose = syntax_for(entry.name, comments=settings.comments) or is_document(Path(entry.name))
+        if is_prose or entry.is_dir(follow_symlinks=False):
+            counts[cause] += 1
+
+    with suppress(InputError):  # Learning says why a folder cannot be searched.
+        ensure_searchable(workspace.root)
+        for path, status in walk(workspace.root, settings.exclude, pass_over=count):
+            if stat.S_ISLNK(status.st_mode):
+                counts["links"] += 1
+            elif stat.S_ISREG(status.st_mode) and is_document(path):
+                counts["documents"] += workspace.decided.vetoes.cleanse_name(str(path)) not in learnt
+    return dict(sorted((+counts).items()))
 
 
 def describe_sources(personal: Personal, decided: Decided) -> list[dict[str, Any]]:
