@@ -195,3 +195,19 @@ def test_status_counts_what_is_passed_over_by_cause(run, writer, diary):
     assert ".epub files: 3. `foreword learn PATH`" in run("status", writer.root).stdout
     run("learn", writer.root)
     assert ".epub files" not in run("status", writer.root).stdout
+
+
+def test_why_lists_a_file_once(run, writer, diary):
+    writer.has_written(DIARY, "june.md")
+    run("learn", writer.root, diary)
+    first = json.loads(run("why", "--workspace", writer.root, "--json", "hello to Quibblewick").stdout)[0]
+    assert [(use["source"], use["file"]) for use in first["files"]] == [("workspace", "june.md")]
+
+
+@pytest.mark.parametrize(("command", "state"), [("ban", "banned"), ("forget", "forgotten")])
+def test_why_says_that_a_word_is_ruled_out(run, writer, command, state):
+    writer.has_written(DIARY)
+    run(command, "Quibblewick")
+    lines = run("why", "--workspace", writer.root, "hello to Quibblewick").stdout.splitlines()
+    assert lines[0].startswith("Quibblewick") and f"It is {state}" in lines[1]
+    assert "It is" not in run("why", "--workspace", writer.root, "We said hello").stdout

@@ -127,7 +127,9 @@ def why(folder: Path, as_json: bool, text: str) -> None:
         return
     for reason in found:
         shares = ", ".join(f"{name} {share:.0%}" for name, share in reason.sources.items() if share >= 0.005)
-        say(f"{reason.text}  {100 * reason.probability:.2g}%  ({shares})")
+        say(f"{reason.text}  {100 * reason.probability:.2g}%" + (f"  ({shares})" if shares else ""))
+        if reason.veto:
+            say(f"    It is {reason.veto}, and never offered. `foreword unban` undoes this.")
         for use in reason.files:
             say(f"    {use.count:5,} × “{use.phrase}” in {use.file} ({use.source})")
     if not found:

@@ -1,5 +1,6 @@
 """A text in; why each of its suggestions is likely out: which sources, and which files."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
@@ -33,10 +34,12 @@ class Reason:
     """Each source's share of that."""
     files: list[Use]
     """Where the longest phrase that ends in it was learnt."""
+    veto: str | None
+    """Why it is never offered: "banned" or "forgotten"."""
 
 
 def reasons(workspace: Workspace, text: str) -> list[Reason]:
-    """For the last word of the text if it is a known one, and for the first suggestions."""
+    """For the last word of the text if it is known or ruled out, and for the first suggestions."""
     knowledge, start = workspace.knowledge, word_around(text, len(text))[0]
     history = Prose.of(MARKDOWN.mask(text[:start] + "X")).words[:-2] or [START]
     prediction = knowledge.model.after(history)
@@ -49,18 +52,33 @@ def reasons(workspace: Workspace, text: str) -> list[Reason]:
             name: weight * float(part.of([fold(form)])[0])
             for name, (weight, part) in prediction.parts.items()
         }
-        if (total := sum(parts.values())) and len(found) < _WORDS:
+        total, vetoes, word = sum(parts.values()), knowledge.vetoes, fold(form)
+        veto = "forgotten" if vetoes.forgets(word) else "banned" if vetoes.rules_out(word) else None
+        if (total or veto) and len(found) < _WORDS:
             shares = {name: round(part / total, 3) for name, part in parts.items() if part}
-            found.append(Reason(form, total, shares, _uses(workspace, [*history, fold(form)][-ORDER:])))
+            found.append(Reason(form, total, shares, _uses(workspace, [*history, word][-ORDER:]), veto))
     return found
 
 
 def _uses(workspace: Workspace, words: list[str]) -> list[Use]:
     uses: list[Use] = []
     for source, shelf in workspace.shelves().items():
+        twins = _counted_in_workspace(workspace) if shelf is workspace.personal else set()
         for first in range(len(words)):
-            if counts := shelf.use(partial(CountStore.occurrences, phrase=words[first:])):
+            held = shelf.use(partial(CountStore.occurrences, phrase=words[first:]))
+            if counts := Counter({name: count for name, count in held.items() if name not in twins}):
                 phrase = " ".join(word for word in words[first:] if word != START)
                 uses += [Use(source, name, phrase, count) for name, count in counts.most_common(_FILES)]
                 break
     return uses
+
+
+def _counted_in_workspace(workspace: Workspace) -> set[str]:
+    """The personal texts that are the workspace's own files, or copies of them."""
+    folder, vetoes = workspace.folder, workspace.decided.vetoes
+    if not folder or not folder.exists:
+        return set()
+    own, personal = folder.use(CountStore.digests), workspace.personal.use(CountStore.digests)
+    paths = {vetoes.cleanse_name(str(folder.root / name)) for name in own}
+    digests = {*own.values(), *(personal[path] for path in paths & personal.keys())}
+    return {name for name, digest in personal.items() if digest in digests}
