@@ -86,6 +86,19 @@ def test_a_command_takes_the_word_at_the_cursor(bare):
         assert bare.messages.endswith(f"“{word}” is banned.")
 
 
+def test_a_command_takes_several_words_and_answers_for_each(bare, run):
+    bare.setup()
+    bare.edit("draft.md")
+    bare.lua("vim.notify = function(message) vim.g.said = message end")
+    bare.press(":Foreword ban yak e-mail zebra<CR>")
+    assert re.fullmatch(
+        "Foreword: “yak” is banned. .* not one word.* “zebra” is banned.", bare.api.vars["said"]
+    )
+    assert run("ban").stdout == "yak\nzebra\n"
+    bare.press(":Foreword unban yak gnu<CR>")
+    assert bare.api.vars["said"] == "Foreword: “yak” may be offered again. “gnu” was not banned or forgotten."
+
+
 def test_the_report_is_opened(bare, tmp_path):
     (tmp_path / "draft.md").write_text("You will recieve the letter.\n")
     bare.setup()

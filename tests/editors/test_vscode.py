@@ -212,6 +212,7 @@ def test_a_word_is_ruled_out_and_let_in_again(code, title):
         code.command(f"Foreword: {command}")
         code.page.locator(".quick-input-widget", has_text="The word").locator("input.input").fill("zookeeper")
         code.press("Enter")
+        code.page.locator(".statusbar-item", has_text="“zookeeper”").wait_for()
         code.wait(2)
         code.clear()
         code.type("to the zo")

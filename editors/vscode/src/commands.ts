@@ -5,6 +5,10 @@ import { commands, Disposable, LogOutputChannel, ViewColumn, window } from "vsco
 import { Asking } from "./asking";
 import { Server } from "./server";
 
+/** VS Code's own pattern would stop at the apostrophe of "O'Brien". */
+const WORD = /\p{L}[\p{L}\p{M}\p{Nd}]*(?:['’·]\p{L}[\p{L}\p{M}\p{Nd}]*)*/u;
+const CONFIRMATION_MS = 8000;
+
 async function openReport(server: Server): Promise<void> {
   const document = window.activeTextEditor?.document;
   if (!document) return void window.showInformationMessage("Open the text to report on first.");
@@ -15,13 +19,16 @@ async function openReport(server: Server): Promise<void> {
   window.createWebviewPanel("foreword.report", "Foreword report", ViewColumn.Beside, options).webview.html = html;
 }
 
-async function withWord(server: Server, command: string, prompt: string): Promise<void> {
+async function withWord(server: Server, command: string, prompt: string, outcome: string): Promise<void> {
   const editor = window.activeTextEditor;
   const range = editor?.selection.isEmpty
-    ? editor.document.getWordRangeAtPosition(editor.selection.active)
+    ? editor.document.getWordRangeAtPosition(editor.selection.active, WORD)
     : editor?.selection;
   const word = (await window.showInputBox({ prompt, value: range && editor?.document.getText(range) }))?.trim();
-  if (word) await server.execute(command, word);
+  if (!word) return;
+  const changed = await server.execute<boolean | null>(command, word);
+  const state = changed === false ? "was not banned or forgotten" : outcome;
+  window.setStatusBarMessage(`“${word}” ${state}.`, CONFIRMATION_MS);
 }
 
 export function registerCommands(server: Server, asking: Asking, log: LogOutputChannel): Disposable[] {
@@ -32,8 +39,8 @@ export function registerCommands(server: Server, asking: Asking, log: LogOutputC
     rebuild: () => server.execute("foreword.rebuild"),
     report: () => openReport(server),
     log: () => log.show(true),
-    ban: () => withWord(server, "foreword.ban", "The word never to offer"),
-    unban: () => withWord(server, "foreword.unban", "The word to offer again"),
-    forget: () => withWord(server, "foreword.forget", "The word to forget"),
+    ban: () => withWord(server, "foreword.ban", "The word never to offer", "is banned"),
+    unban: () => withWord(server, "foreword.unban", "The word to offer again", "may be offered again"),
+    forget: () => withWord(server, "foreword.forget", "The word to forget", "is forgotten"),
   }).map(([name, run]) => commands.registerCommand(`foreword.editor.${name}`, run));
 }

@@ -16,6 +16,8 @@ from foreword.workspace.session import Session
 from lmcore.errors import InputError
 from lmcore.text.buffer import Buffer
 
+_Decider = Callable[[Decisions, list[str]], bool | None]
+
 
 class Commands:
     def __init__(
@@ -25,20 +27,21 @@ class Commands:
         connection.on_command("foreword.pause", self._pause, count=1, kind=bool)
         connection.on_command("foreword.rebuild", self._rebuild, count=0)
         connection.on_command("foreword.report", self._report, count=1)
-        for name, decide in {
+        deciders: dict[str, _Decider] = {
             "ban": Decisions.ban,
-            "unban": Decisions.unban,
+            "unban": lambda decisions, words: bool(decisions.unban(words)),
             "forget": erasing.forget,
-        }.items():
+        }
+        for name, decide in deciders.items():
             connection.on_command(f"foreword.{name}", partial(self._decide, decide), count=1)
 
-    def _decide(self, decide: Callable[[Decisions, list[str]], object], word: str) -> Future[Any]:
-        """It is answered once the decision is stored and in force."""
+    def _decide(self, decide: _Decider, word: str) -> Future[Any]:
+        """It is answered once the decision is stored and in force; `unban`, with whether it undid anything."""
         keepers = list(self._session.keepers.values())
 
-        def record(proofreader: Proofreader) -> None:
+        def record(proofreader: Proofreader) -> bool | None:
             try:
-                decide(proofreader.decisions, [word])
+                return decide(proofreader.decisions, [word])
             except InputError as error:
                 raise JsonRpcInvalidParams(str(error)) from None
             finally:

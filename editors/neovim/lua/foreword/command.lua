@@ -7,13 +7,15 @@ local function say(message, level)
   vim.notify("Foreword: " .. message, level)
 end
 
-local function execute(client, name, arguments, done)
+local function execute(client, name, arguments, done, failed)
   local command = "foreword." .. name
   if not server.offers(client, command) then
     return say("the server is too old. Upgrade it, then run :Foreword restart.", vim.log.levels.WARN)
   end
   client:request("workspace/executeCommand", { command = command, arguments = arguments }, function(failure, result)
-    if failure then
+    if failure and failed then
+      failed(failure.message)
+    elif failure then
       say(failure.message, vim.log.levels.WARN)
     elseif done then
       done(result)
@@ -23,10 +25,10 @@ end
 
 --- For a subcommand that needs the current buffer's server.
 local function here(run)
-  return function(word)
+  return function(words)
     local client = server.clients(vim.api.nvim_get_current_buf())[1]
     if client then
-      run(client, word)
+      run(client, words)
     else
       say("not running in this buffer. See :checkhealth foreword.", vim.log.levels.WARN)
     end
@@ -48,22 +50,35 @@ local function word_at_cursor()
   return vim.fn.matchstr(vim.fn.getline("."), [[\v(\k+['’])*\k*%.c['’]?\k+(['’]\k+)*]])
 end
 
-local function about_word(name, outcome)
-  return here(function(client, word)
-    word = word or word_at_cursor()
-    if word == "" then
+--- All words are answered in one message, since a second would hide the first.
+local function about_words(name, outcome)
+  return here(function(client, words)
+    words = #words > 0 and words or { word_at_cursor() }
+    if words[1] == "" then
       return say(("put the cursor on a word, or run :Foreword %s WORD."):format(name), vim.log.levels.WARN)
     end
-    execute(client, name, { word }, function()
-      say(outcome:format(word))
-    end)
+    local answers, level = {}, nil
+    for index, word in ipairs(words) do
+      local function note(answer)
+        answers[index] = answer
+        if vim.tbl_count(answers) == #words then
+          say(table.concat(answers, " "), level)
+        end
+      end
+      execute(client, name, { word }, function(result)
+        note((result == false and "“%s” was not banned or forgotten." or outcome):format(word))
+      end, function(problem)
+        level = vim.log.levels.WARN
+        note(problem)
+      end)
+    end
   end)
 end
 
 local subcommands = {
-  ban = about_word("ban", "“%s” is banned."),
-  forget = about_word("forget", "“%s” is forgotten."),
-  unban = about_word("unban", "“%s” may be offered again."),
+  ban = about_words("ban", "“%s” is banned."),
+  forget = about_words("forget", "“%s” is forgotten."),
+  unban = about_words("unban", "“%s” may be offered again."),
   pause = set_paused(true),
   resume = set_paused(false),
   restart = server.restart,
@@ -93,7 +108,7 @@ table.sort(names)
 local function run(call)
   local name = call.fargs[1] or "status"
   if subcommands[name] then
-    subcommands[name](call.fargs[2])
+    subcommands[name](vim.list_slice(call.fargs, 2))
   else
     say(("there is no command %s; use %s."):format(name, table.concat(names, ", ")), vim.log.levels.WARN)
   end
