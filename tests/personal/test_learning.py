@@ -138,8 +138,8 @@ def test_erasing_names_the_source_that_still_holds_the_text(run, writer, diary):
     assert run("reset", writer.root).stderr == ""
     run("learn", writer.root, note)
     for command in ("reset", writer.root), ("reset", note.parent), ("learn", "--remove", note):
-        [warning] = run(*command).stderr.splitlines()
-        assert f"`foreword learn --remove {writer.root}`" in warning
+        said = run(*command).stderr
+        assert f"`foreword learn --remove {writer.root}`" in said and str(diary) not in said
     run("learn", note)
     assert f"source {note} still holds" in run("learn", "--remove", writer.root).stderr
     assert run("learn", "--remove", note).stderr == ""
@@ -185,9 +185,8 @@ def test_evaluate_does_not_learn_its_texts_from_the_personal_corpus(run, writer,
 def test_status_counts_what_is_passed_over_by_cause(run, writer, diary):
     writer.has_written("drafts/\n*.txt\n*.log", ".gitignore")
     writer.has_written('exclude = ["old.md"]', "foreword.toml")
-    for (
-        name
-    ) in "a.md drafts/a.md drafts/b.md b.txt c.log old.md node_modules/a.md a.docx b.odt c.epub".split():
+    prose = "a.md", "drafts/a.md", "drafts/b.md", "b.txt", "old.md", "node_modules/a.md"
+    for name in *prose, "c.log", "a.docx", "b.odt", "c.epub":
         writer.has_written("Fine", name)
     (writer.root / "diary").symlink_to(diary)
     counts = json.loads(run("status", writer.root, "--json").stdout)["passed_over"]
