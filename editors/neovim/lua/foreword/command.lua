@@ -15,7 +15,7 @@ local function execute(client, name, arguments, done, failed)
   client:request("workspace/executeCommand", { command = command, arguments = arguments }, function(failure, result)
     if failure and failed then
       failed(failure.message)
-    elif failure then
+    elseif failure then
       say(failure.message, vim.log.levels.WARN)
     elseif done then
       done(result)
