@@ -13,21 +13,7 @@ from lmcore.text.words import CODE, fold
 _RUN = regex.compile(r"[^\s/\\#._-]+")
 """A stretch of a file's name that could be one word."""
 _PIECE = regex.compile(r"[\p{L}\p{M}--ʼ]+|\d+|.", regex.V1)
-_CONTRACTED = {
-    "it",
-    "he",
-    "she",
-    "let",
-    "that",
-    "there",
-    "here",
-    "what",
-    "who",
-    "where",
-    "when",
-    "how",
-    "why",
-}
+_CONTRACTED = regex.compile("it|s?he|let|that|t?here|what|who|where|when|how|why")
 """With "'s", these make a word of their own and no possessive."""
 
 
@@ -81,7 +67,7 @@ class Vetoes:
 def stem(word: str) -> str:
     """A folded word without the ending of a possessive."""
     owner = word.removesuffix("'s")
-    return word if owner in _CONTRACTED else owner
+    return word if _CONTRACTED.fullmatch(owner) else owner
 
 
 def _with_stem(word: str) -> set[str]:

@@ -40,7 +40,7 @@ def walk(
     excluded_by: Callable[[Path], Iterable[str]] = lambda folder: (),
     pass_over: Callable[[os.DirEntry[str], str], None] = lambda entry, cause: None,
 ) -> Iterator[tuple[Path, os.stat_result]]:
-    """`excluded_by` gives the patterns of any folder above or below. `pass_over` hears of all that rules leave out."""
+    """`excluded_by` gives the patterns of folders above and below. `pass_over` hears of what rules leave out."""
     above = (_rules(folder, excluded_by(folder), "excluded") for folder in root.parents)
     firm = [_rules(root, exclude, "excluded"), _rules(root, _VENDORED, "vendored")]
     firm += [rules for rules in above if rules.patterns and not rules.ignores(f"{root}/")]
