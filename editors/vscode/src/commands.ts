@@ -26,8 +26,8 @@ async function withWord(server: Server, command: string, prompt: string, outcome
     : editor?.selection;
   const word = (await window.showInputBox({ prompt, value: range && editor?.document.getText(range) }))?.trim();
   if (!word) return;
-  const changed = await server.execute<boolean | null>(command, word);
-  const state = changed === false ? "was not banned or forgotten" : outcome;
+  const result = await server.execute<{ changed: boolean } | null>(command, word);
+  const state = result?.changed === false ? "was not banned or forgotten" : outcome;
   window.setStatusBarMessage(`“${word}” ${state}.`, CONFIRMATION_MS);
 }
 

@@ -16,7 +16,7 @@ from foreword.workspace.session import Session
 from lmcore.errors import InputError
 from lmcore.text.buffer import Buffer
 
-_Decider = Callable[[Decisions, list[str]], bool | None]
+_Decider = Callable[[Decisions, list[str]], dict[str, bool] | None]
 
 
 class Commands:
@@ -29,7 +29,7 @@ class Commands:
         connection.on_command("foreword.report", self._report, count=1)
         deciders: dict[str, _Decider] = {
             "ban": Decisions.ban,
-            "unban": lambda decisions, words: bool(decisions.unban(words)),
+            "unban": lambda decisions, words: {"changed": bool(decisions.unban(words))},
             "forget": erasing.forget,
         }
         for name, decide in deciders.items():
@@ -39,7 +39,7 @@ class Commands:
         """It is answered once the decision is stored and in force; `unban`, with whether it undid anything."""
         keepers = list(self._session.keepers.values())
 
-        def record(proofreader: Proofreader) -> bool | None:
+        def record(proofreader: Proofreader) -> dict[str, bool] | None:
             try:
                 return decide(proofreader.decisions, [word])
             except InputError as error:

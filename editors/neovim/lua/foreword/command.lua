@@ -66,7 +66,8 @@ local function about_words(name, outcome)
         end
       end
       execute(client, name, { word }, function(result)
-        note((result == false and "“%s” was not banned or forgotten." or outcome):format(word))
+        local is_unchanged = type(result) == "table" and not result.changed
+        note((is_unchanged and "“%s” was not banned or forgotten." or outcome):format(word))
       end, function(problem)
         level = vim.log.levels.WARN
         note(problem)
