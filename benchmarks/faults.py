@@ -16,8 +16,10 @@ SHARES = {
 """A judgement of how often writers make each kind."""
 
 
-def with_slips(masked: str, relatives: Relatives, rng: random.Random) -> str:
+def with_slips(masked: str, relatives: Relatives, rng: random.Random, share: float = 1) -> str:
     for sentence in reversed(list(sentences(masked))):
+        if share < 1 and rng.random() > share:
+            continue
         kind = rng.choices(list(SHARES), list(SHARES.values()))[0]
         pairs = [(a, b) for a, b in pairwise(sentence) if a.word.isalpha() or "'" in a.word]
         for token, following in rng.sample(pairs, len(pairs)):

@@ -24,7 +24,7 @@ from lmcore.arrays import Flags, Floats, Ints
 from lmcore.hints.checker import Checker
 from lmcore.hints.evidence import RUN, Case
 from lmcore.hints.passage import Passage
-from lmcore.hints.slips import place_odds
+from lmcore.hints.slips import mending_odds, place_odds
 from lmcore.hints.verdict import WEIGHTS, Verdict
 from lmcore.predict.knowledge import Knowledge
 from lmcore.text.buffer import Buffer, Piece
@@ -54,6 +54,22 @@ def sentences_of(passage: Passage) -> list[list[str]]:
     return [passage.words[start : passage.ends[start] + 1] for start in passage.starts]
 
 
+def labels_of(case: Case, spoilt: Passage, right: set[tuple[str, ...]]) -> Flags:
+    """Which mendings turn a wrong sentence into a right one."""
+    labels, wrong = np.zeros(len(case.rows), bool), sentences_of(spoilt)
+    for row, (at, removed) in enumerate(
+        zip(case.mendings.at.tolist(), case.mendings.removed.tolist(), strict=True)
+    ):
+        sentence, index = wrong[spoilt.sentences[at]], at - spoilt.starts[spoilt.sentences[at]]
+        mended = (
+            *sentence[:index],
+            *case.mendings.words(row, spoilt.tokens.vocabulary),
+            *sentence[index + removed :],
+        )
+        labels[row] = mended in right and tuple(sentence) not in right
+    return labels
+
+
 def collect(
     checker: Checker, masks: list[str], is_held_out: bool, found: dict[str, Examples], rng: random.Random
 ) -> int:
@@ -73,18 +89,8 @@ def collect(
     right = {tuple(sentence) for sentence in sentences_of(clean)}
     for _ in range(4):
         spoilt = read(checker, [with_slips(masked, checker.relatives, rng) for masked in masks])
-        case, wrong = checker.evidence(spoilt).for_slips(), sentences_of(spoilt)
-        labels = np.zeros(len(case.rows), bool)
-        for row, (at, removed) in enumerate(
-            zip(case.mendings.at.tolist(), case.mendings.removed.tolist(), strict=True)
-        ):
-            sentence, index = wrong[spoilt.sentences[at]], at - spoilt.starts[spoilt.sentences[at]]
-            mended = (
-                *sentence[:index],
-                *case.mendings.words(row, spoilt.tokens.vocabulary),
-                *sentence[index + removed :],
-            )
-            labels[row] = mended in right and tuple(sentence) not in right
+        case = checker.evidence(spoilt).for_slips()
+        labels = labels_of(case, spoilt, right)
         near = np.isin(case.mendings.at, case.mendings.at[labels] + np.arange(-1, 2)[:, None])
         found["slips"].rows.append(case.rows[near])
         found["slips"].labels.append(labels[near])
@@ -117,7 +123,7 @@ def fit(name: str, examples: Examples, words: int) -> dict[str, Any]:
     peaks = []
     for clean in examples.held_out:  # Of neighbouring alarms only the surest is raised.
         if isinstance(clean, Case):
-            best = np.append(place_odds(clean, verdict), -np.inf)
+            best = np.append(place_odds(clean, mending_odds(clean, verdict)), -np.inf)
         else:
             best = np.full(clean[0].max(initial=0) + 2 * RUN, -np.inf)
             best[clean[0]] = verdict.log_odds(clean[1])

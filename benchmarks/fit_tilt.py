@@ -44,7 +44,7 @@ def examples(knowledge: Knowledge, words: list[str]) -> Iterator[Example]:
         history = tokens.history(at)
         prediction = knowledge.model.after(history)
         topic = Topic(knowledge.usage(knowledge.identifier.after(history)), prediction, history)
-        for prefix in (word[:size] for size in range(min(len(word), _LONGEST_PREFIX))):
+        for prefix in (word[:size] for size in range(min(len(word), _LONGEST_PREFIX) + 1)):
             candidates = list(filter(is_word, prediction.candidates(prefix, 12)))
             plain, beyond, rows, _ = topic.signs(candidates, prefix)
             best = (-plain).argsort()[:_CANDIDATES]

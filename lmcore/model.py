@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self, overload
+from typing import Any, NamedTuple, Self, overload
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lmcore.arrays import MISSING, Floats, Ints
 from lmcore.counts.vocabulary import START, Vocabulary
@@ -126,6 +127,10 @@ class LanguageModel(ABC):
     @abstractmethod
     def after(self, history: Sequence[str]) -> Prediction:
         """What may come next."""
+
+    def stored(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+        """The facts and arrays that `save` writes, for a kind of model that it must not import."""
+        raise InputError(f"A {type(self).__name__} cannot be saved.")
 
     def score(self, tokens: Tokens) -> Scores:
         """Each token's probability after those before it. Models override this to be quick."""

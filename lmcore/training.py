@@ -1,12 +1,14 @@
-"""Sentences in, an n-gram model out."""
+"""Sentences in, a model out."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lmcore.counts.corpus import Sentences, Text, choose_vocabulary, gather, translate
+from lmcore.counts.corpus import START_ID, Sentences, Text, choose_vocabulary, gather, translate
 from lmcore.counts.vocabulary import UNKNOWN
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
@@ -14,8 +16,12 @@ from lmcore.estimators.interpolation import fit_weights
 from lmcore.estimators.methods import check_ranges, choose_method
 from lmcore.estimators.pruning import pruned
 from lmcore.estimators.tables import Counts
-from lmcore.model import Tokens
+from lmcore.model import LanguageModel, Tokens
+from lmcore.neural import require
 from lmcore.scheme import BUILT_IN_CLASSES, SPACE, Scheme, Unit
+
+if TYPE_CHECKING:
+    from lmcore.neural.training import Progress
 
 _HELD_OUT_SHARE = 0.1
 
@@ -114,6 +120,57 @@ class Corpus:
         model.scheme, model.fitted = self.scheme, counts.fitted
         return model
 
+    def train_network(
+        self,
+        network: str = "feed-forward",
+        *,
+        order: int | None = None,
+        embedding: int | None = None,
+        hidden: int = 256,
+        direct: bool = False,
+        dropout: float | None = None,
+        epochs: int = 12,
+        seed: int = 0,
+        held_out: Sentences | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+        progress: Callable[["Progress"], None] = lambda progress: None,
+    ) -> LanguageModel:
+        """A "feed-forward", "rnn" or "lstm" network. It needs the extra `train`.
+
+        Training ends when `held_out` text, by default the last tenth, stops getting likelier. A `checkpoint`
+        is written after each epoch, and resumed if it exists.
+        """
+        require("train")
+        from lmcore.neural.networks import FEED_FORWARD, Shape
+        from lmcore.neural.trained import NetworkModel
+        from lmcore.neural.training import Trainer
+
+        if network != FEED_FORWARD and (direct or order is not None):
+            raise InputError("order and direct belong to the feed-forward network. Leave them out.")
+        if epochs < 1 or not 0 <= seed < 2**63:
+            raise InputError("epochs must be 1 or more, and seed 0 or more.")
+        usual_embedding, usual_dropout = (128, 0.25) if self.scheme.unit == "word" else (32, 0.0)
+        shape = Shape(
+            network,
+            5 if order is None else order,
+            usual_embedding if embedding is None else embedding,
+            hidden,
+            direct,
+            usual_dropout if dropout is None else dropout,
+        )
+        if held_out is None:
+            ids, unseen = np.split(self._tokens.ids, [self.split(_HELD_OUT_SHARE)])
+        else:
+            text = self._held_out(held_out)
+            ids, unseen = self._tokens.ids, text.tokens.ids[text.tokens.ids < len(self.vocabulary)]
+        if min(len(ids), len(unseen)) < 2:
+            raise InputError("The text is too short to hold some of it out. Give several sentences.")
+        trainer = Trainer(shape, len(self.vocabulary), START_ID, ids, unseen, seed)
+        weights = trainer.run(epochs, Path(checkpoint) if checkpoint else None, progress)
+        model = NetworkModel(self.vocabulary, shape, weights)
+        model.scheme = self.scheme
+        return model
+
     def counts(self, order: int, part: slice = slice(None)) -> Counts:
         check_ranges(order=order)
         return Counts.of(Tokens(self.vocabulary, self._tokens.ids[part]), order)
@@ -123,6 +180,12 @@ class Corpus:
         at = int(len(self._tokens) * (1 - share))
         starts = (self._tokens.ids[: at + 1] == self._tokens.ids[0]).nonzero()[0]
         return int(starts[-1]) if self.scheme.markers else at
+
+    def _held_out(self, sentences: Sentences) -> Text:
+        text = translate(gather(sentences, self.scheme.markers), self.vocabulary, self.scheme)
+        if not text.is_scored.any():
+            raise InputError("The held-out text holds no words. Give some, or leave it out.")
+        return text
 
     def _weights(
         self, counts: Counts, weights: Sequence[float] | None, held_out: Sentences | None
@@ -138,10 +201,7 @@ class Corpus:
                 )
             return [*weights, 0][: counts.order + 1]
         if held_out is not None:
-            text = translate(gather(held_out, self.scheme.markers), self.vocabulary, self.scheme)
-            if not text.is_scored.any():
-                raise InputError("The held-out text holds no words. Give some, or leave it out.")
-            return fit_weights(counts, text)
+            return fit_weights(counts, self._held_out(held_out))
         at = self.split(_HELD_OUT_SHARE)
         tail = self._tokens.ids[at:]
         text = Text(Tokens(self.vocabulary, tail), np.zeros(len(tail), bool), tail != counts.start)

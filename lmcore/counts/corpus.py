@@ -83,11 +83,12 @@ def translate(text: Tokens, vocabulary: Vocabulary, scheme: Scheme) -> Text:
     ids = vocabulary.encode(words)
     is_unknown = np.zeros(len(words), bool)
     for index in (ids == MISSING).nonzero()[0].tolist():
-        if (word := words[index]) not in (START, END):
+        if (word := words[index]) not in (START, END) and word not in vocabulary:
             token = scheme.token(word, vocabulary)
             ids[index], is_unknown[index] = vocabulary.ids.get(token, MISSING), token != word.lower()
     lacking = (ids == MISSING).nonzero()[0]
     is_scored = ids != MISSING
+    is_scored[lacking] = [words[index] in vocabulary for index in lacking.tolist()]
     is_scored[START_ID] = False
     if len(lacking) and np.isin(text.ids, lacking).any():
         vocabulary = Vocabulary(vocabulary.words)

@@ -87,3 +87,10 @@ class Vocabulary:
         ranks = np.full(len(self.words), MISSING, np.int32)
         ranks[self._alphabetical] = np.arange(len(self._alphabetical))
         self._ranks = ranks
+
+
+class OpenVocabulary(Vocabulary):
+    """Of a model that can score any word. It lists only those that it would propose."""
+
+    def __contains__(self, word: object) -> bool:
+        return True

@@ -80,8 +80,9 @@ def score(model: LanguageModel, sentences: Sentences) -> Iterator[SentenceScore]
         for at in range(start + 1, end):
             rank = None
             if text.is_scored[at]:
-                rivals = model.after(text.tokens[start:at]).of(everything)
-                rank = 1 + int(np.count_nonzero(rivals > rivals[text.tokens.ids[at]] * (1 + 1e-6)))
+                rivals, own = model.after(text.tokens[start:at]).of(everything), text.tokens.ids[at]
+                chance = rivals[own] if own < len(rivals) else 10 ** logs[at]
+                rank = 1 + int(np.count_nonzero(rivals > chance * (1 + 1e-6)))
             words.append(WordScore(given[at], text.tokens[at], float(10 ** logs[at]), orders[at], rank))
         yield SentenceScore(float(logs[start:end].sum()), words)
 

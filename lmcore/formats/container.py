@@ -35,7 +35,7 @@ Arrays = dict[str, NDArray[Any]]
 def write_container(path: Path, facts: Mapping[str, Any], arrays: Arrays) -> None:
     index, parts, offset = {}, [], 0
     for name, array in arrays.items():
-        array = np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
+        array = np.asarray(array, array.dtype.newbyteorder("<"), order="C")
         index[name] = {"type": array.dtype.str, "shape": array.shape, "offset": offset}
         parts += [array.reshape(-1).view(np.uint8).data, memoryview(bytes(-array.nbytes % _ALIGNMENT))]
         offset += array.nbytes + len(parts[-1])

@@ -14,6 +14,7 @@ from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.cache import RecentWords, RepeatedPhrases
 from lmcore.formats.container import Arrays, pack_words, read_container, unpack_words, write_container
 from lmcore.model import LanguageModel
+from lmcore.neural import require
 from lmcore.predict.ensemble import Mixture
 from lmcore.predict.mixture import Trust
 from lmcore.scheme import Scheme
@@ -57,9 +58,11 @@ def _describe(model: LanguageModel, arrays: Arrays, prefix: str) -> dict[str, An
     if isinstance(model, RecentWords | RepeatedPhrases):
         kind = next(name for name, cache in _CACHES.items() if cache is type(model))
         return {"kind": kind, "half_distance": model.half_distance}
-    if not isinstance(model, BackoffModel):
-        raise InputError(f"A {type(model).__name__} cannot be saved.")
     arrays[f"{prefix}words"] = pack_words(model.vocabulary.words)
+    if not isinstance(model, BackoffModel):
+        facts, own = model.stored()
+        arrays |= {prefix + name: array for name, array in own.items()}
+        return facts | traits(model)
     arrays |= {f"{prefix}keys.{depth}": keys for depth, keys in enumerate(model.trie.keys)}
     for name, tables in ("probabilities", model.probabilities), ("weights", model.weights):
         arrays |= {
@@ -75,14 +78,36 @@ def _build(facts: dict[str, Any], arrays: Arrays, prefix: str) -> LanguageModel:
         trust = (Trust(tuple(given["by_evidence"]), tuple(given["by_situation"])) for given in facts["trust"])
         mixture.trust = dict(zip(mixture.sources, trust, strict=True))
         return mixture
-    if facts["kind"] != "backoff":
+    if facts["kind"] in _CACHES:
         return _CACHES[facts["kind"]](facts["half_distance"])
-    depths = range(facts["order"])
-    model = BackoffModel(
-        Vocabulary(unpack_words(arrays[f"{prefix}words"])),
-        Trie([arrays[f"{prefix}keys.{depth}"] for depth in depths]),
-        [arrays[f"{prefix}probabilities.{depth}"] for depth in depths],
-        [arrays[f"{prefix}weights.{depth}"] for depth in depths[:-1]],
-    )
+    own = {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+    model = {"backoff": _backoff, "network": _network, "transformer": _transformer}[facts["kind"]](facts, own)
     adopt_traits(model, facts)
     return model
+
+
+def _backoff(facts: dict[str, Any], arrays: Arrays) -> LanguageModel:
+    depths = range(facts["order"])
+    return BackoffModel(
+        Vocabulary(unpack_words(arrays["words"])),
+        Trie([arrays[f"keys.{depth}"] for depth in depths]),
+        [arrays[f"probabilities.{depth}"] for depth in depths],
+        [arrays[f"weights.{depth}"] for depth in depths[:-1]],
+    )
+
+
+def _network(facts: dict[str, Any], arrays: Arrays) -> LanguageModel:
+    require("train")
+    from lmcore.neural.networks import Shape
+    from lmcore.neural.trained import NetworkModel, from_arrays
+
+    vocabulary = Vocabulary(unpack_words(arrays["words"]))
+    return NetworkModel(vocabulary, Shape(**facts["shape"]), from_arrays(arrays, "network/"))
+
+
+def _transformer(facts: dict[str, Any], arrays: Arrays) -> LanguageModel:
+    require("neural")
+    from lmcore.neural.runtime import Runtime
+    from lmcore.neural.transformer import Transformer
+
+    return Transformer(Runtime(facts, arrays))

@@ -11,6 +11,7 @@ from lmcore.hints.evidence import Evidence
 from lmcore.hints.hint import Explanation, Hint, Surprise
 from lmcore.hints.house import HouseStyle
 from lmcore.hints.odds import Scorer
+from lmcore.hints.opinion import Judge
 from lmcore.hints.passage import Passage
 from lmcore.hints.relatives import Relatives
 from lmcore.hints.slips import Found, find_slips, find_unusual
@@ -29,11 +30,13 @@ class Checker:
         self._house = HouseStyle(written, knowledge.base.dictionary, sensitivity) if written else None
         self._knows_english = bool(self._usage.in_general(["the", "of", "and"]).all())
 
-    def check(self, pieces: Sequence[Piece]) -> list[list[Hint]]:
+    def check(self, pieces: Sequence[Piece], judge: Judge | None = None) -> list[list[Hint]]:
         """The hints of each piece, in order. They do not depend on which other pieces come with it."""
         passage = self.read(pieces)
         hints: list[list[Hint]] = [[] for _ in pieces]
-        for at, hint in sorted(self._find(passage), key=lambda found: found[0]) if len(passage) else ():
+        for at, hint in (
+            sorted(self._find(passage, judge), key=lambda found: found[0]) if len(passage) else ()
+        ):
             hints[passage.owners[at]].append(hint)
         return hints
 
@@ -62,14 +65,14 @@ class Checker:
         is_base: Flags = passage.languages == self._knowledge.identifier.codes.index(BASE)
         return is_base & self._knows_english
 
-    def _find(self, passage: Passage) -> Iterator[Found]:
+    def _find(self, passage: Passage, judge: Judge | None) -> Iterator[Found]:
         identifier, in_english = self._knowledge.identifier, self._in_english(passage)
         taken = np.zeros(len(passage), bool)
         if self._house:
             yield from self._house.departures(passage, taken)
         if in_english.any():
             evidence = self.evidence(passage)
-            yield from find_slips(passage, evidence, self._usage, self._sensitivity, taken)
+            yield from find_slips(passage, evidence, self._usage, self._sensitivity, taken, judge)
             yield from find_unusual(passage, evidence, self._sensitivity, taken)
         for index in np.unique(passage.languages[~in_english]).tolist():
             if (code := identifier.codes[index]) in identifier.used:  # Else it is a foreign passage.

@@ -10,6 +10,7 @@ from lmcore.hints.evidence import RUN, Case, Evidence
 from lmcore.hints.haste import BENEFITS
 from lmcore.hints.hint import Hint, Kind
 from lmcore.hints.mendings import KINDS
+from lmcore.hints.opinion import Judge, second_opinion
 from lmcore.hints.passage import Passage
 from lmcore.hints.verdict import Verdict, verdict
 from lmcore.hints.wording import hint_on, mending_hint
@@ -31,16 +32,21 @@ Found = tuple[int, Hint]
 
 
 def find_slips(
-    passage: Passage, evidence: Evidence, usage: Usage, sensitivity: int, taken: Flags
+    passage: Passage, evidence: Evidence, usage: Usage, sensitivity: int, taken: Flags, judge: Judge | None
 ) -> Iterator[Found]:
     """The surest first. One fault lowers its neighbours' odds too, so none is raised beside a `taken` word."""
     case, rule = evidence.for_slips(), verdict("slips")
-    mendings, odds = case.mendings, rule.log_odds(case.rows) + _bonus(case)
-    of_place = place_odds(case, rule)[mendings.at]
-    margins = np.where(
-        odds > of_place - _RUNNER_UP, of_place - float(rule.thresholds[sensitivity - 1]), -np.inf
+    mendings, odds, threshold = (
+        case.mendings,
+        mending_odds(case, rule),
+        float(rule.thresholds[sensitivity - 1]),
     )
-    margins[(mendings.kinds == KINDS.index(Kind.SLIP)) & (case.gains < _LEAST_SLIP_GAIN)] = -np.inf
+    is_chance = (mendings.kinds == KINDS.index(Kind.SLIP)) & (case.gains < _LEAST_SLIP_GAIN)
+    if judge:
+        first, odds = odds, second_opinion(passage, case, odds, threshold, usage, judge)
+        is_chance &= odds <= first
+    of_place = place_odds(case, odds)[mendings.at]
+    margins = np.where((odds > of_place - _RUNNER_UP) & ~is_chance, of_place - threshold, -np.inf)
     ranked = (margins > -np.array([BENEFITS[kind] for kind in KINDS])[mendings.kinds]).nonzero()[0]
     ranked = ranked[np.lexsort((-odds[ranked], margins[ranked] <= 0))]
     spoken_for = taken.copy()
@@ -66,15 +72,16 @@ def find_slips(
             )
 
 
-def place_odds(case: Case, rule: Verdict) -> Floats:
+def mending_odds(case: Case, rule: Verdict) -> Floats:
+    bonus = np.where(case.is_certain, _SURE, _NOT_A_WORD * case.is_misspelt - _DOUBT * case.is_doubtful)
+    odds: Floats = rule.log_odds(case.rows) + bonus
+    return odds
+
+
+def place_odds(case: Case, odds: Floats) -> Floats:
     """For each token, the log odds that some mending there is right. Doubt about which is no cause for silence."""
-    odds = np.minimum(rule.log_odds(case.rows) + _bonus(case), _SURE)
     with np.errstate(divide="ignore"):
-        return np.log(sums(case.mendings.at, np.exp(odds)))
-
-
-def _bonus(case: Case) -> Floats:
-    return np.where(case.is_certain, _SURE, _NOT_A_WORD * case.is_misspelt - _DOUBT * case.is_doubtful)
+        return np.log(sums(case.mendings.at, np.exp(np.minimum(odds, _SURE))))
 
 
 def find_unusual(passage: Passage, evidence: Evidence, sensitivity: int, taken: Flags) -> Iterator[Found]:

@@ -44,14 +44,23 @@ def can_be_rewritten(passage: Passage, first: int, last: int) -> bool:
     return SKIP not in masked and OPAQUE not in masked
 
 
+def rewriting(
+    passage: Passage, usage: Usage, kind: Kind, at: int, removed: int, choices: list[list[str]]
+) -> tuple[int, list[str]] | None:
+    """The last token that a mending rewrites, and for each choice of words the text to put from `at` to there."""
+    last = at + (1 if kind == Kind.EXTRA else max(removed - 1, 0))
+    if not can_be_rewritten(passage, at, last):
+        return None
+    return last, [_fix(passage, usage, kind, at, last, words) for words in choices]
+
+
 def mending_hint(
     passage: Passage, usage: Usage, kind: Kind, at: int, removed: int, choices: list[list[str]], gain: float
 ) -> Hint | None:
     """`choices` are the words to put in place of the removed ones, the best first."""
-    last = at + (1 if kind == Kind.EXTRA else max(removed - 1, 0))
-    if not can_be_rewritten(passage, at, last):
+    if not (change := rewriting(passage, usage, kind, at, removed, choices)):
         return None
-    fixes = [_fix(passage, usage, kind, at, last, words) for words in choices]
+    last, fixes = change
     old, new = (" ".join(text.split()) for text in (passage.source(at, last), fixes[0]))
     why = f"“{new}” is {_times(gain)} here." if gain > math.log(2) else f"“{new}” fits better."
     why = f"“{new}” once is enough." if kind == Kind.DOUBLED else why

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lmcore.predict.ranking import IN_VIEW
 from lmcore.predict.suggest import Suggestion
 
 
@@ -21,14 +22,13 @@ _BARS = {
 }
 """The normal bar for ghost text makes it right two times in three, on the prose used for tuning."""
 EAGERNESS = tuple(_BARS)
-_IN_VIEW = 5
 
 
 def opens_unasked(suggestions: Sequence[Suggestion], eagerness: str, is_line_bare: bool) -> bool:
     """After only a list marker or indentation, Tab means to indent, and must not find a list open."""
     if is_line_bare and eagerness != "always":
         return False
-    words = [suggestion for suggestion in suggestions[:_IN_VIEW] if not suggestion.is_phrase]
+    words = [suggestion for suggestion in suggestions[:IN_VIEW] if not suggestion.is_phrase]
     return sum(suggestion.probability for suggestion in words) >= _BARS[eagerness].list
 
 

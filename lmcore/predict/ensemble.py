@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Self
 
 from lmcore.counts.corpus import Sentences, gather, translate
-from lmcore.counts.vocabulary import Vocabulary
+from lmcore.counts.vocabulary import OpenVocabulary, Vocabulary
 from lmcore.errors import InputError
 from lmcore.model import LanguageModel
 from lmcore.predict.fitting import fit_trust, pooled
@@ -46,9 +46,12 @@ class Mixture(GatedMixture):
         """After `fit`, `weights` are the means over the held-out text."""
         self.scheme, self.vocabulary = lasting[0].scheme, lasting[0].vocabulary
         if any(model.vocabulary.words != self.vocabulary.words for model in lasting):
-            self.vocabulary = Vocabulary(
-                dict.fromkeys(word for model in lasting for word in model.vocabulary)
+            kind = (
+                OpenVocabulary
+                if any(isinstance(m.vocabulary, OpenVocabulary) for m in lasting)
+                else Vocabulary
             )
+            self.vocabulary = kind(dict.fromkeys(word for model in lasting for word in model.vocabulary))
 
     def fit(self, held_out: Sentences) -> Self:
         """Choose the weights that make a text likeliest. They then vary with the history each model knows."""

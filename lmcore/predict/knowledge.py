@@ -1,5 +1,6 @@
 """All that is known apart from the open buffers: the sources, their fitted weights, and the words."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -77,11 +78,13 @@ class Knowledge:
         sources |= {"recent words": RecentWords(), "repeated phrases": RepeatedPhrases()}
         return GatedMixture(sources, self.trust)
 
-    def held_out_votes(self) -> Votes | None:
-        """What each source makes of the words of the sample, once that is taken out of the counts."""
+    def held_out(
+        self, passages: int | None = None, tokens: int = _FITTED_TOKENS
+    ) -> Iterator[tuple[list[str], Votes]]:
+        """The sample's passages, and what each source makes of them once they are taken out of the counts."""
         name, store = next(iter(self.stores.items()), ("", None))
         if not store or not store.sample:
-            return None
+            return
         vocabulary, sample = store.vocabulary, store.sample
         only_in_sample = (
             np.bincount(np.concatenate(sample), minlength=len(vocabulary.words)) == store.frequencies
@@ -90,13 +93,18 @@ class Knowledge:
             **self.model.sources,
             name: LiveKneserNey(vocabulary, store.counts.changed(removed=sample)),
         }
-        batches = []
-        for passage in sample:
-            words = vocabulary.decode(ids := passage[:_FITTED_TOKENS])
+        for passage in sample[:passages]:
+            words = vocabulary.decode(ids := passage[:tokens])
             votes = Votes.of(sources, Tokens.of(words))
             votes.probabilities[list(sources).index(name), only_in_sample[ids]] = 0
-            batches.append((votes, np.array([is_word(word) for word in words], bool)))
-        return pooled(batches)
+            yield words, votes
+
+    def held_out_votes(self) -> Votes | None:
+        """On the sample's words, without its marks."""
+        batches = [
+            (votes, np.array([is_word(word) for word in words], bool)) for words, votes in self.held_out()
+        ]
+        return pooled(batches) if batches else None
 
     def fitted(self) -> "Knowledge":
         """The same with weights that suit this writer. They depend only on the texts learnt."""
@@ -115,6 +123,3 @@ class Knowledge:
             trust=PRIORS | dict(zip(names, trust, strict=True)),
             shares=dict(zip(names, shares, strict=True)),
         )
-
-    def frequency(self, word: str) -> int:
-        return self.written.frequency(word) if self.written else 0

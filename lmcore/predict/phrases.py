@@ -15,6 +15,9 @@ _LONGEST = 6
 """In tokens after the first."""
 _LEAST_CHANCE = 0.22
 _MARKS = (",", ".", HYPHEN)
+_KEYS_FOR_A_WORD = 1.2
+"""What a likely word costs by itself, as it is mostly first in the list."""
+_SUREST_MARK = 0.98
 _BASE_BLINDNESS = 0.8
 """The base has no punctuation, so most of its weight says nothing on whether a mark comes next."""
 
@@ -25,6 +28,10 @@ class Continuation(NamedTuple):
     chance: float
     keys: float
     """What it saves beyond the word. A sure next word would have cost only a space and one key."""
+
+    @staticmethod
+    def keys_of(words: list[str]) -> float:
+        return sum(1 + min(len(word), _KEYS_FOR_A_WORD) for word in words)
 
 
 def continuations(
@@ -49,7 +56,7 @@ def continuations(
             token = choose_form(weights, "", place).text
             chance *= weights.get(token, 1)
             gap = "" if forms[-1] == HYPHEN or forms[-1].endswith("'") else " "
-            text, keys = text + gap + token, keys + len(gap) + min(len(token), 1.2)
+            text, keys = text + gap + token, keys + len(gap) + min(len(token), _KEYS_FOR_A_WORD)
         else:
             text, keys = text + token, keys + 1
         forms.append(token)
@@ -63,6 +70,6 @@ def _likeliest(prediction: MixedPrediction) -> tuple[str, float]:
     chances, is_mark = prediction.of(tokens), np.array([not is_word(token) for token in tokens])
     marks = min(float(chances[is_mark].sum()), 0.999)
     base = prediction.parts["base"][0] if "base" in prediction.parts else 0
-    truly = min(marks / (1 - _BASE_BLINDNESS * base), 0.98) if marks else 0
+    truly = min(marks / (1 - _BASE_BLINDNESS * base), _SUREST_MARK) if marks else 0
     chances = chances * np.where(is_mark, truly / (marks or 1), (1 - truly) / (1 - marks))
     return tokens[best := int(chances.argmax())], float(chances[best])

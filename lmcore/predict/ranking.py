@@ -4,6 +4,7 @@ The numbers here were chosen by keys saved, on the prose that `docs/benchmarks.m
 """
 
 from bisect import insort
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -22,7 +23,7 @@ from lmcore.text.words import is_word
 _LENGTH_BONUS = 0.55
 _NO_SAVING = 1e-4
 """What a word counts for when accepting it costs as much as typing its last letter."""
-_IN_VIEW = 5
+IN_VIEW = 5
 """The likeliest word stays among so many, even when it saves few keys: the writer has an eye on it."""
 _SPARE_CANDIDATES = 4
 """Asked of each source beyond the length of the list, since some are marks or are withheld."""
@@ -94,24 +95,11 @@ class Ranker:
                     insort(options, Option(-bounds[word] * fit, form, chances[word] * fit))
         return [Option(cost / mass, form, min(chance / mass, 1.0)) for cost, form, chance, _ in options]
 
-    def with_phrases(self, options: list[Option], typed: str) -> list[Option]:
-        """Each likely word's best continuation joins the list, at the worth that it adds to the word's."""
-        extended = list(options)
-        for word in sorted(options, key=lambda option: -option.probability)[:_WORDS_CONTINUED]:
-            if word.probability < _WORTH_CONTINUING:
-                break
-            if word.form not in self._continuations:
-                forms = [*self.slot.forms, word.form]
-                self._continuations[word.form] = continuations(self.model, self.lexicon, self.history, forms)
-            if found := self._continuations[word.form]:
-                text, chance, keys = max(found, key=lambda more: more.chance**2 * more.keys)
-                # Where the phrase is wrong, the word alone is one letter further away, or the whole way.
-                at_stake = min(max(len(word.form) - len(typed) - 1, 0), _LOSS_PER_LETTER * (len(typed) + 1))
-                own = word.probability * chance * keys**_LENGTH_BONUS * _PHRASE_WORTH
-                leads = chance > _SURE_ENOUGH and chance * keys > (1 - chance) * at_stake
-                cost = min(-own, word.cost * (1 + 1e-6)) if leads else max(-own, word.cost * (1 - 1e-6))
-                insort(extended, Option(cost, word.form + text, word.probability * chance, is_phrase=True))
-        return extended
+    def continuations(self, word: Option) -> list[Continuation]:
+        if word.form not in self._continuations:
+            forms = [*self.slot.forms, word.form]
+            self._continuations[word.form] = continuations(self.model, self.lexicon, self.history, forms)
+        return self._continuations[word.form]
 
     def forgiven(self, typed: str, is_lost: bool) -> list[Option]:
         """Words that the letters fit but for accents or, if the writer seems lost, one slip."""
@@ -162,9 +150,26 @@ class Ranker:
         return chances, signs.beyond + sum(chances.values())
 
 
+def with_phrases(
+    options: list[Option], typed: str, continue_from: Callable[[Option], list[Continuation]]
+) -> list[Option]:
+    """Each likely word's best continuation joins the list, at the worth that it adds to the word's."""
+    extended = list(options)
+    for word in sorted(options, key=lambda option: -option.probability)[:_WORDS_CONTINUED]:
+        if word.probability >= _WORTH_CONTINUING and (found := continue_from(word)):
+            text, chance, keys = max(found, key=lambda more: more.chance**2 * more.keys)
+            # Where the phrase is wrong, the word alone is one letter further away, or the whole way.
+            at_stake = min(max(len(word.form) - len(typed) - 1, 0), _LOSS_PER_LETTER * (len(typed) + 1))
+            own = word.probability * chance * keys**_LENGTH_BONUS * _PHRASE_WORTH
+            leads = chance > _SURE_ENOUGH and chance * keys > (1 - chance) * at_stake
+            cost = min(-own, word.cost * (1 + 1e-6)) if leads else max(-own, word.cost * (1 - 1e-6))
+            insort(extended, Option(cost, word.form + text, word.probability * chance, is_phrase=True))
+    return extended
+
+
 def shortlist(options: list[Option], count: int) -> list[Option]:
     """The first `count`, with the likeliest kept in view."""
-    in_view = min(count, _IN_VIEW)
+    in_view = min(count, IN_VIEW)
     if (
         options
         and (likeliest := max(options, key=lambda option: option.probability)) not in options[:in_view]

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
+from lmcore.predict.advice import Adviser
 from lmcore.predict.draft import Draft
 from lmcore.predict.knowledge import Knowledge
 from lmcore.predict.lexicon import Lexicon
-from lmcore.predict.ranking import Ranker, shortlist
+from lmcore.predict.ranking import Ranker, shortlist, with_phrases
 from lmcore.text.buffer import Buffer
 from lmcore.text.cursor import read_slot, word_around
 from lmcore.text.words import fold, spelling
@@ -43,7 +44,14 @@ class Suggester:
         self.draft = Draft()
         self._last: tuple[tuple[object, ...], _Context | None] = (), None
 
-    def suggest(self, knowledge: Knowledge, buffer: Buffer, offset: int, count: int = 10) -> list[Suggestion]:
+    def suggest(
+        self,
+        knowledge: Knowledge,
+        buffer: Buffer,
+        offset: int,
+        count: int = 10,
+        adviser: Adviser | None = None,
+    ) -> list[Suggestion]:
         index = buffer.index_at(offset)
         piece, origin = buffer.pieces[index], int(buffer.starts[index])
         text, offset = piece.text, offset - origin
@@ -56,9 +64,11 @@ class Suggester:
         is_inside_word = bool(typed and rest) and context.ranker.lexicon.is_known(typed.lower() + rest)
         is_decomposed = not unicodedata.is_normalized("NFC", text[start:offset])
         suggestions = []
-        options = context.ranker.options(typed, count, rest * is_inside_word)
+        advice = adviser and adviser.advice(context.ranker, buffer, origin + start, text[start:offset])
+        ending = rest * is_inside_word
+        options = advice.options(count, ending) if advice else context.ranker.options(typed, count, ending)
         if not text[offset:].partition("\n")[0].strip():  # A phrase could double what already follows.
-            options = context.ranker.with_phrases(options, typed)
+            options = with_phrases(options, typed, (advice or context.ranker).continuations)
         forgiven = (
             context.ranker.forgiven(typed, len(options) < _FEW_WORDS) if len(typed) > 1 and not rest else []
         )

@@ -122,6 +122,12 @@ def is_word(token: str) -> bool:
     return token[:1].isalpha()
 
 
+def gap_between(first: str, second: str) -> str:
+    """The space, if any, that English prints between two tokens."""
+    clings = second in ("n't", "'s", CLOSING_QUOTE, HYPHEN, DASH, ELLIPSIS) or not second.strip(".,;:?!)]%")
+    return "" if clings or first in (OPENING_QUOTE, HYPHEN, DASH, "(", "[") else " "
+
+
 def is_plain_word(token: str) -> bool:
     """Whether it is one word by our rules. Other people's models also hold "e-mail" or "'em"."""
     return token.isalpha() or bool(_WHOLE_WORD.fullmatch(token))

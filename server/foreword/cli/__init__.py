@@ -2,7 +2,7 @@
 
 import click
 
-from foreword.cli import check, control, evaluate, export, learn, lm, report, workspace
+from foreword.cli import check, control, evaluate, export, learn, lm, neural, report, workspace
 from foreword.cli.terminal import Commands
 
 
@@ -45,6 +45,7 @@ for command in (
     evaluate.evaluate,
     check.check,
     report.report,
+    neural.neural,
     lm.lm,
 ):
     main.add_command(command)

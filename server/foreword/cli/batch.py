@@ -42,6 +42,7 @@ class Batch:
     ) -> Iterator[tuple[Source, Buffer, Proofreader]]:
         if self._sensitivity:
             workspace.settings = replace(workspace.settings, hints_sensitivity=self._sensitivity)
+        workspace.load_neural()
         proofreader = Proofreader(workspace)
         for source in sources:
             if not (syntax := _syntax_of(source, workspace.settings.comments)):

@@ -41,6 +41,10 @@ def decisions_file() -> Path:
     return _under_home("decisions.sqlite", _FOLDERS.user_data_path / "decisions.sqlite")
 
 
+def transformer_file() -> Path:
+    return _under_home("transformer.model", _FOLDERS.user_data_path / "transformer.model")
+
+
 def report_file() -> Path:
     """The last report that an editor asked for."""
     return _under_home("reports", _FOLDERS.user_data_path / "reports") / "report.html"

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from foreword.workspace import home
+from foreword.workspace.neural.service import Service
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.settings import FILE_NAME
 from foreword.workspace.shelf import Reporter
@@ -17,7 +18,7 @@ from foreword.workspace.workspace import Workspace
 from lmcore.errors import InputError
 from lmcore.text.markup import syntax_for
 
-_RULE_FILES = {FILE_NAME, ".gitignore", ".ignore", "decisions.sqlite", "personal.sqlite"}
+_RULE_FILES = {FILE_NAME, ".gitignore", ".ignore", "decisions.sqlite", "personal.sqlite", "transformer.model"}
 
 
 class _Stopped(BaseException):
@@ -36,11 +37,12 @@ class Keeper:
         root: Path | None,
         editor_settings: Sequence[Any],
         reporter: Reporter,
-        on_change: Callable[[], None] = lambda: None,
+        neural: Service,
+        on_change: Callable[[], None],
     ) -> None:
         """`on_change` is called on the keeper's thread when the model or the settings have changed."""
         self._reporter, self._on_change = reporter, on_change
-        self.workspace = Workspace(root, Reporter(self.warn_once, self._progress))
+        self.workspace = Workspace(root, Reporter(self.warn_once, self._progress), neural, self._hear_neural)
         self._proofreader = Proofreader(self.workspace)
         self._jobs: list[_Job] = []
         self._announced: tuple[object, object] = None, None
@@ -107,6 +109,10 @@ class Keeper:
             self._touched = (self._touched or set()) | touched
             self._news.notify()
 
+    def _hear_neural(self) -> None:
+        self.submit(lambda _: self.workspace.fit())
+        self._on_change()
+
     def _configure(self) -> None:
         with self._news:
             problems = self.workspace.configure(self._editor_settings)
@@ -160,7 +166,7 @@ class Keeper:
     def _announce(self) -> None:
         if self._is_stopping:
             return
-        knowledge, settings = self.workspace.knowledge, self.workspace.settings
+        knowledge, settings = self.workspace.knowledge, (self.workspace.settings, self.workspace.counsel)
         if knowledge is not self._announced[0] or settings != self._announced[1]:
             self._announced = knowledge, settings
             self._on_change()
@@ -185,6 +191,7 @@ class Keeper:
         workspace = self.workspace
         self._configure()
         workspace.load_general()
+        workspace.load_neural()
         if not self.loaded.is_set():
             workspace.load_stored()
             workspace.fit()

@@ -89,14 +89,21 @@ class Proofreader:
         self, pieces: Sequence[Piece], path: Path | None, before_batch: Callable[[], None]
     ) -> Iterator[list[Hint]]:
         """Each piece's hints, checked no sooner than they are asked for."""
-        key, make = self._workspace.checker_for(path)
-        stale = (piece for piece in pieces if piece not in self._hints or self._hints[piece][0] != key)
+        (key, make), counsel = self._workspace.checker_for(path), self._workspace.counsel
+        stamp, judge = (key, counsel), counsel.judge() if counsel else None
+        for piece in filter(counsel.has_news_of, pieces) if counsel else ():
+            self._hints.pop(piece, None)
+
+        def is_stale(piece: Piece) -> bool:
+            return piece not in self._hints or self._hints[piece][0] != stamp
+
+        stale = filter(is_stale, pieces)
         for piece in pieces:
-            if piece not in self._hints or self._hints[piece][0] != key:
+            if is_stale(piece):
                 before_batch()
                 batch = _next_batch(stale)
-                for checked, hints in zip(batch, self._checker(key, make).check(batch), strict=True):
-                    self._hints[checked] = key, hints
+                for checked, hints in zip(batch, self._checker(key, make).check(batch, judge), strict=True):
+                    self._hints[checked] = stamp, hints
             yield self._hints[piece][1]
 
     def _checker(self, key: object, make: Callable[[], Checker]) -> Checker:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from foreword.workspace.keeper import Keeper
+from foreword.workspace.neural.service import Service
 from foreword.workspace.shelf import Reporter
 from foreword.workspace.workspace import NO_SPACES
 from lmcore.predict.suggest import Suggester, Suggestion
@@ -25,6 +26,7 @@ class Session:
         self._reporter_for = reporter_for
         self.keepers: dict[Path | None, Keeper] = {}
         self._leaving: list[Keeper] = []
+        self._neural = Service(is_patient=False)
         self._suggester = Suggester()
         self.draft = self._suggester.draft
         self._patient_until = 0.0
@@ -39,7 +41,9 @@ class Session:
             keeper.stop()
         for root in wanted:
             if root not in self.keepers:
-                self.keepers[root] = Keeper(root, editor_settings, self._reporter_for(root), self.on_change)
+                self.keepers[root] = Keeper(
+                    root, editor_settings, self._reporter_for(root), self._neural, self.on_change
+                )
                 self._patient_until = time.monotonic() + _START_PATIENCE_SECONDS
 
     def keeper_of(self, path: Path | None) -> Keeper:
@@ -63,12 +67,14 @@ class Session:
         keeper = self.keeper_of(path)
         if not keeper.loaded.is_set():
             keeper.loaded.wait(max(self._patient_until - time.monotonic(), 0))
-        settings = keeper.workspace.settings
+        workspace, settings = keeper.workspace, keeper.workspace.settings
         if not settings.completion_enabled or (is_source_code(buffer.syntax) and not settings.comments):
             return []
         if UNSPACED in analyse(buffer[max(offset - 1, 0) : offset] or " ").words:
             keeper.warn_once(NO_SPACES)
-        return self._suggester.suggest(keeper.workspace.knowledge, buffer, offset, settings.completion_count)
+        return self._suggester.suggest(
+            workspace.knowledge, buffer, offset, settings.completion_count, workspace.adviser
+        )
 
     def close(self) -> None:
         for keeper in self.keepers.values():

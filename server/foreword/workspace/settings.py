@@ -104,6 +104,9 @@ class Settings:
         "a list of words",
         lambda value: isinstance(value, list) and all(isinstance(word, str) for word in value),
     )
+    neural_enabled: bool = _switch(
+        False, "neural.enabled", "Whether the transformer from `foreword neural install` joins in."
+    )
 
 
 RULES: dict[str, tuple[str, Rule]] = {

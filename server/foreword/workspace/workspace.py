@@ -10,6 +10,8 @@ from typing import Any
 from foreword.workspace.base import find_word_lists, load_base, load_dictionary
 from foreword.workspace.decisions import Decided, Decisions
 from foreword.workspace.folder import Folder
+from foreword.workspace.neural.counsel import Counsel
+from foreword.workspace.neural.service import Listener, Service
 from foreword.workspace.personal import Personal
 from foreword.workspace.settings import ENGLISH, NO_BASE, Settings, load_settings
 from foreword.workspace.shelf import Reporter, Shelf
@@ -18,6 +20,7 @@ from lmcore.counts.store import CountStore
 from lmcore.counts.vocabulary import END, START
 from lmcore.errors import InputError
 from lmcore.hints.checker import Checker
+from lmcore.predict.advice import Adviser
 from lmcore.predict.knowledge import Knowledge
 from lmcore.predict.languages import Language, WordLists
 from lmcore.text.words import UNSPACED, is_word
@@ -34,11 +37,20 @@ class Workspace:
     With no root it serves documents that belong to no folder.
     """
 
-    def __init__(self, root: Path | None, reporter: Reporter) -> None:
+    def __init__(
+        self,
+        root: Path | None,
+        reporter: Reporter,
+        neural: Service | None = None,
+        on_news: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Without `neural`, it has a transformer to itself, and waits for its answers."""
         self.root, self.reporter = root, reporter
+        self._neural, self._listener = neural or Service(is_patient=True), Listener(on_news, self._warn)
+        self.counsel: Counsel | None = None
         self.folder = Folder(root, reporter) if root else None
         self.personal = Personal(reporter)
-        self.decisions, self.decided = Decisions(lambda message: self.reporter.warn(message)), Decided()
+        self.decisions, self.decided = Decisions(self._warn), Decided()
         self._problem = ""
         self._refreshed: object = None
         self.settings = Settings()
@@ -49,6 +61,7 @@ class Workspace:
         if self.folder:
             self.folder.close()
         self.personal.close()
+        self._neural.use(self._listener, is_wanted=False)
 
     def configure(self, editor_settings: Sequence[Any] = ()) -> list[str]:
         """Read the settings again. Returns a message for each bad one."""
@@ -66,6 +79,16 @@ class Workspace:
             if model is not base.model or base.dictionary is not load_dictionary():
                 base = Language(model, load_dictionary(), is_english)
         self._publish(base=base, lists=find_word_lists() if wants_lists else _NO_LISTS)
+
+    def load_neural(self) -> None:
+        """Start or stop the transformer, as the settings ask."""
+        process = self._neural.use(self._listener, self.settings.neural_enabled)
+        if process is not (self.counsel and self.counsel.process):
+            self.counsel = Counsel(process) if process else None
+
+    @property
+    def adviser(self) -> Adviser | None:
+        return counsel.adviser if (counsel := self.counsel) else None
 
     def load_decisions(self) -> Decided:
         """If they cannot be read, the last that were stay in force."""
@@ -97,7 +120,7 @@ class Workspace:
 
     def refresh_personal(self) -> None:
         """Catch up with the personal sources, once, and again if the decisions about them have changed."""
-        wanted = self.decided.sources, self.decided.vetoes.mark
+        wanted = self.decided.sources, self.decided.vetoes.mark, self.settings.exclude
         if wanted != self._refreshed and not self._problem:
             self.personal.learn(self.decided.sources, self.decided.vetoes)
             self._refreshed = wanted
@@ -116,6 +139,8 @@ class Workspace:
         if not self._is_fitted:
             self._install(self.knowledge.fitted())
             self._is_fitted = True
+        if self.counsel:
+            self.counsel.fit(self.knowledge)
 
     def tidy(self) -> None:
         if self.folder:
@@ -165,6 +190,9 @@ class Workspace:
                         for is_marker, group in groupby(tokens, {START, END}.__contains__)
                         if not is_marker
                     )
+
+    def _warn(self, message: str) -> None:
+        self.reporter.warn(message)
 
     def _publish(self, **parts: Any) -> None:
         if any(getattr(self.knowledge, name) is not part for name, part in parts.items()):

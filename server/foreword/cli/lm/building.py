@@ -1,14 +1,19 @@
 """The toolkit's commands that make a model."""
 
+import math
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from foreword.cli.lm import options
-from foreword.cli.terminal import Failure, progress_bar, say, say_table
+from foreword.cli.terminal import Failure, progress_bar, say, say_table, warn
 
+if TYPE_CHECKING:
+    from lmcore import Corpus
+
+_NETWORK_OPTIONS = "network", "embedding", "hidden", "direct", "dropout", "epochs", "seed"
 _output = options.output(
     "-o", "--output", required=True, help="The model to write. A name ending in .arpa or .arpa.gz gives ARPA."
 )
@@ -22,10 +27,13 @@ def _refuse_to_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:
 @click.command()
 @options.texts
 @_output
-@options.order
+@click.option("--order", type=int, default=3, help="The n of the n-grams [default: 3; for feed-forward, 5].")
 @options.smoothing
+@options.network
 @click.option(
-    "--held-out", type=options.TEXT, help="interpolation: fit weights on this [default: the last tenth]."
+    "--held-out",
+    type=options.TEXT,
+    help="interpolation: fit weights on this; network: stop early by it [default: the last tenth].",
 )
 @click.option(
     "--prune",
@@ -35,27 +43,69 @@ def _refuse_to_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:
 )
 @options.corpus
 def train(texts: tuple[Path, ...], output: Path, held_out: Path | None, **given: Any) -> None:
-    """Train an n-gram model.
+    """Train an n-gram model, or a neural network.
+
+    A network's training writes MODEL.checkpoint after each epoch. If it is cut short, the same command goes on
+    from there.
 
     \b
     Example:
       foreword lm train train.txt -o trigram.arpa --order 3 --tokenized
     """
-    from foreword.cli.lm.inputs import corpus_of, files_in, sentences_of
+    from foreword.cli.lm.inputs import CORPUS_OPTIONS, corpus_of, files_in, sentences_of
     from lmcore import save
+    from lmcore.neural import require
 
+    source = click.get_current_context().get_parameter_source
+    chosen = {
+        name: value
+        for name, value in given.items()
+        if name not in CORPUS_OPTIONS and source(name) is not click.core.ParameterSource.DEFAULT
+    }
+    for name in chosen.keys() - {"order"}:
+        if (name in _NETWORK_OPTIONS) != ("network" in chosen):
+            relation = "does not go with" if "network" in chosen else "needs"
+            raise Failure(f"--{name.replace('_', '-')} {relation} --network.")
+    if "network" in chosen:
+        require("train")
+        if output.name.lower().endswith((".arpa", ".arpa.gz")):
+            raise Failure("ARPA cannot hold a network. Choose a name that does not end in .arpa.")
     lists = [given["vocabulary"], *(Path(name.partition("=")[2]) for name in given["classes"])]
     _refuse_to_overwrite(output, [*files_in(texts, given["tokenized"]), held_out, *lists])
     unseen = sentences_of([held_out], given["tokenized"], given["unit"]) if held_out else None
     corpus = corpus_of(texts, given)
+    if "network" in chosen:
+        _train_network(corpus, output, held_out=unseen, **chosen)
+        return
     with progress_bar("Estimating"):
-        model = corpus.train(held_out=unseen, **given)
+        model = corpus.train(held_out=unseen, **chosen)
     with progress_bar("Writing"):
         save(model, output)
     sizes = ", ".join(f"{len(keys):,} {order}-grams" for order, keys in enumerate(model.trie.keys, 1))
     say(f"Wrote {output}: {sizes}.")
     for name, values in model.fitted.items():
         say(f"  {name}: {', '.join(f'{value:.4f}' for value in values)}")
+
+
+def _train_network(corpus: "Corpus", output: Path, **chosen: Any) -> None:
+    from lmcore import save
+    from lmcore.neural.training import Progress
+
+    checkpoint = output.with_name(f"{output.name}.checkpoint")
+    if checkpoint.exists():
+        warn(f"Going on from {checkpoint}.")
+    with progress_bar("Training") as bar:
+
+        def tell(progress: Progress) -> None:
+            bar(progress.done, progress.steps)
+            if perplexity := progress.perplexity:
+                bits = f"{math.log2(perplexity):.3f} bits per {corpus.scheme.unit}"
+                warn(f"Epoch {progress.epoch}: held-out perplexity {perplexity:.2f}, {bits}")
+
+        model = corpus.train_network(checkpoint=checkpoint, progress=tell, **chosen)
+    save(model, output)
+    checkpoint.unlink()
+    say(f"Wrote {output}: {repr(model).strip('<>')}.")
 
 
 @click.command()

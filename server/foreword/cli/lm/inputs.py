@@ -14,6 +14,9 @@ from lmcore.scheme import SPACE, Unit
 from lmcore.text.markup import syntax_for
 from lmcore.text.reading import characters, unpack
 
+_AS_THEY_ARE = "markers", "min_count", "max_size", "closed"
+CORPUS_OPTIONS = "tokenized", "unit", "keep_case", "classes", "vocabulary", *_AS_THEY_ARE
+
 
 def text_of(path: Path) -> str:
     is_piped = str(path) == "-"
@@ -71,7 +74,7 @@ def corpus_of(texts: Sequence[Path], options: dict[str, Any]) -> Corpus:
             vocabulary=text_of(words).split() if words else None,
             classes=[name for name, _, file in classes if not file],
             listed={name: text_of(Path(file)).strip().splitlines() for name, _, file in classes if file},
-            **{name: options.pop(name) for name in ("markers", "min_count", "max_size", "closed")},
+            **{name: options.pop(name) for name in _AS_THEY_ARE},
         )
 
 

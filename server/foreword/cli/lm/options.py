@@ -86,3 +86,16 @@ smoothing = _all_of(
     click.option("--factor", type=float, help="stupid: the cost of backing off [default: 0.4]."),
     click.option("--weights", type=ListOf(click.FLOAT), help="interpolation: from the highest order down."),
 )  # fmt: skip
+
+network = _all_of(
+    click.option(
+        "--network", type=click.Choice(["feed-forward", "rnn", "lstm"]),
+        help="Train a neural network instead of counting. It needs the extra `train`.",
+    ),
+    click.option("--embedding", type=int, help="network: numbers for each token [default: 128, or 32 for characters]."),
+    click.option("--hidden", type=int, help="network: hidden units [default: 256]."),
+    click.option("--direct", is_flag=True, help="feed-forward: connect the embeddings to the output too."),
+    click.option("--dropout", type=float, help="network [default: 0.25, or 0 for characters]."),
+    click.option("--epochs", type=int, help="network: the most passes over the text [default: 12]."),
+    click.option("--seed", type=int, help="network: the same seed gives the same model [default: 0]."),
+)  # fmt: skip

@@ -1,0 +1,116 @@
+"""Operations in, an ONNX graph with quantised weights out.
+
+The graph reads a few new tokens against a cache of keys and values. Its mask says which cached and new
+tokens each new one sees, so the tokens can form a tree. `runtime.py` gives the inputs their meaning.
+"""
+
+from itertools import count
+from typing import Any
+
+import numpy as np
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+from lmcore.arrays import Floats
+from lmcore.formats.container import Arrays
+
+_BLOCK = 64
+"""So many weights share a scale. Activations are rounded in the same blocks, which keeps outliers local."""
+_OPSET, _RUNTIME_OWN = 23, "com.microsoft"
+
+
+class Graph:
+    """Values are named by strings. An array given in place of one becomes a constant."""
+
+    def __init__(self, heads: int, groups: int, width: int, bits: int) -> None:
+        """`heads` of attention, each `width` wide, share `groups` of keys and values."""
+        self.heads, self.groups, self.width, self._bits = heads, groups, width, bits
+        self.weights: Arrays = {}
+        """The large constants, which are stored beside the graph."""
+        self._nodes: list[NodeProto] = []
+        self._constants: list[TensorProto] = []
+        self._names = (f"v{number}" for number in count())
+        self._new: list[tuple[str, str]] = []
+
+    def op(self, kind: str, *inputs: str | np.ndarray[Any, Any], **attributes: Any) -> str:
+        return self.ops(1, kind, *inputs, **attributes)[0]
+
+    def ops(
+        self, outputs: int, kind: str, *inputs: str | np.ndarray[Any, Any], **attributes: Any
+    ) -> list[str]:
+        names = [next(self._names) for _ in range(outputs)]
+        given = [value if isinstance(value, str) else self.constant(value) for value in inputs]
+        self._nodes.append(helper.make_node(kind, given, names, **attributes))
+        return names
+
+    def constant(self, array: np.ndarray[Any, Any]) -> str:
+        name = next(self._names)
+        if array.ndim < 2:
+            self._constants.append(numpy_helper.from_array(array, name))
+        else:
+            kind = helper.np_dtype_to_tensor_dtype(array.dtype)
+            tensor = TensorProto(
+                name=name, data_type=kind, dims=array.shape, data_location=TensorProto.EXTERNAL
+            )
+            tensor.external_data.add(key="location", value=name)
+            self._constants.append(tensor)
+            self.weights[name] = array
+        return name
+
+    def linear(self, x: str, weight: Floats, bias: Floats | None = None) -> str:
+        """`weight` has a row for each output."""
+        if self._bits == 32:
+            y = self.op("MatMul", x, weight.T)
+        else:
+            outputs, inputs = weight.shape
+            sizes = {"K": inputs, "N": outputs, "bits": self._bits, "block_size": _BLOCK, "accuracy_level": 4}
+            y = self.op("MatMulNBits", x, *_quantised(weight, self._bits), domain=_RUNTIME_OWN, **sizes)
+        return y if bias is None else self.op("Add", y, bias)
+
+    def split(self, x: str, *sizes: int) -> list[str]:
+        return self.ops(len(sizes), "Split", x, np.array(sizes), axis=-1)
+
+    def attend(self, queries: str, keys: str, values: str) -> str:
+        """One layer's attention. The cache and the new tokens are multiplied apart, so that neither is copied."""
+        layer, shared = len(self._new), self.heads // self.groups
+
+        def by_group(x: str, size: int, *order: int) -> str:
+            return self.op("Transpose", self._shaped(x, -1, self.groups, size), perm=order)
+
+        queries = self._shaped(by_group(queries, shared * self.width, 1, 0, 2), self.groups, -1, self.width)
+        queries = self.op("Mul", queries, np.array(self.width**-0.5, np.float32))
+        keys, values = by_group(keys, self.width, 1, 2, 0), by_group(values, self.width, 1, 0, 2)
+        self._new.append((keys, values))
+        scores = self.op("Concat", *(self.op("MatMul", queries, k) for k in (f"keys{layer}", keys)), axis=2)
+        old, new = self.ops(2, "Split", self.op("Softmax", self.op("Add", scores, "mask")), "sizes", axis=2)
+        mixed = self.op("Add", self.op("MatMul", old, f"values{layer}"), self.op("MatMul", new, values))
+        mixed = self.op(
+            "Transpose", self._shaped(mixed, self.groups, -1, shared * self.width), perm=(1, 0, 2)
+        )
+        return self._shaped(mixed, 1, -1, self.heads * self.width)
+
+    def finish(self, scores: str) -> bytes:
+        """The outputs are the probabilities, then each layer's new keys and values."""
+        cache = [f"{name}{layer}" for layer in range(len(self._new)) for name in ("keys", "values")]
+        kinds = dict.fromkeys(["embedded", "mask", *cache], TensorProto.FLOAT)
+        kinds |= dict.fromkeys(["positions", "sizes", "wanted"], TensorProto.INT64)
+        outputs = [self.op("Softmax", scores), *(name for pair in self._new for name in pair)]
+        graph = helper.make_graph(
+            self._nodes,
+            "transformer",
+            [helper.make_tensor_value_info(name, kind, None) for name, kind in kinds.items()],
+            [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
+            self._constants,
+        )
+        opsets = [helper.make_opsetid("", _OPSET), helper.make_opsetid(_RUNTIME_OWN, 1)]
+        return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=11).SerializeToString())
+
+    def _shaped(self, x: str, *shape: int) -> str:
+        return self.op("Reshape", x, np.array(shape))
+
+
+def _quantised(weight: Floats, bits: int) -> tuple[np.ndarray[Any, Any], Floats]:
+    blocks = np.pad(weight, [(0, 0), (0, -weight.shape[1] % _BLOCK)]).reshape(len(weight), -1, _BLOCK)
+    middle = 1 << bits - 1
+    scales = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / (middle - 1)
+    codes = (np.rint(blocks / scales[:, :, None]) + middle).astype(np.uint8)
+    return (codes if bits == 8 else codes[:, :, ::2] | codes[:, :, 1::2] << 4), scales.astype(np.float32)

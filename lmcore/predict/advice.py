@@ -1,0 +1,99 @@
+"""What the n-grams would offer and what a transformer expects in, one list out.
+
+The transformer may be late or absent, so it is mixed in last, with the n-grams' mixture as the other source.
+The two weights depend on the n-grams' evidence and on the situation, and are fitted as all others are.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lmcore.predict.casing import usual_fit
+from lmcore.predict.mixture import EVIDENCE_LEVELS, Situation, Trust, Votes, tables
+from lmcore.predict.phrases import Continuation
+from lmcore.predict.ranking import Option, Ranker, worth
+from lmcore.text.buffer import Buffer
+from lmcore.text.words import fold, is_word, spelling
+
+PRIORS = Trust((0.0, 0.0, 0.0, 0.3, 0.8)), Trust((1.0,) * EVIDENCE_LEVELS)
+"""For the n-grams, and for the transformer."""
+_LEAST_CONTEXT, _CONTEXT_STEP = 2500, 2000
+"""In characters. The context's start moves seldom, because all of it must then be read again."""
+_DEPTH = 25
+
+
+class Outlook(NamedTuple):
+    """What a transformer expects of the word being typed. Words and their chances take the letters as given."""
+
+    words: dict[str, float]
+    phrases: dict[str, dict[str, float]]
+    """For a likely word, the texts that may follow it, with their chances given the word."""
+    mass: float
+    """The chance that a word here begins with these letters."""
+
+
+@dataclass(frozen=True)
+class Adviser:
+    ask: Callable[[str, str], Outlook | None]
+    """From the text before a word and the word's first letters."""
+    trust: Sequence[Trust] = PRIORS
+
+    def advice(self, ranker: Ranker, buffer: Buffer, start: int, typed: str) -> "Advice | None":
+        first = max(start - _LEAST_CONTEXT, 0) // _CONTEXT_STEP * _CONTEXT_STEP
+        before = buffer[first:start].replace("\r", "")
+        outlook = self.ask(before.partition(" ")[2] if first else before, typed)
+        typed = spelling(typed)
+        if not outlook or not outlook.mass:
+            return None
+        evidence = np.array([[min(ranker.prediction.evidence, EVIDENCE_LEVELS - 1)], [0]])
+        situation = np.array([Situation.after(ranker.history[-1])])
+        ours, theirs = Votes(np.ones((2, 1)), evidence, situation).weights(*tables(self.trust))[:, 0].tolist()
+        ours *= ranker.prediction.mass(typed.lower()) * usual_fit(typed, ranker.place)
+        return Advice(ranker, typed, outlook, theirs * outlook.mass / (ours + theirs * outlook.mass))
+
+
+@dataclass(frozen=True)
+class Advice:
+    ranker: Ranker
+    typed: str
+    outlook: Outlook
+    share: float
+    """The transformer's weight, now that the letters typed have spoken for or against it."""
+
+    def options(self, count: int, ending: str) -> list[Option]:
+        forms: dict[str, dict[str, float]] = {}
+        for _, form, chance, _ in self.ranker.options(self.typed, max(count, _DEPTH), ending):
+            forms[fold(form)] = {form: (1 - self.share) * chance}
+        for form, chance in self.outlook.words.items():
+            word = fold(form)
+            if (
+                form != self.typed
+                and word[len(self.typed) :].endswith(ending)
+                and (welcome := self._welcome(word))
+            ):
+                chances = forms.setdefault(word, {})
+                chances[form] = chances.get(form, 0) + self.share * chance * welcome
+        best = (max(chances.items(), key=lambda pair: pair[1]) for chances in forms.values())
+        return sorted(
+            Option(-worth(chance, len(form) - len(self.typed)), form, chance) for form, chance in best
+        )
+
+    def continuations(self, word: Option) -> list[Continuation]:
+        """Each source has a say in what follows a word, by its part in that word's probability."""
+        theirs = min(self.share * self.outlook.words.get(word.form, 0) / word.probability, 1)
+        found = {
+            text: ((1 - theirs) * chance, keys) for text, chance, keys in self.ranker.continuations(word)
+        }
+        for text, chance in self.outlook.phrases.get(word.form, {}).items():
+            if all(self._welcome(fold(following)) == 1 for following in text.split()):
+                ours, keys = found.get(text, (0, Continuation.keys_of(text.split())))
+                found[text] = ours + theirs * chance, keys
+        return [Continuation(text, *rest) for text, rest in found.items()]
+
+    def _welcome(self, word: str) -> float:
+        """A transformer makes words up, and knows nothing of what the writer has banned."""
+        lexicon = self.ranker.lexicon
+        is_listed = lexicon.is_known(word) or lexicon.usage.in_general([word])[0] > 0
+        return lexicon.welcome(word) if is_word(word) and is_listed else 0

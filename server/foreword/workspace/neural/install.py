@@ -1,0 +1,126 @@
+"""A model's name or folder in, the installed transformer out. Nothing else in Foreword uses the network."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from pathlib import Path
+
+from foreword.workspace import home
+from lmcore.errors import InputError
+from lmcore.neural import require
+
+_SHORT_NAMES = {
+    "smollm2-135m": "HuggingFaceTB/SmolLM2-135M",
+    "gpt2": "openai-community/gpt2",
+    "gpt-2": "openai-community/gpt2",
+}
+_FILES = "config.json", "tokenizer.json", "model*.safetensors"
+"""These are data. A repository's code and pickles are never fetched."""
+_MOST_BYTES = 2 * 10**9
+"""A larger model could not answer between two keys."""
+_LICENCE = re.compile(r"^license:[ \t]*(\S+)", re.MULTILINE)
+_UNSTATED = "not stated"
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A model that was found, and is not yet fetched."""
+
+    name: str
+    licence: str
+    size: int
+    folder: Path | None = None
+    revision: str | None = None
+    """Of a model on the hub. What is fetched is what was described."""
+
+
+def find(model: str) -> Offer:
+    require("neural")
+    name, folder = _SHORT_NAMES.get(model.lower(), model), Path(model).expanduser()
+    offer = _in_folder(folder.resolve()) if folder.is_dir() else _on_hub(name)
+    if offer.size > _MOST_BYTES:
+        raise InputError(f"{offer.name} has {offer.size / 1e9:.1f} GB. Choose a model of at most 2 GB.")
+    return offer
+
+
+def install(offer: Offer) -> Path:
+    """Until the new one is whole, the one installed before stays as it is."""
+    from lmcore.neural.conversion import check_config, convert
+
+    path = home.transformer_file()
+    shutil.rmtree(scratch := path.with_suffix(".part"), ignore_errors=True)  # Left by one that was killed.
+    home.make_private(scratch)
+    try:
+        if not offer.folder:
+            _fetch(offer, scratch, _FILES[:1])
+            check_config(json.loads((scratch / _FILES[0]).read_bytes()))
+            _fetch(offer, scratch, _FILES)
+        convert(
+            offer.folder or scratch,
+            made := scratch / path.name,
+            {"name": offer.name, "licence": offer.licence},
+        )
+        made.replace(path)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+    return path
+
+
+def _in_folder(folder: Path) -> Offer:
+    card = folder / "README.md"
+    licence = card.is_file() and _LICENCE.search(card.read_text("utf-8", "replace"))
+    size = sum(path.stat().st_size for pattern in _FILES for path in folder.glob(pattern))
+    return Offer(folder.name, licence[1] if licence else _UNSTATED, size, folder)
+
+
+def _on_hub(name: str) -> Offer:
+    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name):
+        raise InputError(
+            f"{name} is no folder. Give SmolLM2-135M, gpt2, a folder, or OWNER/NAME on Hugging Face."
+        )
+    with _using_hub(name):
+        from huggingface_hub import get_hf_file_metadata, hf_hub_url, model_info
+
+        info = model_info(name)
+        present = [file.rfilename for file in info.siblings or ()]
+        if lacking := [pattern for pattern in _FILES if not any(fnmatch(file, pattern) for file in present)]:
+            raise InputError(f"{name} has no {lacking[0]}. Choose a model that has.")
+        files = [file for file in present if any(fnmatch(file, pattern) for pattern in _FILES)]
+        size = sum(
+            get_hf_file_metadata(hf_hub_url(name, file, revision=info.sha)).size or 0 for file in files
+        )
+    return Offer(
+        name, str((info.card_data and info.card_data.get("license")) or _UNSTATED), size, revision=info.sha
+    )
+
+
+def _fetch(offer: Offer, folder: Path, patterns: tuple[str, ...]) -> None:
+    with _using_hub(offer.name):
+        from huggingface_hub import snapshot_download
+
+        snapshot_download(
+            offer.name,
+            revision=offer.revision,
+            allow_patterns=list(patterns),
+            local_dir=folder,
+            cache_dir=folder,
+        )
+
+
+@contextmanager
+def _using_hub(name: str) -> Iterator[None]:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # The hub's client lets those of its HTTP library through.
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise InputError(
+            f"{name} could not be fetched, and nothing was installed ({cause:.200}). Check the name and the network."
+        ) from error

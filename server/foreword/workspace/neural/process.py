@@ -1,0 +1,156 @@
+"""One transformer's process, as the server sees it: it answers in time, or is done without."""
+
+import math
+import os
+import queue
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgpack
+
+from lmcore.hints.opinion import Trial
+from lmcore.predict.advice import Outlook
+
+_SEARCH_SECONDS, _WAIT_SECONDS = 0.048, 0.062
+"""The search aims to end within the first. After the second, the n-grams' answer goes out alone."""
+_PATIENT_SECONDS = 120.0
+_NEWS_SECONDS = 3.0
+_MOST_REMEMBERED = 100_000
+_NO_CAUSE = "its process ended, which mostly means too little memory"
+
+
+@dataclass(eq=False)
+class Job:
+    """Trials that wait their turn. When nobody holds a job any longer, it is dropped."""
+
+    trials: list[Trial]
+    rank: float
+    done: threading.Event = field(default_factory=threading.Event)
+
+
+class Process:
+    def __init__(
+        self, path: Path, on_news: Callable[[], None], on_failure: Callable[[str], None], is_patient: bool
+    ) -> None:
+        """The callbacks come on a thread of its own. A patient one waits for every answer, as commands do."""
+        self._on_news, self._on_failure, self.is_patient = on_news, on_failure, is_patient
+        # Without -P, Python would import from the current folder, which is the writer's.
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.worker", path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if os.environ.get("FOREWORD_DEBUG") else subprocess.DEVNULL,
+            bufsize=0,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"},
+        )
+        self._state = threading.Condition()
+        self._outbox: queue.SimpleQueue[tuple[object, ...]] = queue.SimpleQueue()
+        self._is_ready = self._is_over = False
+        self._asked = self._answered = 0
+        self._question = "", ""
+        self._outlook: Outlook | None = None
+        self._jobs: weakref.WeakSet[Job] = weakref.WeakSet()
+        self._job: Job | None = None
+        self._gains: dict[int, float] = {}
+        self._last_news = time.monotonic()
+        for work in self._write, self._read:
+            threading.Thread(target=work, name="neural", daemon=True).start()
+
+    def outlook(self, before: str, typed: str) -> Outlook | None:
+        with self._state:
+            if self._is_over or not (self._is_ready or self.is_patient):
+                return None
+            is_free = self._answered == self._asked
+            if (before, typed) != self._question or (is_free and not self._outlook):
+                self._asked, self._question, self._outlook = self._asked + 1, (before, typed), None
+                search, wait = (
+                    (_PATIENT_SECONDS,) * 2 if self.is_patient else (_SEARCH_SECONDS, _WAIT_SECONDS)
+                )
+                self._outbox.put(("outlook", self._asked, before, typed, search))
+                if is_free:  # One that is late already would only be late again.
+                    self._state.wait_for(lambda: self._answered == self._asked or self._is_over, wait)
+            return self._outlook
+
+    def gains(self, trials: Sequence[Trial]) -> list[float]:
+        """The answers so far, and NaN for the rest. An edit to an earlier sentence leaves an answer standing."""
+        return [self._gains.get(_key(trial), math.nan) for trial in trials]
+
+    def try_out(self, trials: Sequence[Trial], rank: float) -> Job | None:
+        """A job for those not yet answered, if there are any. The lowest rank goes first."""
+        with self._state:
+            job = Job([trial for trial in trials if _key(trial) not in self._gains], rank)
+            if self._is_over or not job.trials:
+                return None
+            self._jobs.add(job)
+            self._start_job()
+            if self.is_patient:
+                self._state.wait_for(lambda: job.done.is_set() or self._is_over)
+            return None if self.is_patient else job
+
+    def stop(self) -> None:
+        with self._state:
+            self._is_over = True
+            self._state.notify_all()
+        self._outbox.put(())
+        self._child.kill()
+        self._child.wait()
+
+    def _start_job(self) -> None:
+        if not self._job and (job := min(self._jobs, key=lambda job: job.rank, default=None)):
+            self._jobs.remove(job)
+            self._job = job
+            self._outbox.put(("gains", job.trials))
+
+    def _write(self) -> None:
+        """On a thread, so that a full pipe holds up no key press."""
+        assert self._child.stdin
+        with suppress(OSError), open(self._child.stdin.fileno(), "wb", closefd=False) as pipe:
+            while message := self._outbox.get():
+                pipe.write(msgpack.packb(message, unicode_errors="replace"))
+                pipe.flush()
+
+    def _read(self) -> None:
+        cause = _NO_CAUSE
+        for kind, *rest in msgpack.Unpacker(self._child.stdout):
+            if kind == "failed":
+                cause = rest[0]
+                break
+            with self._state:
+                has_news = self._receive(kind, *rest)
+                self._state.notify_all()
+            if has_news:
+                self._on_news()
+        if not self._is_over:
+            self._on_failure(cause)
+            self.stop()
+
+    def _receive(self, kind: str, *rest: Any) -> bool:
+        """Returns whether it is time to tell of answered trials."""
+        if kind == "ready":
+            self._is_ready = True
+        elif kind == "outlook":
+            self._answered, found = rest
+            self._outlook = Outlook(*found) if found and self._answered == self._asked else None
+        elif job := self._job:
+            if len(self._gains) > _MOST_REMEMBERED:
+                self._gains = dict(list(self._gains.items())[_MOST_REMEMBERED // 2 :])
+            self._gains.update(zip(map(_key, job.trials), rest[0], strict=True))
+            job.done.set()
+            self._job = None
+            self._start_job()
+            if not self._job or time.monotonic() > self._last_news + _NEWS_SECONDS:
+                self._last_news = time.monotonic()
+                return True
+        return False
+
+
+def _key(trial: Trial) -> int:
+    return hash((trial.old, trial.new))
