@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
+from tokenizers import Tokenizer
 
 from lmcore.arrays import Floats
 from lmcore.errors import InputError
@@ -65,6 +66,7 @@ def convert(folder: Path, path: Path, about: dict[str, str], bits: int = 8) -> N
         tokenizer = (folder / "tokenizer.json").read_bytes()
         if json.loads(tokenizer)["decoder"]["type"] != "ByteLevel":
             raise InputError("This model's tokenizer is not of bytes. Choose one such as SmolLM2 or GPT-2.")
+        Tokenizer.from_str(tokenizer.decode()).compile()
         graph, scores, embeddings, layers = _ARCHITECTURES[config["model_type"]](
             config, _Weights(folder), bits
         )

@@ -62,7 +62,9 @@ class FeedForward(Network):
         self.hidden = nn.Linear(width, shape.hidden)
         self.direct = nn.Linear(width, size, bias=False) if shape.direct else None
 
-    def forward(self, histories: Tensor, state: State = None, among: Tensor | None = None) -> tuple[Tensor, State]:
+    def forward(
+        self, histories: Tensor, state: State = None, among: Tensor | None = None
+    ) -> tuple[Tensor, State]:
         """A row of n - 1 ids for each token."""
         x = self.dropout(self.embedding(histories).flatten(1))
         y = _scores(self.output, self.dropout(torch.tanh(self.hidden(x))), among)

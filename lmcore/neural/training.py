@@ -130,7 +130,11 @@ class Trainer:
             scores, state = network(inputs, state, among)
             if count := int((is_scored := truth != self._start).sum()):
                 columns = truth if among is None else torch.searchsorted(among, truth.contiguous())
-                yield cross_entropy(scores - logs, columns.where(is_scored, -1), ignore_index=-1), count, steps
+                yield (
+                    cross_entropy(scores - logs, columns.where(is_scored, -1), ignore_index=-1),
+                    count,
+                    steps,
+                )
 
     def _draw(self, truth: Tensor) -> tuple[Tensor, Tensor]:
         """The tokens that one step scores, and the logarithm of the chance that each had to be among them."""

@@ -103,9 +103,10 @@ def suggest(folder: Path, as_json: bool, text: str) -> None:
     from lmcore.text.words import UNSPACED, analyse
 
     with learnt(folder, must_learn=False) as workspace:
+        workspace.load_neural()
         workspace.fit()
-    count = min(workspace.settings.completion_count, 10)
-    suggestions = Suggester().suggest(workspace.knowledge, Buffer(text, MARKDOWN), len(text), count)
+        count, buffer = min(workspace.settings.completion_count, 10), Buffer(text, MARKDOWN)
+        suggestions = Suggester().suggest(workspace.knowledge, buffer, len(text), count, workspace.adviser)
     if UNSPACED in analyse(text[-1:] or " ").words:
         warn(NO_SPACES)
     if as_json:

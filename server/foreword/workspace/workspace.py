@@ -110,9 +110,12 @@ class Workspace:
 
     def sync(self, touched: Collection[Path] = ()) -> None:
         vetoes, written = self.load_decisions().vetoes, None
+        listed = self.folder.listing.files if self.folder else {}
         try:
             if self.folder:
                 written = self.folder.learn(self.settings, vetoes, touched, self.knowledge.written)
+                if gone := listed.keys() - self.folder.listing.files.keys():
+                    self._unlist([listed[name][0] for name in gone])
                 if written.frequency(UNSPACED) * 10 > written.size:
                     self.reporter.warn(NO_SPACES)
         finally:  # A folder that cannot be learnt still has the personal corpus.
@@ -125,6 +128,11 @@ class Workspace:
             self.personal.learn(self.decided.sources, self.decided.vetoes)
             self._refreshed = wanted
             self._publish(personal=self._personal_rest())
+
+    def _unlist(self, paths: list[Path]) -> None:
+        """A file that has left the workspace must not live on through a personal source that held it too."""
+        if any(path.is_relative_to(source.path) for source in self.decided.sources for path in paths):
+            self._refreshed = None
 
     def _personal_rest(self, *also: Path) -> Snapshot | None:
         if not self.personal.exists:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from foreword.cli.lm import options
+from foreword.cli.overwriting import is_model, refuse_to_replace
 from foreword.cli.terminal import Failure, progress_bar, say, say_table, warn
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ _output = options.output(
 def _refuse_to_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:
     if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
         raise Failure(f"{output} is also an input, and would be lost. Choose another name for the model.")
+    refuse_to_replace(output, "model", is_model)
 
 
 @click.command()

@@ -1,0 +1,127 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support.client import eventually
+
+LEAD = "It was late. The keeper of the garden walked down to the |"
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Finds processes through /proc.")
+
+
+def workers(editor):
+    found = []
+    for status in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            state, parent = status.read_text().rpartition(")")[2].split()[:2]
+        except OSError:
+            continue
+        if int(parent) == editor.process.pid and state != "Z":
+            found.append(int(status.parent.name))
+    return found
+
+
+def is_advised(editor):
+    return editor.offers(LEAD)[0].startswith("orchard")
+
+
+@pytest.fixture
+def advised(installed, editor):
+    eventually(lambda: is_advised(editor))
+    return editor
+
+
+def test_it_sees_further_back_than_the_counts_and_obeys_a_ban(installed, run, tmp_path):
+    def first(text):
+        return json.loads(run("suggest", "--workspace", tmp_path, "--json", text).stdout)[0]["text"]
+
+    assert first(LEAD[:-1]).startswith("orchard")
+    assert first(LEAD[:-1].replace("garden", "lighthouse") + "h").startswith("harbour")
+    run("ban", "orchard")
+    assert not first(LEAD[:-1]).startswith("orchard")
+
+
+def test_its_weight_is_fitted_to_the_writer(installed, writer):
+    from lmcore.predict.advice import PRIORS
+
+    for number in range(30):
+        writer.has_written(f"Invoice {number} was sent to our accountant, who paid it at once. " * 12)
+    assert writer.knowledge.shares
+    writer.workspace.load_neural()
+    writer.workspace.fit()
+    assert writer.workspace.adviser.trust[1].by_evidence[0] < PRIORS[1].by_evidence[0] - 1
+
+
+@on_linux
+def test_a_late_one_leaves_the_answer_to_the_counts_and_comes_back(advised):
+    [worker] = workers(advised)
+    os.kill(worker, signal.SIGSTOP)
+    try:
+        for number in range(40):  # More text than its pipe holds.
+            assert advised.offers(f"{'So it goes. ' * 300}{number}. We said hello to Q|")[0] == "Quibblewick"
+    finally:
+        os.kill(worker, signal.SIGCONT)
+    eventually(lambda: is_advised(advised))
+
+
+@on_linux
+def test_a_dead_one_gives_one_message_and_the_counts_carry_on(advised):
+    os.kill(workers(advised)[0], signal.SIGKILL)
+    assert "memory" in advised.warning_about("transformer")
+    assert advised.offers("We said hello to Q|")[0] == "Quibblewick"
+    assert len(advised.heard("window/showMessage")) == 1
+
+
+@on_linux
+def test_it_ends_with_the_setting_and_with_the_server(advised, foreword_home):
+    (foreword_home / "foreword.toml").write_text("neural.enabled = false\n")
+    eventually(lambda: not workers(advised))
+    assert not is_advised(advised)
+    (foreword_home / "foreword.toml").write_text("neural.enabled = true\n")
+    [worker] = eventually(lambda: workers(advised))
+    advised.process.kill()
+    eventually(lambda: not (status := Path(f"/proc/{worker}/stat")).exists() or ") Z" in status.read_text())
+
+
+def test_a_damaged_one_gives_one_message_and_a_new_one_is_taken_up(installed, taught, run, unready, tmp_path):
+    installed.write_bytes(installed.read_bytes()[:-100])
+    editor = unready.initialize(tmp_path)
+    assert "damaged" in editor.warning_about("transformer")
+    assert editor.offers("Thank y|")[0] == "you"
+    run("neural", "install", taught)
+    eventually(lambda: is_advised(editor))
+    assert len(editor.heard("window/showMessage")) == 1
+
+
+def test_with_none_installed_the_message_names_the_command(unready, tmp_path):
+    editor = unready.initialize(tmp_path, settings={"neural": {"enabled": True}})
+    assert "foreword neural install" in editor.warning_about("transformer")
+
+
+def test_a_second_opinion_arrives_in_the_background(installed, unready, tmp_path):
+    editor = unready.initialize(tmp_path, textDocument={"diagnostic": {}})
+    editor.write(
+        "untitled:a",
+        "It was late. The keeper of the garden walked down to the orchard and sat at the trees.\n",
+    )
+    eventually(lambda: editor.flagged("untitled:a") == ["at"])
+
+
+def test_nothing_is_imported_from_the_writers_folder(installed, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("msgpack.py").write_text("open('ran', 'w')")
+    assert "orchard" in run("suggest", LEAD[:-1]).stdout
+    assert not Path("ran").exists()
+
+
+def test_the_plain_product_imports_none_of_it(tmp_path):
+    script = (
+        "import sys, lmcore, foreword.lsp.server; from foreword.cli import main;"
+        f"main(['suggest', '--workspace', {str(tmp_path)!r}, 'a '], standalone_mode=False);"
+        "assert not {'torch', 'onnx', 'onnxruntime', 'tokenizers', 'huggingface_hub'} & {*sys.modules}"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)

@@ -1,0 +1,112 @@
+import hashlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+REVISION = "1" * 40
+
+
+@pytest.fixture
+def hub(taught, tmp_path):
+    """A stand-in for the hub, with one repository that also holds code and a pickle."""
+    files = {path.name: path.read_bytes() for path in taught.iterdir()} | {
+        "model.py": b"1",
+        "pytorch_model.bin": b"1",
+    }
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            name = self.path.partition("?")[0].rpartition("/")[2]
+            listing = [
+                {"type": "file", "path": n, "rfilename": n, "size": len(b), "oid": REVISION}
+                for n, b in files.items()
+            ]
+            about = {"id": "some/tiny", "sha": REVISION, "cardData": {"license": "mit"}, "siblings": listing}
+            is_api = self.path.startswith("/api/")
+            body = json.dumps(listing if "/tree/" in self.path else about).encode() if is_api else files[name]
+            is_cut = server.cuts and name == "model.safetensors" and self.command == "GET"
+            self.send_response(
+                404 if "some/tiny" not in self.path or (is_cut and name in server.fetched) else 200
+            )
+            headers = {
+                "Content-Length": len(body),
+                "ETag": hashlib.sha1(body).hexdigest(),
+                "X-Repo-Commit": REVISION,
+            }
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
+            if self.command == "GET":
+                server.fetched |= {name} & {*files}
+                self.wfile.write(body[: 1000 if is_cut else None])
+
+        do_HEAD = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    def install(name="some/tiny"):
+        places = {
+            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
+            "HF_HOME": str(tmp_path),
+            "NO_PROXY": "*",
+        }
+        command = [sys.executable, "-m", "foreword", "neural", "install", name]
+        return subprocess.run(
+            command, env=os.environ | places, stdin=subprocess.DEVNULL, capture_output=True, text=True
+        )
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.cuts, server.fetched, server.install = False, set(), install
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_the_size_and_licence_come_first_and_only_data_is_fetched(hub, foreword_home):
+    assert hub.install().stdout.startswith("some/tiny: 0 MB to download. Licence: mit.\n")
+    assert hub.fetched == {"config.json", "tokenizer.json", "model.safetensors"}
+    assert {path.name for path in foreword_home.iterdir()} == {"cache", "transformer.model"}
+
+
+@pytest.mark.parametrize("name", ["some/tiny", "some/other"])
+def test_a_cut_or_failed_download_leaves_all_as_it_was(hub, installed, name):
+    before, hub.cuts = {path: path.stat().st_mtime_ns for path in installed.parent.iterdir()}, True
+    result = hub.install(name)
+    assert result.returncode == 2
+    assert "nothing was installed" in result.stderr
+    assert {path: path.stat().st_mtime_ns for path in installed.parent.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("model.safetensors", "cut", "damaged"),
+        ("config.json", '{"model_type": "bert"}', "cannot be run"),
+        ("tokenizer.json", "{", "damaged"),
+        ("tokenizer.json", '{"decoder": {"type": "ByteLevel"}}', "damaged"),
+    ],
+)
+def test_a_bad_folder_is_refused(taught, run, tmp_path, foreword_home, name, content, message):
+    (shutil.copytree(taught, tmp_path / "bad") / name).write_text(content)
+    assert message in run("neural", "install", tmp_path / "bad").stderr
+    assert not list(foreword_home.glob("transformer*"))
+
+
+def test_removing(installed, run):
+    assert "Removed" in run("neural", "remove").stdout
+    assert not installed.exists()
+
+
+@pytest.mark.parametrize(
+    ("extra", "line"), [("neural", "neural install"), ("train", "lm train - -o x --network rnn")]
+)
+def test_a_missing_extra_names_the_command_that_installs_it(run, monkeypatch, extra, line):
+    monkeypatch.setattr("lmcore.neural.find_spec", lambda name: None)
+    assert f"pip install '.[{extra}]'" in run(*line.split()).stderr
