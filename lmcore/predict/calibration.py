@@ -13,7 +13,9 @@ from lmcore.predict.knowledge import Knowledge
 from lmcore.predict.mixture import Trust, Votes, tables
 from lmcore.predict.usage import Usage
 from lmcore.text.prose import place_of
-from lmcore.text.words import gap_between, is_word
+from lmcore.text.words import CODE, NUMBER, gap_between, is_word
+
+_STAND_INS = {CODE: "`name`", NUMBER: "2"}
 
 
 class Calibration:
@@ -65,6 +67,6 @@ def _trials(words: list[str], usage: Usage) -> list[Trial]:
         gap = gap_between(forms[-1], form) if forms else " " * (earlier[-1:] not in "\n")
         if is_word(word):
             trials.append(Trial(earlier, sentence, sentence + gap + form))
-        sentence += gap + form
+        sentence += gap + _STAND_INS.get(form, form)
         forms.append(form)
     return trials

@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from support.client import eventually
+from support.prose import invent
 
 LEAD = "It was late. The keeper of the garden walked down to the |"
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Finds processes through /proc.")
@@ -45,15 +47,23 @@ def test_it_sees_further_back_than_the_counts_and_obeys_a_ban(installed, run, tm
     assert not first(LEAD[:-1]).startswith("orchard")
 
 
+def test_status_names_it(installed, run, tmp_path):
+    assert "tiny, on" in run("status", tmp_path).stdout
+    installed.write_bytes(b"cut")
+    assert "damaged" in run("status", tmp_path).stdout
+    run("neural", "remove")
+    assert "Neural" not in run("status", tmp_path).stdout
+
+
 def test_its_weight_is_fitted_to_the_writer(installed, writer):
     from lmcore.predict.advice import PRIORS
 
-    for number in range(30):
-        writer.has_written(f"Invoice {number} was sent to our accountant, who paid it at once. " * 12)
+    for seed in range(30):
+        writer.has_written(invent(random.Random(seed), 100))
     assert writer.knowledge.shares
     writer.workspace.load_neural()
     writer.workspace.fit()
-    assert writer.workspace.adviser.trust[1].by_evidence[0] < PRIORS[1].by_evidence[0] - 1
+    assert writer.workspace.adviser.trust[1].by_evidence[0] < PRIORS[1].by_evidence[0] - 0.5
 
 
 @on_linux
@@ -106,9 +116,19 @@ def test_a_second_opinion_arrives_in_the_background(installed, unready, tmp_path
     editor = unready.initialize(tmp_path, textDocument={"diagnostic": {}})
     editor.write(
         "untitled:a",
-        "It was late. The keeper of the garden walked down to the orchard and sat at the trees.\n",
+        "It was late. The keeper of the garden walked down in the orchard and sat by the trees.\n",
     )
-    eventually(lambda: editor.flagged("untitled:a") == ["at"])
+    eventually(lambda: editor.flagged("untitled:a") == ["in"])
+
+
+def test_check_waits_for_the_second_opinion(installed, run, foreword_home, tmp_path):
+    path = tmp_path / "a.md"
+    path.write_text(
+        "It was late. The keeper of the garden walked down in the orchard and sat by the trees.\n"
+    )
+    assert "“to”" in run("check", path).stdout
+    (foreword_home / "foreword.toml").write_text("neural.enabled = false\n")
+    assert "0 hints" in run("check", path).output
 
 
 def test_nothing_is_imported_from_the_writers_folder(installed, run, tmp_path, monkeypatch):

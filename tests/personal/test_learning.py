@@ -69,6 +69,14 @@ def test_a_file_in_both_and_its_copies_count_once(run, writer, diary):
     assert Writer(writer.root).knowledge.usage("base").frequency("zanzibar") == 4
 
 
+def test_a_deleted_file_does_not_live_on_through_a_source(run, writer):
+    path = writer.has_written(DIARY)
+    run("learn", writer.root)
+    assert writer.offers("We said hello to Q|")[0] == "Quibblewick"
+    path.unlink()
+    assert "Quibblewick" not in writer.offers("We said hello to Q|")
+
+
 def test_a_bad_source_is_refused_and_not_kept(run, tmp_path):
     for path in tmp_path / "absent", tmp_path:
         result = run("learn", path)

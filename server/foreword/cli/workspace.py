@@ -148,6 +148,10 @@ def status(folder: Path, as_json: bool) -> None:
     if not summary.files:
         say("           Nothing is learnt here yet. Run `foreword index`, or open the folder in your editor.")
     say(f"Base       {summary.base}")
+    if model := summary.transformer:
+        say(
+            f"Neural     {model['name']}, {'on' if model['enabled'] else 'off until `neural.enabled` is set'}"
+        )
     say(f"Weights    {weights or 'the usual ones; there is too little text to fit them to'}")
     say(f"Stored     {summary.stored} ({summary.bytes / 1e6:.1f} MB)")
     for source in summary.sources:

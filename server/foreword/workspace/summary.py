@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from foreword.workspace import home
 from foreword.workspace.decisions import Decided
 from foreword.workspace.files import ensure_searchable
 from foreword.workspace.personal import Personal, holds
@@ -17,6 +18,7 @@ from foreword.workspace.walking import walk
 from foreword.workspace.workspace import Workspace
 from lmcore.counts.store import CountStore
 from lmcore.errors import InputError
+from lmcore.formats.container import read_container
 from lmcore.text.markup import syntax_for
 from lmcore.text.words import is_word
 
@@ -38,6 +40,7 @@ class Summary:
     bytes: int
     personal_stored: str
     personal_bytes: int
+    transformer: dict[str, Any] | None
 
 
 def summarise(workspace: Workspace) -> Summary:
@@ -61,7 +64,18 @@ def summarise(workspace: Workspace) -> Summary:
         bytes=_size(folder),
         personal_stored=str(workspace.personal.path or ""),
         personal_bytes=_size(workspace.personal),
+        transformer=_describe_transformer(workspace.settings.neural_enabled),
     )
+
+
+def _describe_transformer(is_enabled: bool) -> dict[str, Any] | None:
+    if not (path := home.transformer_file()).exists():
+        return None
+    try:
+        name = read_container(path)[0].get("name")
+    except InputError:
+        name = "a damaged file"
+    return {"name": name, "enabled": is_enabled, "stored": str(path)}
 
 
 def count_passed_over(workspace: Workspace) -> dict[str, int]:
