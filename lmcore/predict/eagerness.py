@@ -20,7 +20,7 @@ _BARS = {
     "normal": _Bars(0.0, 0.45),
     "always": _Bars(0.0, 0.0),
 }
-"""The normal bar for ghost text makes it right two times in three, on the prose used for tuning."""
+"""The normal bar for ghost text aims at its being right two times in three."""
 EAGERNESS = tuple(_BARS)
 
 

@@ -1,4 +1,6 @@
 import random
+import re
+from pathlib import Path
 
 import pytest
 
@@ -184,3 +186,11 @@ def test_a_word_that_no_other_file_has_is_surprising(writer):
         Proofreader(writer.workspace).checker(writer.root / "draft.md").explain(piece, 5).surprise.probability
         < 1e-6
     )
+
+
+def test_the_manuals_examples_are_found(writer):
+    page = (Path(__file__).parents[2] / "docs" / "hints.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(\w+)` \|.*\| (.*)\*(.+)\*(.*) → (.+) \|$", page, re.MULTILINE)
+    assert len(rows) == 12
+    for kind, before, wrong, after, right in rows:
+        assert mended(writer, before + wrong + after) == (kind, before + right + after)
