@@ -58,9 +58,6 @@ def check_config(config: Config) -> None:
 
 def convert(folder: Path, path: Path, about: dict[str, str], bits: int = 8) -> None:
     """`about` is kept among the file's facts. `bits` is 4, 8 or 32."""
-    for pattern in "config.json", "tokenizer.json", "model*.safetensors":
-        if not any(folder.glob(pattern)):
-            raise InputError(f"{folder} has no {pattern}. Choose a folder that holds a whole model.")
     try:
         check_config(config := json.loads((folder / "config.json").read_bytes()))
         tokenizer = (folder / "tokenizer.json").read_bytes()

@@ -14,11 +14,11 @@ import regex
 
 from lmcore.arrays import Floats, Ints, largest
 from lmcore.counts.vocabulary import Vocabulary
-from lmcore.neural.runtime import Runtime
+from lmcore.neural.runtime import CLITIC, Runtime
 from lmcore.neural.tree import Node, Tree
 from lmcore.predict.advice import Outlook
 
-_PART_OF_WORD = regex.compile(r" ?\p{L}+|['’](?:s|t|d|m|ll|re|ve)?")
+_PART_OF_WORD = regex.compile(rf" ?\p{{L}}+|'|{CLITIC}")
 _MOST_ROUNDS, _READ_IN_ROUND, _BRANCHES = 4, 8, 24
 _NEGLIGIBLE, _WORTH_READING, _WORTH_A_PHRASE = 3e-4, 4e-3, 0.12
 """As shares of all that fits the letters typed."""

@@ -10,6 +10,8 @@ from tokenizers import Tokenizer
 from lmcore.arrays import Flags, Floats
 from lmcore.formats.container import Arrays
 
+CLITIC = "’|['’](?:s|t|d|m|ll|re|ve)"
+"""A pattern for the tokens that go on with a word though they begin with no letter. A bare ' mostly ends a quote."""
 _MOST_THREADS = 4
 
 
@@ -25,9 +27,7 @@ class Runtime:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # Shapes differ from step to step.
-        options.intra_op_num_threads = int(
-            os.environ.get("OMP_NUM_THREADS") or min(os.cpu_count() or 1, _MOST_THREADS)
-        )
+        options.intra_op_num_threads = _threads()
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._weights = {
             name.removeprefix("weights/"): onnxruntime.OrtValue.ortvalue_from_numpy(array)
@@ -76,3 +76,9 @@ class Runtime:
         keys[..., new], values[:, :, new] = fresh[::2], fresh[1::2]
         rows: Floats = chances[0]
         return rows
+
+
+def _threads() -> int:
+    """OpenMP allows a list, such as 4,2, and ignores what is no number."""
+    asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
+    return (asked.isdecimal() and int(asked)) or min(os.cpu_count() or 1, _MOST_THREADS)

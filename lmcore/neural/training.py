@@ -9,6 +9,7 @@ import copy
 import math
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -50,13 +51,27 @@ class _Standing:
     is_over: bool = False
 
 
+@contextmanager
+def _within_memory() -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:  # On a processor, PyTorch has no class for it.
+        if isinstance(error, torch.OutOfMemoryError) or "DefaultCPUAllocator" in str(error):
+            raise InputError(
+                "There is too little memory for this network. Make embedding, hidden or the vocabulary smaller."
+            ) from error
+        raise
+
+
 class Trainer:
+    @_within_memory()
     def __init__(self, shape: Shape, size: int, start: int, ids: Ints, held_out: Ints, seed: int) -> None:
         self._device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
         self._start, self._seed = start, seed
         self._text, self._held_out = (torch.tensor(part).long().to(self._device) for part in (ids, held_out))
         self._task = {
             **asdict(shape),
+            "size": size,
             "seed": seed,
             "texts": [zlib.crc32(p.tobytes()) for p in (ids, held_out)],
         }
@@ -76,6 +91,7 @@ class Trainer:
         )
         self._standing = _Standing()
 
+    @_within_memory()
     def run(
         self, epochs: int, checkpoint: Path | None, tell: Callable[[Progress], None]
     ) -> dict[str, Tensor]:
@@ -173,7 +189,10 @@ class Trainer:
         write_container(path, {"kind": "checkpoint", "task": self._task, **asdict(self._standing)}, arrays)
 
     def _resume(self, path: Path) -> None:
-        facts, arrays = read_container(path)
+        try:
+            facts, arrays = read_container(path)
+        except InputError as error:
+            raise InputError(f"{path} cannot be read as a checkpoint. Delete it to start afresh.") from error
         if facts.pop("kind", None) != "checkpoint" or facts.pop("task") != self._task:
             raise InputError(
                 f"{path} is from a training with another text or options. Repeat those, or delete it."

@@ -4,6 +4,7 @@ P(word) is that of its tokens, times the chance that the next token does not go 
 chance for the word before (Pimentel and Meister 2024). A sentence ends with a line break.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
@@ -14,10 +15,15 @@ from lmcore.arrays import MISSING, Floats, largest
 from lmcore.counts.vocabulary import END, START, OpenVocabulary
 from lmcore.formats.container import Arrays
 from lmcore.model import LanguageModel, Prediction, Scores, Tokens
-from lmcore.neural.runtime import Runtime
+from lmcore.neural.runtime import CLITIC, Runtime
 from lmcore.neural.tree import Node, Tree
 from lmcore.text.words import gap_between
 
+_CONTRACTIONS = [
+    f"{stem}n't"
+    for stem in "are ca could did do does had has have is should was were wo would".split()  # noqa: SIM905
+]
+"""Words are offered if they are one token. These are two, and common."""
 _WORDS_READ = 40
 """Of a longer list only so many are read to their ends. For the rest, a word of one token gets that token's
 probability, and a longer one none."""
@@ -29,8 +35,10 @@ class Transformer(LanguageModel):
     def __init__(self, runtime: Runtime) -> None:
         self._runtime, self._tree = runtime, Tree(runtime)
         whole = [piece[1:] for piece in runtime.pieces if piece[:1] == " " and piece[1:].isalnum()]
-        self.vocabulary = OpenVocabulary(dict.fromkeys([START, END, *".,;:?!", *whole]))
-        self._goes_on = np.array([piece[:1].isalnum() for piece in runtime.pieces], np.float32)
+        self.vocabulary = OpenVocabulary(dict.fromkeys([START, END, *".,;:?!", *whole, *_CONTRACTIONS]))
+        self._goes_on = np.array(
+            [piece[:1].isalnum() or bool(re.fullmatch(CLITIC, piece)) for piece in runtime.pieces], np.float32
+        )
         self._spellings: dict[str, list[int]] = {}
 
     def __repr__(self) -> str:

@@ -99,9 +99,16 @@ def test_a_bad_folder_is_refused(taught, run, tmp_path, foreword_home, name, con
     assert not list(foreword_home.glob("transformer*"))
 
 
-def test_removing(installed, run):
+def test_a_folder_without_a_model_is_not_offered(run, tmp_path):
+    result = run("neural", "install", tmp_path)
+    assert "has no config.json" in result.stderr
+    assert not result.stdout
+
+
+def test_removing_also_deletes_what_a_killed_installation_left(installed, run):
+    installed.with_suffix(".part").mkdir()
     assert "Removed" in run("neural", "remove").stdout
-    assert not installed.exists()
+    assert not list(installed.parent.glob("transformer*"))
 
 
 @pytest.mark.parametrize(

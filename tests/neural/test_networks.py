@@ -75,3 +75,24 @@ def test_the_command_trains_and_reports_bits_per_character(run, tmp_path):
     assert [path.name for path in tmp_path.glob("lstm*")] == ["lstm.model"]
     assert "bits" in run("lm", "perplexity", tmp_path / "lstm.model", text).stdout
     assert "ARPA cannot" in run("lm", "train", text, "-o", tmp_path / "lstm.arpa", *options).stderr
+
+
+def test_a_damaged_checkpoint_names_the_way_out(tmp_path):
+    (checkpoint := tmp_path / "saved").write_text("cut")
+    with pytest.raises(lmcore.InputError, match="Delete it"):
+        lmcore.Corpus(sentences(1, 30)).train_network(checkpoint=checkpoint)
+
+
+def test_a_checkpoint_for_another_vocabulary_is_refused(tmp_path):
+    text, options = [["a", "b"]] * 20, {"hidden": 4, "epochs": 1, "checkpoint": tmp_path / "saved"}
+    lmcore.Corpus(text, vocabulary=["a", "b"]).train_network(**options)
+    with pytest.raises(lmcore.InputError, match="another text or options"):
+        lmcore.Corpus(text, vocabulary=["a", "b", "z"]).train_network(**options)
+
+
+def test_a_network_too_large_for_memory_says_what_to_make_smaller(monkeypatch):
+    import torch
+
+    monkeypatch.setattr("lmcore.neural.networks.Shape.build", lambda *_: torch.empty(2**60))
+    with pytest.raises(lmcore.InputError, match="too little memory"):
+        lmcore.Corpus(sentences(1, 30)).train_network()

@@ -85,3 +85,32 @@ def test_the_toolkit_scores_predicts_generates_and_mixes_with_it(installed, tmp_
     lmcore.save(mixture, tmp_path / "mixed.model")
     mixed = lmcore.perplexity(lmcore.load(tmp_path / "mixed.model"), [sentence] * 60)
     assert mixed.perplexity < long_text.perplexity
+
+
+def test_the_stem_of_a_contraction_is_not_taken_for_a_word():
+    from lmcore.neural.transformer import Transformer
+
+    class Stubborn:
+        """After any token it expects the next of these."""
+
+        def __init__(self):
+            self.pieces, self.facts = ["", "I", " don", "'t", "\n"], {"opening": 0, "longest": 64}
+
+        def encode(self, text):
+            return [token for token, piece in enumerate(self.pieces) if piece and piece in text]
+
+        def empty_cache(self, size):
+            return np.zeros((1, 1, 1, size)), np.zeros((1, 1, size, 1))
+
+        def step(self, tokens, sees, wanted, *cache):
+            return np.roll(np.eye(5), 1, axis=1)[tokens][wanted] * 0.95 + 0.01
+
+    chances = dict(lmcore.next_words(Transformer(Stubborn()), ["I"]))
+    assert chances["don't"] > 0.8
+    assert chances["don"] < 0.1
+
+
+@pytest.mark.parametrize("threads", ["1,1", "auto", "0"])
+def test_it_takes_any_number_of_threads_that_openmp_does(taught, runtime_of, monkeypatch, threads):
+    monkeypatch.setenv("OMP_NUM_THREADS", threads)
+    assert runtime_of(taught).encode("the")

@@ -51,9 +51,7 @@ def remove() -> None:
     Example:
       foreword neural remove
     """
-    from foreword.workspace import home
+    from foreword.workspace.neural import install as installing
 
-    path = home.transformer_file()
-    was_there = path.exists()
-    path.unlink(missing_ok=True)
-    say(f"Removed {path}." if was_there else "No transformer is installed.")
+    path = installing.remove()
+    say(f"Removed {path}." if path else "No transformer is installed.")

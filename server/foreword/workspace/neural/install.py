@@ -54,8 +54,7 @@ def install(offer: Offer) -> Path:
     from lmcore.neural.conversion import check_config, convert
 
     path = home.transformer_file()
-    shutil.rmtree(scratch := path.with_suffix(".part"), ignore_errors=True)  # Left by one that was killed.
-    home.make_private(scratch)
+    home.make_private(scratch := _clear_scratch())
     try:
         if not offer.folder:
             _fetch(offer, scratch, _FILES[:1])
@@ -68,11 +67,27 @@ def install(offer: Offer) -> Path:
         )
         made.replace(path)
     finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        _clear_scratch()
     return path
 
 
+def remove() -> Path | None:
+    """The file that was deleted, if there was one."""
+    _clear_scratch()
+    was_there = (path := home.transformer_file()).exists()
+    path.unlink(missing_ok=True)
+    return path if was_there else None
+
+
+def _clear_scratch() -> Path:
+    """An installation that was killed leaves its download there."""
+    shutil.rmtree(scratch := home.transformer_file().with_suffix(".part"), ignore_errors=True)
+    return scratch
+
+
 def _in_folder(folder: Path) -> Offer:
+    if lacking := [pattern for pattern in _FILES if not any(folder.glob(pattern))]:
+        raise InputError(f"{folder} has no {lacking[0]}. Choose a folder that holds a whole model.")
     card = folder / "README.md"
     licence = card.is_file() and _LICENCE.search(card.read_text("utf-8", "replace"))
     size = sum(path.stat().st_size for pattern in _FILES for path in folder.glob(pattern))
