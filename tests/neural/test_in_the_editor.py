@@ -28,6 +28,7 @@ def workers(editor):
 
 
 def is_advised(editor):
+    editor.offers(LEAD.replace("|", "o|"))  # Or a search that was cut short would stand as the answer.
     return editor.offers(LEAD)[0].startswith("orchard")
 
 

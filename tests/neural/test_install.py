@@ -117,3 +117,12 @@ def test_removing_also_deletes_what_a_killed_installation_left(installed, run):
 def test_a_missing_extra_names_the_command_that_installs_it(run, monkeypatch, extra, line):
     monkeypatch.setattr("lmcore.neural.find_spec", lambda name: None)
     assert f"pip install '.[{extra}]'" in run(*line.split()).stderr
+
+
+def test_the_toolkit_reads_prose_for_it_without_a_warning(installed, run, tmp_path):
+    (text := tmp_path / "a.txt").write_text("The keeper walked down to the harbour.\n")
+    result = run("lm", "perplexity", installed, text)
+    assert (result.exit_code, result.stderr) == (0, "")
+    run("lm", "train", text, "-o", tmp_path / "lower.model")
+    mixed = run("lm", "mix", installed, tmp_path / "lower.model", "-o", tmp_path / "mixed.model")
+    assert "--keep-case" in mixed.stderr

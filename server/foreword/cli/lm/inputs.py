@@ -9,6 +9,7 @@ from typing import Any
 from foreword.cli.terminal import progress_bar, warn
 from foreword.workspace.walking import walk
 from lmcore import Corpus, InputError, LanguageModel, load, read_sentences, tokenize
+from lmcore.counts.vocabulary import OpenVocabulary
 from lmcore.formats.files import is_native
 from lmcore.scheme import SPACE, Unit
 from lmcore.text.markup import syntax_for
@@ -81,9 +82,11 @@ def corpus_of(texts: Sequence[Path], options: dict[str, Any]) -> Corpus:
 def model_of(path: Path, tokenized: bool) -> LanguageModel:
     """Prose is put in lower case for somebody else's model that knows no capitals."""
     model = load(path)
-    if not tokenized and model.scheme.unit == "word" and not model.scheme.lower_case and is_native(path):
+    if tokenized or model.scheme.unit != "word" or isinstance(model.vocabulary, OpenVocabulary):
+        return model
+    if not model.scheme.lower_case and is_native(path):
         warn(f"Warning: {path} keeps letter case. If it was trained with --tokenized, pass that here too.")
-    if not tokenized and model.scheme.unit == "word" and "".join(model.vocabulary.words[3:]).islower():
+    if "".join(model.vocabulary.words[3:]).islower():
         model.scheme = replace(model.scheme, lower_case=True)
     return model
 

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Sequence
+from itertools import count
 from weakref import WeakKeyDictionary
 
 from foreword.workspace.neural.process import Job, Process
@@ -33,7 +34,7 @@ class Counsel:
         ]
         if (sample := sample[: Calibration.PASSAGES]) != self._sample:
             self._sample, calibration = sample, Calibration(knowledge)
-            jobs = [self.process.try_out(trials, rank=0) for trials in calibration.trials]
+            jobs = [self.process.try_out(trials, rank=(0,)) for trials in calibration.trials]
             self._fitting = calibration, list(filter(None, jobs))
         if self._fitting and _are_done(self._fitting[1]):
             (calibration, _), self._fitting = self._fitting, None
@@ -42,11 +43,12 @@ class Counsel:
 
     def judge(self) -> Judge:
         """For one look at a document. The latest look is served first, and from its top."""
-        left, rank = math.inf if self.process.is_patient else _MOST_TRIALS, -time.monotonic()
+        left = math.inf if self.process.is_patient else _MOST_TRIALS
+        age, turns = -time.monotonic(), count()
 
         def answers(piece: Piece, trials: list[Trial]) -> Sequence[float]:
-            nonlocal left, rank
-            if left > 0 and (job := self.process.try_out(trials, rank := rank + 1e-6)):
+            nonlocal left
+            if left > 0 and (job := self.process.try_out(trials, (age, next(turns)))):
                 self._awaited.setdefault(piece, []).append(job)
                 left -= len(job.trials)
             return self.process.gains(trials)

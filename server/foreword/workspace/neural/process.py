@@ -25,6 +25,7 @@ _PATIENT_SECONDS = 120.0
 _NEWS_SECONDS = 3.0
 _MOST_REMEMBERED = 100_000
 _NO_CAUSE = "its process ended, which mostly means too little memory"
+Rank = tuple[float, ...]
 
 
 @dataclass(eq=False)
@@ -32,7 +33,7 @@ class Job:
     """Trials that wait their turn. When nobody holds a job any longer, it is dropped."""
 
     trials: list[Trial]
-    rank: float
+    rank: Rank
     done: threading.Event = field(default_factory=threading.Event)
 
 
@@ -72,7 +73,7 @@ class Process:
             if (before, typed) != self._question or (is_free and not self._outlook):
                 self._asked, self._question, self._outlook = self._asked + 1, (before, typed), None
                 search, wait = (
-                    (_PATIENT_SECONDS,) * 2 if self.is_patient else (_SEARCH_SECONDS, _WAIT_SECONDS)
+                    (None, _PATIENT_SECONDS) if self.is_patient else (_SEARCH_SECONDS, _WAIT_SECONDS)
                 )
                 self._outbox.put(("outlook", self._asked, before, typed, search))
                 if is_free:  # One that is late already would only be late again.
@@ -83,7 +84,7 @@ class Process:
         """The answers so far, and NaN for the rest. An edit to an earlier sentence leaves an answer standing."""
         return [self._gains.get(_key(trial), math.nan) for trial in trials]
 
-    def try_out(self, trials: Sequence[Trial], rank: float) -> Job | None:
+    def try_out(self, trials: Sequence[Trial], rank: Rank) -> Job | None:
         """A job for those not yet answered, if there are any. The lowest rank goes first."""
         with self._state:
             job = Job([trial for trial in trials if _key(trial) not in self._gains], rank)

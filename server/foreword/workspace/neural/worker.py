@@ -5,9 +5,10 @@
     ["outlook", n, before, typed, time]  ["outlook", n, outlook or nil]
     ["gains", trials]                    ["gains", numbers]
 
-Only the latest outlook is answered, and before all else. With nothing to do it sleeps.
+A time of nil means no hurry. Only the latest outlook is answered, and before all else. With nothing to do it sleeps.
 """
 
+import math
 import os
 import queue
 import sys
@@ -25,7 +26,6 @@ from lmcore.hints.opinion import Trial
 
 _QUIET_SECONDS = 0.8
 """Trials wait until the typing has paused for so long, since a key press would have to wait for their step."""
-_LONG_ENOUGH_TO_READ = 1.0
 
 
 class Worker:
@@ -60,12 +60,11 @@ class Worker:
             return 0
         return max(self._quiet_from - time.monotonic(), 0) if self._trials else None
 
-    def _answer(self, arrived: float, number: int, before: str, typed: str, seconds: float) -> None:
-        self._is_behind = not self._lookahead.move_to(before) and seconds < _LONG_ENOUGH_TO_READ
-        self._send(
-            "outlook", number, None if self._is_behind else self._lookahead.outlook(typed, arrived + seconds)
-        )
-        self._quiet_from = time.monotonic() + _QUIET_SECONDS * (seconds < _LONG_ENOUGH_TO_READ)
+    def _answer(self, arrived: float, number: int, before: str, typed: str, seconds: float | None) -> None:
+        self._is_behind = not self._lookahead.move_to(before) and seconds is not None
+        deadline = math.inf if seconds is None else arrived + seconds
+        self._send("outlook", number, None if self._is_behind else self._lookahead.outlook(typed, deadline))
+        self._quiet_from = time.monotonic() + (0 if seconds is None else _QUIET_SECONDS)
 
     def _work(self) -> None:
         if self._is_behind:
