@@ -12,6 +12,7 @@ from lmcore.counts.corpus import START_ID, Sentences, Text, choose_vocabulary, g
 from lmcore.counts.vocabulary import UNKNOWN
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
+from lmcore.estimators.estimate import Estimate
 from lmcore.estimators.interpolation import fit_weights
 from lmcore.estimators.methods import check_ranges, choose_method
 from lmcore.estimators.pruning import pruned
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from lmcore.neural.training import Progress
 
 _HELD_OUT_SHARE = 0.1
+MOST_IN_MEMORY = 1 << 24
+"""Tokens times order, above which tables go to scratch files. An n-gram takes 36 bytes while it is estimated."""
 
 
 class Corpus:
@@ -95,28 +98,39 @@ class Corpus:
 
         `prune` drops n-grams seen at most so often: one number for each order, the last serving for the rest.
         """
-        given = {
-            "alpha": alpha, "discount": discount, "cutoff": cutoff, "discount_limit": discount_limit,
-            "threshold": threshold, "factor": factor, "weights": weights, "held_out": held_out,
-        }  # fmt: skip
-        parameters: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+        return self.estimate(
+            order, smoothing, prune=prune, alpha=alpha, discount=discount, cutoff=cutoff,
+            discount_limit=discount_limit, threshold=threshold, factor=factor, weights=weights, held_out=held_out,
+        ).model()  # fmt: skip
+
+    def estimate(
+        self,
+        order: int = 3,
+        smoothing: str = "kneser-ney",
+        *,
+        prune: Sequence[int] = (),
+        scratch: str | os.PathLike[str] | None = None,
+        **given: Any,
+    ) -> Estimate:
+        """`train`, for a model that is only to be saved. If large, it lies in files in the folder `scratch`."""
+        parameters = {name: value for name, value in given.items() if value is not None}
         check_ranges(order=order)
         method = choose_method(smoothing, parameters)
         if len(prune) > order or any(count < 0 for count in prune) or any(prune[:1]):
             raise InputError(
                 "prune takes a count of 0 or more for each order, and 0 for unigrams, as in 0,1,1."
             )
-        counts = self.counts(order)
+        folder = Path(scratch) if scratch is not None and len(self._tokens) * order > MOST_IN_MEMORY else None
         if smoothing == "interpolation":
-            parameters = {"weights": self._weights(counts, weights, held_out)}
+            parameters = {"weights": self._weights(order, folder, **parameters)}
+        counts = self.counts(order, scratch=folder)
         model = method.estimate(counts, **parameters)
         unlisted = method.unlisted(**parameters)
         limits = [
             max(limit, unlisted) for limit in [*prune, *[prune[-1] if prune else 0] * order][: model.order]
         ]
         if any(limits):
-            wanted = [found > limit for found, limit in zip(counts.ngrams.counts, limits, strict=False)]
-            model = pruned(model, counts.ngrams.suffixes, wanted)
+            model = pruned(model, counts, limits)
         model.scheme, model.fitted = self.scheme, counts.fitted
         return model
 
@@ -171,9 +185,9 @@ class Corpus:
         model.scheme = self.scheme
         return model
 
-    def counts(self, order: int, part: slice = slice(None)) -> Counts:
+    def counts(self, order: int, part: slice = slice(None), scratch: Path | None = None) -> Counts:
         check_ranges(order=order)
-        return Counts.of(Tokens(self.vocabulary, self._tokens.ids[part]), order)
+        return Counts.of(Tokens(self.vocabulary, self._tokens.ids[part]), order, scratch)
 
     def split(self, share: float) -> int:
         """The index of the token that opens the last `share` of the text, and a sentence if it has any."""
@@ -188,24 +202,29 @@ class Corpus:
         return text
 
     def _weights(
-        self, counts: Counts, weights: Sequence[float] | None, held_out: Sentences | None
+        self,
+        order: int,
+        scratch: Path | None,
+        weights: Sequence[float] | None = None,
+        held_out: Sentences | None = None,
     ) -> list[float]:
         if weights is not None:
             if held_out is not None:
                 raise InputError("Give either weights, or held_out text to fit them on, not both.")
             is_sound = all(weight >= 0 for weight in weights) and math.isclose(sum(weights), 1, abs_tol=1e-6)
-            if not is_sound or len(weights) - counts.order not in (0, 1):
+            if not is_sound or len(weights) - order not in (0, 1):
                 raise InputError(
-                    f"weights must be {counts.order} numbers that sum to 1, the highest order first, "
+                    f"weights must be {order} numbers that sum to 1, the highest order first, "
                     "with one more if the uniform distribution has a share."
                 )
-            return [*weights, 0][: counts.order + 1]
+            return [*weights, 0][: order + 1]
         if held_out is not None:
-            return fit_weights(counts, self._held_out(held_out))
+            text = self._held_out(held_out)
+            return fit_weights(self.counts(order, scratch=scratch), text)
         at = self.split(_HELD_OUT_SHARE)
         tail = self._tokens.ids[at:]
-        text = Text(Tokens(self.vocabulary, tail), np.zeros(len(tail), bool), tail != counts.start)
-        return fit_weights(self.counts(counts.order, slice(at)), text)
+        text = Text(Tokens(self.vocabulary, tail), np.zeros(len(tail), bool), tail != START_ID)
+        return fit_weights(self.counts(order, slice(at), scratch), text)
 
 
 def train(

@@ -1,13 +1,14 @@
 """Sentences in, running ids out: choosing a vocabulary, and standing in for the words outside it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 
 import numpy as np
 
 from lmcore.arrays import MISSING, Flags, Ints
+from lmcore.counts.columns import occurrences
 from lmcore.counts.vocabulary import END, START, UNKNOWN, Vocabulary
 from lmcore.errors import InputError
 from lmcore.model import Tokens, not_a_string
@@ -15,7 +16,8 @@ from lmcore.scheme import Scheme
 
 Sentences = Iterable[Sequence[str]]
 START_ID, END_ID = 0, 1
-_BATCH = 1000
+_BATCH = 20_000
+"""So many tokens are held as strings at a time."""
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,7 @@ def gather(sentences: Sentences, markers: bool = True) -> Tokens:
     ids: defaultdict[str, int] = defaultdict(None, {START: START_ID, END: END_ID})
     ids.default_factory = ids.__len__
     parts: list[Ints] = [np.full(0 if markers else 1, START_ID, np.int32)]
-    sentences = iter(sentences)
-    while batch := list(islice(sentences, _BATCH)):
+    for batch in _batches(sentences):
         not_a_string(batch[0])
         lengths = np.fromiter(map(len, batch), np.int64, len(batch))
         part = np.fromiter(map(ids.__getitem__, chain.from_iterable(batch)), np.int32, int(lengths.sum()))
@@ -52,6 +53,17 @@ def gather(sentences: Sentences, markers: bool = True) -> Tokens:
     return Tokens(Vocabulary(ids), np.concatenate(parts))
 
 
+def _batches(sentences: Sentences) -> Iterator[list[Sequence[str]]]:
+    batch, size = [], 0
+    for sentence in sentences:
+        batch.append(sentence)
+        if (size := size + len(sentence) + 1) >= _BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
 def choose_vocabulary(
     text: Tokens,
     scheme: Scheme,
@@ -66,7 +78,8 @@ def choose_vocabulary(
     fold = str.lower if scheme.lower_case else str
     if words is None:
         counts: Counter[str] = Counter()
-        for word, count in zip(text.vocabulary.words, np.bincount(text.ids).tolist(), strict=False):
+        seen = text.vocabulary.words
+        for word, count in zip(seen, occurrences(text.ids, len(seen)).tolist(), strict=True):
             counts[fold(word)] += count
         common = (
             word
@@ -90,7 +103,7 @@ def translate(text: Tokens, vocabulary: Vocabulary, scheme: Scheme) -> Text:
     is_scored = ids != MISSING
     is_scored[lacking] = [words[index] in vocabulary for index in lacking.tolist()]
     is_scored[START_ID] = False
-    if len(lacking) and np.isin(text.ids, lacking).any():
+    if len(lacking) and (ids == MISSING)[text.ids].any():
         vocabulary = Vocabulary(vocabulary.words)
         ids[lacking] = vocabulary.add([words[index] for index in lacking])
     return Text(Tokens(vocabulary, ids.astype(np.int32)[text.ids]), is_unknown[text.ids], is_scored[text.ids])

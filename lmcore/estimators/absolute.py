@@ -12,9 +12,8 @@ from collections.abc import Callable
 import numpy as np
 
 from lmcore.arrays import Floats, Ints
-from lmcore.counts.layers import spectrum_of, tally_of
-from lmcore.estimators.backoff import BackoffModel
-from lmcore.estimators.tables import Counts, Step, Table, warn_of_fixed
+from lmcore.estimators.estimate import Estimate
+from lmcore.estimators.tables import Counts, Table, warn_of_fixed
 
 FIXED_DISCOUNT = 0.75
 """For a text too small to define its own."""
@@ -32,28 +31,25 @@ def interpolate(counts: Ints, totals: Ints | Floats, discounts: Floats, passed_o
     return kept + passed_on
 
 
-def discounting(counts: Counts, discounts_for: Callable[[int, Ints], tuple[float, ...]]) -> Step:
+def discounted(counts: Counts, discounts_for: Callable[[int, Ints], tuple[float, ...]]) -> Estimate:
     """`discounts_for` takes a table's depth and its n1 to n4, and gives D1, D2 and D3+."""
+    by_depth = [discounts_for(depth, counts.spectrum(depth, 5)[1:5]) for depth in range(counts.order)]
+    counts.fitted.update({f"discounts of {order}-grams": found for order, found in enumerate(by_depth, 1)})
 
     def step(table: Table) -> tuple[Floats, Floats]:
-        discounts = np.array([0, *discounts_for(table.depth, spectrum_of(table.counts))])
-        counts.fitted[f"discounts of {table.depth + 1}-grams"] = tuple(discounts[1:].tolist())
-        weights = left_over(tally_of(table.histories, table.counts, len(table.totals)), discounts)
+        discounts = np.array([0, *by_depth[table.depth]], float)
+        weights = table.sum(discounts.take(table.counts, mode="clip")) / np.maximum(table.totals, 1)
         passed_on = weights[table.histories] * table.lower
         return interpolate(table.counts, table.totals[table.histories], discounts, passed_on), weights
 
-    return step
+    return counts.model(step)
 
 
-def one_discount(counts: Counts, given: float | None) -> Step:
+def absolute_discounting(counts: Counts, discount: float | None = None) -> Estimate:
     def discounts_for(depth: int, spectrum: Ints) -> tuple[float, ...]:
         n1, n2 = spectrum[:2].tolist()
-        if given is None and not (n1 and n2):
+        if discount is None and not (n1 and n2):
             warn_of_fixed(depth, str(FIXED_DISCOUNT))
-        return (given or (n1 / (n1 + 2 * n2) if n1 and n2 else FIXED_DISCOUNT),) * 3
+        return (float(discount or (n1 / (n1 + 2 * n2) if n1 and n2 else FIXED_DISCOUNT)),) * 3
 
-    return discounting(counts, discounts_for)
-
-
-def absolute_discounting(counts: Counts, discount: float | None = None) -> BackoffModel:
-    return counts.model(one_discount(counts, discount))
+    return discounted(counts, discounts_for)

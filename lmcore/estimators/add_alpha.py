@@ -9,19 +9,20 @@ is the shorter one that begins with `<s>`.
 import numpy as np
 
 from lmcore.arrays import Floats
-from lmcore.estimators.backoff import BackoffModel
+from lmcore.estimators.estimate import Estimate
 from lmcore.estimators.tables import Counts, Table
 
 
-def add_alpha(counts: Counts, alpha: float = 1.0) -> BackoffModel:
-    opens = counts.ngrams.trie.opening_with(counts.start)
+def add_alpha(counts: Counts, alpha: float = 1.0) -> Estimate:
+    openings = counts.openings()
 
     def step(table: Table) -> tuple[Floats, Floats]:
-        is_top = table.depth == counts.order - 1
-        is_whole = opens[table.depth - 1] | is_top if table.depth else np.array([is_top])
+        is_whole = np.full(len(table.totals), table.depth == counts.order - 1)
+        if table.depth:
+            opening, histories = openings[table.depth - 1], table.first_history + np.arange(len(is_whole))
+            is_whole |= (opening.start <= histories) & (histories < opening.stop)
         totals = table.totals * is_whole + alpha * counts.size
-        return (table.counts * is_whole[table.histories] + alpha) / totals[
-            table.histories
-        ], alpha * counts.size / totals
+        probabilities = (table.counts * is_whole[table.histories] + alpha) / totals[table.histories]
+        return probabilities, alpha * counts.size / totals
 
     return counts.model(step)

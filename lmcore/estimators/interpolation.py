@@ -6,19 +6,20 @@ It is worked out as P_k = m_k * ML_k + (1 - m_k) * P_(k-1), where m_k = L_k / (L
 is the same sum, and where a history was never seen, the orders below share its weight in proportion.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lmcore.arrays import Floats, take
+from lmcore.arrays import MISSING, Flags, Floats, sums, take
 from lmcore.counts.corpus import Text
-from lmcore.estimators.backoff import BackoffModel
+from lmcore.counts.keys import pack, search
+from lmcore.estimators.estimate import Estimate
 from lmcore.estimators.tables import Counts, Table
 
 _ROUNDS = 40
 
 
-def linear_interpolation(counts: Counts, weights: Sequence[float]) -> BackoffModel:
+def linear_interpolation(counts: Counts, weights: Sequence[float]) -> Estimate:
     """`weights` run from the highest order down to the uniform distribution."""
     counts.fitted["weights"] = tuple(weights)
     rising = np.array(weights[::-1], np.float64)
@@ -33,13 +34,7 @@ def linear_interpolation(counts: Counts, weights: Sequence[float]) -> BackoffMod
 
 def fit_weights(counts: Counts, held_out: Text) -> list[float]:
     """The weights under which the held-out text is likeliest, by expectation-maximisation."""
-    trie, tokens = counts.ngrams.trie, held_out.tokens
-    relative, is_seen = [], []
-    for depth, (histories, ngrams) in enumerate(trie.walk(tokens.ids_in(counts.vocabulary), tokens.parents)):
-        found = counts.ngrams.counts[depth]
-        totals = take(np.bincount(trie.histories(depth), found, trie.history_count(depth)), histories)
-        relative.append((take(found, ngrams) / np.maximum(totals, 1))[held_out.is_scored])
-        is_seen.append(totals[held_out.is_scored] > 0)
+    relative, is_seen = zip(*_frequencies(counts, held_out), strict=True)
     shares = np.full(counts.order, 0.5)
     for _ in range(_ROUNDS):
         levels = [np.full(len(relative[0]), 1 / counts.size)]
@@ -53,3 +48,19 @@ def fit_weights(counts: Counts, held_out: Text) -> list[float]:
             reached -= stopped
     falling = shares[::-1]
     return list(map(float, np.append(falling, 1) * np.append(1, (1 - falling).cumprod())))
+
+
+def _frequencies(counts: Counts, text: Text) -> Iterator[tuple[Floats, Flags]]:
+    """For each order: every scored token's c(h w) / c(h), and whether its history was seen."""
+    ids = text.tokens.ids_in(counts.vocabulary)
+    histories = np.zeros(len(ids), np.int64)
+    for counted in counts.orders:
+        ngrams, (found, totals) = np.full(len(ids), MISSING), np.zeros((2, len(ids)))
+        for part in counted.parts:
+            first, last, own = part.histories.start, part.histories.stop, counted.counts[part.rows]
+            at = ((histories >= first) & (histories < last)).nonzero()[0]
+            totals[at] = sums(counted.histories(part), own, last - first)[histories[at] - first]
+            hits, rows = search(counted.keys[part.rows], pack(histories[at], ids[at]))
+            found[at[hits]], ngrams[at[hits]] = own[rows], part.rows.start + rows
+        yield (found / np.maximum(totals, 1))[text.is_scored], totals[text.is_scored] > 0
+        histories = take(ngrams, text.tokens.parents, MISSING)

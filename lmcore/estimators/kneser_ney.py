@@ -11,10 +11,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from lmcore.arrays import MISSING, Ints, take
-from lmcore.counts.layers import AdjustedCounts, adjusted_changes
+from lmcore.counts.layers import AdjustedCounts
 from lmcore.counts.vocabulary import Vocabulary
-from lmcore.estimators.absolute import discounting, interpolate, left_over, one_discount
-from lmcore.estimators.backoff import BackoffModel
+from lmcore.estimators.absolute import absolute_discounting, discounted, interpolate, left_over
+from lmcore.estimators.estimate import Estimate
 from lmcore.estimators.sparse import SparsePrediction, Unigrams
 from lmcore.estimators.tables import Counts, warn_of_fixed
 from lmcore.model import ABSENT, LanguageModel, Scores, Tokens
@@ -33,17 +33,17 @@ def estimate_discounts(spectrum: Ints) -> tuple[float, ...] | None:
     return discounts if min(discounts) > 0 else None
 
 
-def original_kneser_ney(counts: Counts, discount: float | None = None) -> BackoffModel:
-    return counts.model(one_discount(counts, discount), adjusted_changes(counts.ngrams, counts.start))
+def original_kneser_ney(counts: Counts, discount: float | None = None) -> Estimate:
+    return absolute_discounting(counts.adjusted(), discount)
 
 
-def modified_kneser_ney(counts: Counts) -> BackoffModel:
+def modified_kneser_ney(counts: Counts) -> Estimate:
     def discounts_for(depth: int, spectrum: Ints) -> tuple[float, ...]:
         if not (discounts := estimate_discounts(spectrum)):
             warn_of_fixed(depth, "0.5, 1 and 1.5")
         return discounts or FIXED_DISCOUNTS
 
-    return counts.model(discounting(counts, discounts_for), adjusted_changes(counts.ngrams, counts.start))
+    return discounted(counts.adjusted(), discounts_for)
 
 
 class LiveKneserNey(LanguageModel):

@@ -6,15 +6,14 @@ uniform:             P(w | h) = 1 / V
 
 import numpy as np
 
-from lmcore.counts.trie import Trie
-from lmcore.estimators.backoff import BackoffModel
+from lmcore.estimators.estimate import Estimate
 from lmcore.estimators.tables import Counts
 
 
-def maximum_likelihood(counts: Counts) -> BackoffModel:
+def maximum_likelihood(counts: Counts) -> Estimate:
     return counts.model(lambda table: (table.relative, np.zeros_like(table.totals)))
 
 
-def uniform(counts: Counts) -> BackoffModel:
+def uniform(counts: Counts) -> Estimate:
     probabilities = np.where(np.arange(len(counts.vocabulary)) == counts.start, 0, 1 / counts.size)
-    return BackoffModel(counts.vocabulary, Trie(counts.ngrams.trie.keys[:1]), [probabilities], [])
+    return Estimate(counts.vocabulary, [counts.orders[0].keys], [probabilities], [])

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lmcore.errors import InputError
 from lmcore.estimators.absolute import absolute_discounting
 from lmcore.estimators.add_alpha import add_alpha
-from lmcore.estimators.backoff import BackoffModel
+from lmcore.estimators.estimate import Estimate
 from lmcore.estimators.interpolation import linear_interpolation
 from lmcore.estimators.katz import katz
 from lmcore.estimators.kneser_ney import modified_kneser_ney, original_kneser_ney
@@ -21,7 +21,7 @@ HIGHEST_ORDER = 32
 
 
 class Method(NamedTuple):
-    estimate: Callable[..., BackoffModel]
+    estimate: Callable[..., Estimate]
     parameters: tuple[str, ...] = ()
     unlisted: Callable[..., int] = lambda **parameters: 0
     """N-grams with at most this count are left to the order below, so the model need not list them."""
@@ -76,6 +76,8 @@ def choose_method(smoothing: str, parameters: Mapping[str, Any]) -> Method:
         raise InputError(f"There is no smoothing {smoothing!r}. Choose from {', '.join(METHODS)}.")
     for name in parameters.keys() - METHODS[smoothing].parameters:
         owners = " or ".join(other for other, method in METHODS.items() if name in method.parameters)
+        if not owners:
+            raise TypeError(f"No smoothing has a parameter {name!r}.")
         raise InputError(f"{name} does not apply to {smoothing} smoothing. Leave it out, or choose {owners}.")
     check_ranges(**parameters)
     return METHODS[smoothing]

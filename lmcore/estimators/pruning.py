@@ -1,35 +1,60 @@
-"""A model and the n-grams to keep in, a smaller model that still sums to 1 out."""
+"""A model and its counts in, a smaller model that still sums to 1 out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from lmcore.arrays import Flags, Floats, Ints
-from lmcore.counts.trie import Trie, pack
-from lmcore.estimators.backoff import BackoffModel
+from lmcore.counts.columns import Column, ColumnWriter, stretches
+from lmcore.counts.keys import pack
+from lmcore.estimators.estimate import Estimate
+from lmcore.estimators.tables import Counts
 
 _NOTHING = 1e-12
 
 
-def pruned(model: BackoffModel, suffixes: list[Ints], wanted: list[Flags]) -> BackoffModel:
-    """Kept n-grams keep their probabilities, and each history's weight takes up what the others held.
+def pruned(model: Estimate, counts: Counts, limits: Sequence[int]) -> Estimate:
+    """Drop the n-grams seen at most as often as their order's limit.
 
-    Unigrams always stay, and so do the history and the suffix of any n-gram that stays.
+    Kept n-grams keep their probabilities, and each history's weight takes up what the others held.
     """
-    trie, kept = model.trie, [flags.copy() for flags in wanted]
-    kept[0][:] = True
-    for depth in range(model.order - 1, 0, -1):
-        kept[depth - 1][trie.histories(depth)[kept[depth]]] = True
-        kept[depth - 1][suffixes[depth][kept[depth]]] = True
-    keys, probabilities = trie.keys[:1], model.probabilities[:1]
-    weights: list[Floats] = []
+    kept = _kept(counts, limits)
+    smaller = replace(model, keys=model.keys[:1], probabilities=model.probabilities[:1], weights=[])
     for depth in range(1, model.order):
-        rows, size = kept[depth].nonzero()[0], len(keys[-1])
-        histories = (kept[depth - 1].cumsum() - 1)[trie.histories(depth)[rows]]
-        keys.append(pack(histories, trie.words(depth, rows)))
-        probabilities.append(model.probabilities[depth][rows])
-        left = 1 - np.bincount(histories, probabilities[-1], size)
-        lower_left = 1 - np.bincount(histories, model.probabilities[depth - 1][suffixes[depth][rows]], size)
-        fitting = np.where(lower_left > _NOTHING, np.maximum(left, 0) / np.maximum(lower_left, _NOTHING), 0)
-        weights.append(fitting if model.is_normalised else model.weights[depth - 1][kept[depth - 1]])
-    smaller = BackoffModel(model.vocabulary, Trie(keys), probabilities, weights)
-    smaller.is_normalised = model.is_normalised
+        counted, below = counts.orders[depth], model.probabilities[depth - 1][:]
+        keys, probabilities, weights = (ColumnWriter(t, counts.scratch) for t in (np.int64, float, float))
+        for part in counted.parts:
+            rows, is_history = kept[depth][part.rows].nonzero()[0], kept[depth - 1][part.histories]
+            histories, size = (is_history.cumsum() - 1)[counted.histories(part)[rows]], int(is_history.sum())
+            own, lower = model.probabilities[depth][part.rows][rows], below[counted.suffixes[part.rows][rows]]
+            keys.append(pack(weights.size + histories, counted.words(part)[rows]))
+            probabilities.append(own)
+            if model.is_normalised:
+                left, lower_left = (1 - np.bincount(histories, values, size) for values in (own, lower))
+                fitting = np.maximum(left, 0) / np.maximum(lower_left, _NOTHING)
+                weights.append(np.where(lower_left > _NOTHING, fitting, 0))
+            else:
+                weights.append(model.weights[depth - 1][part.histories][is_history])
+        smaller.keys.append(keys.finish())
+        smaller.probabilities.append(probabilities.finish())
+        smaller.weights.append(weights.finish())
+        del below  # Before the next order's is read.
     return smaller
+
+
+def _kept(counts: Counts, limits: Sequence[int]) -> list[Column]:
+    """For each order, which n-grams stay. Unigrams always do, and the history and suffix of any that stays."""
+    kept: list[Column] = []
+    is_kept = np.zeros(len(counts.orders[-1].keys), bool)
+    for depth in range(counts.order - 1, 0, -1):
+        counted, flags = counts.orders[depth], ColumnWriter(bool, counts.scratch)
+        for rows in stretches(len(is_kept)):
+            is_kept[rows] |= counted.counts[rows] > limits[depth]
+        is_needed = np.zeros(len(counts.orders[depth - 1].keys), bool)
+        for part in counted.parts:
+            is_needed[part.histories][counted.histories(part)[is_kept[part.rows]]] = True
+            is_needed[counted.suffixes[part.rows][is_kept[part.rows]]] = True
+        flags.append(is_kept)
+        kept.append(flags.finish())
+        is_kept = is_needed
+    return [np.ones_like(is_kept), *reversed(kept)]

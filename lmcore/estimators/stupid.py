@@ -7,11 +7,11 @@ S(w | h) = c(h w) / c(h)           where c(h w) > 0
 import numpy as np
 
 from lmcore.arrays import Floats
-from lmcore.estimators.backoff import BackoffModel
+from lmcore.estimators.estimate import Estimate
 from lmcore.estimators.tables import Counts, Table
 
 
-def stupid_backoff(counts: Counts, factor: float = 0.4) -> BackoffModel:
+def stupid_backoff(counts: Counts, factor: float = 0.4) -> Estimate:
     def step(table: Table) -> tuple[Floats, Floats]:
         return np.where(table.counts > 0, table.relative, factor * table.lower), np.full_like(
             table.totals, factor

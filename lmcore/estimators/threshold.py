@@ -7,11 +7,11 @@ Where every follower of h reaches C_min, no mass is left and any other word woul
 history divides by c(h) + 1 instead, and leaves 1 / (c(h) + 1) for the order below.
 """
 
-from lmcore.estimators.backoff import BackoffModel
+from lmcore.estimators.estimate import Estimate
 from lmcore.estimators.tables import Counts
 
 THRESHOLD = 2
 
 
-def threshold_backoff(counts: Counts, threshold: int = THRESHOLD) -> BackoffModel:
+def threshold_backoff(counts: Counts, threshold: int = THRESHOLD) -> Estimate:
     return counts.model(lambda table: table.backing_off(table.counts >= threshold, table.relative))

@@ -22,7 +22,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lmcore.arrays import MISSING, Flags, Floats, Ints, locate
-from lmcore.counts.trie import Trie, pack
+from lmcore.counts.keys import pack
+from lmcore.counts.trie import Trie
 from lmcore.counts.vocabulary import Vocabulary
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel

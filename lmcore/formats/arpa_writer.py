@@ -15,9 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lmcore.arrays import Floats, Ints
-from lmcore.counts.trie import Trie
+from lmcore.counts.columns import Column, chunks
+from lmcore.counts.keys import SHIFT, WORD
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
+from lmcore.estimators.estimate import Estimate
 from lmcore.formats.atomic import replacing
 
 LOG_ZERO = -99
@@ -35,15 +37,20 @@ _BLANK = np.void(_PADDING * _NUMBER.itemsize)
 _Cells = NDArray[np.void]
 
 
-def write_arpa(model: BackoffModel, path: Path, comments: Sequence[str] = ()) -> None:
+def write_arpa(model: BackoffModel | Estimate, path: Path, comments: Sequence[str] = ()) -> None:
     """Write the model, gzipped if the name ends in `.gz`. Comments go before the data, after "# "."""
+    model = Estimate.of(model)
     for word in model.vocabulary:
         if word.encode().split() != [word.encode()]:
             raise InputError(
                 f"{path}: ARPA cannot hold the word {word!r}, which has white space in it. "
                 "Save the model in Foreword's own format."
             )
-    if any(np.isnan(values).any() for values in [*model.probabilities, *model.weights]):
+    if any(
+        np.isnan(values).any()
+        for column in [*model.probabilities, *model.weights]
+        for values in chunks(column)
+    ):
         raise InputError(f"{path}: the model holds a value that is not a number. Train it again.")
     with (
         replacing(path) as scratch,
@@ -54,9 +61,9 @@ def write_arpa(model: BackoffModel, path: Path, comments: Sequence[str] = ()) ->
             out.write(chunk)
 
 
-def _chunks(model: BackoffModel, comments: Sequence[str]) -> Iterator[bytes]:
+def _chunks(model: Estimate, comments: Sequence[str]) -> Iterator[bytes]:
     used = np.flatnonzero([bool(word) for word in model.vocabulary.words])
-    sizes = [len(used), *map(len, model.trie.keys[1:])]
+    sizes = [len(used), *map(len, model.keys[1:])]
     header = [f"# {line}" for comment in comments for line in comment.split("\n")]
     header += ["\\data\\", *(f"ngram {order}={size}" for order, size in enumerate(sizes, 1)), ""]
     yield "\n".join(header).encode()
@@ -70,7 +77,7 @@ def _chunks(model: BackoffModel, comments: Sequence[str]) -> Iterator[bytes]:
 
 
 class _Lines:
-    def __init__(self, model: BackoffModel) -> None:
+    def __init__(self, model: Estimate) -> None:
         self._model = model
         self._words = [word.encode() for word in model.vocabulary.words]
         self._long = np.array([len(word) >= _WORD_WIDTH for word in self._words], bool)
@@ -78,13 +85,13 @@ class _Lines:
         self._cells = _padded(spelt, _WORD_WIDTH)
 
     def of(self, depth: int, rows: Ints) -> bytes:
-        """The lines for some rows of one table."""
-        ids = _word_ids(self._model.trie, depth, rows)
-        fields = [_numbers(_millionths(self._model.probabilities[depth][rows]).clip(max=0))]
+        """The lines for some rising rows of one table."""
+        ids = _word_ids(self._model.keys, depth, rows)
+        fields = [_numbers(_millionths(self._model.probabilities[depth].take(rows)).clip(max=0))]
         fields.append(_as_bytes(self._cells.take(ids)))
         fields[-1][:, 0] = ord("\t")
         if depth + 1 < self._model.order:
-            weights = _millionths(self._model.weights[depth][rows])
+            weights = _millionths(self._model.weights[depth].take(rows))
             fields.append(_numbers(weights))
             fields[-1][:, 0] = ord("\t")
             fields[-1].view(_BLANK.dtype)[weights == 0] = _BLANK
@@ -94,12 +101,12 @@ class _Lines:
         return b"".join(chain.from_iterable(zip(text.split(_LONG_WORD), [*long_words, b""], strict=True)))
 
 
-def _word_ids(trie: Trie, depth: int, rows: Ints) -> Ints:
+def _word_ids(keys: list[Column], depth: int, rows: Ints) -> Ints:
     """The words of some n-grams, one n-gram to a row."""
     ids = np.empty((len(rows), depth + 1), np.int64)
     for place in range(depth, -1, -1):
-        part = Trie([trie.keys[place].take(rows)])
-        ids[:, place], rows = part.words(0), part.histories(0)
+        found = keys[place].take(rows)
+        ids[:, place], rows = found & WORD, found >> SHIFT
     return ids
 
 

@@ -11,7 +11,7 @@ import json
 import mmap
 import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lmcore.counts.columns import Column, chunks
 from lmcore.errors import InputError
 from lmcore.formats.atomic import replacing
 
@@ -32,21 +33,31 @@ _CRC_RESIDUE = 0x2144DF1C
 Arrays = dict[str, NDArray[Any]]
 
 
-def write_container(path: Path, facts: Mapping[str, Any], arrays: Arrays) -> None:
-    index, parts, offset = {}, [], 0
-    for name, array in arrays.items():
-        array = np.asarray(array, array.dtype.newbyteorder("<"), order="C")
-        index[name] = {"type": array.dtype.str, "shape": array.shape, "offset": offset}
-        parts += [array.reshape(-1).view(np.uint8).data, memoryview(bytes(-array.nbytes % _ALIGNMENT))]
-        offset += array.nbytes + len(parts[-1])
-    header = json.dumps({"facts": facts, "arrays": index}).encode()
-    header += b" " * (-(len(header) + _OPENING.size) % _ALIGNMENT)
+def write_container(path: Path, facts: Mapping[str, Any], arrays: Mapping[str, Column]) -> None:
     with replacing(path) as scratch, scratch.open("wb") as file:
         checksum = 0
-        for part in [memoryview(_OPENING.pack(MAGIC, VERSION, len(header)) + header), *parts]:
+        for part in _parts(facts, arrays):
             file.write(part)
             checksum = zlib.crc32(part, checksum)
         file.write(checksum.to_bytes(4, "little"))
+
+
+def _parts(facts: Mapping[str, Any], arrays: Mapping[str, Column]) -> Iterator[bytes | memoryview]:
+    index, offset = {}, 0
+    for name, array in arrays.items():
+        index[name] = {"type": array.dtype.newbyteorder("<").str, "shape": array.shape, "offset": offset}
+        offset += _bytes_in(array) + -_bytes_in(array) % _ALIGNMENT
+    header = json.dumps({"facts": facts, "arrays": index}).encode()
+    header += b" " * (-(len(header) + _OPENING.size) % _ALIGNMENT)
+    yield _OPENING.pack(MAGIC, VERSION, len(header)) + header
+    for array in arrays.values():
+        for chunk in chunks(array.reshape(-1) if isinstance(array, np.ndarray) else array):
+            yield np.ascontiguousarray(chunk, array.dtype.newbyteorder("<")).view(np.uint8).data
+        yield bytes(-_bytes_in(array) % _ALIGNMENT)
+
+
+def _bytes_in(array: Column) -> int:
+    return prod(array.shape) * array.dtype.itemsize
 
 
 def read_container(path: Path) -> tuple[dict[str, Any], Arrays]:

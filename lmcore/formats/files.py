@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
+from lmcore.estimators.estimate import Estimate
 from lmcore.formats import container, sphinx
 from lmcore.formats.arpa_reader import read_arpa
 from lmcore.formats.arpa_writer import write_arpa
@@ -37,12 +38,12 @@ def load(path: str | os.PathLike[str]) -> LanguageModel:
     return model
 
 
-def save(model: LanguageModel, path: str | os.PathLike[str]) -> None:
+def save(model: LanguageModel | Estimate, path: str | os.PathLike[str]) -> None:
     """Write ARPA if the name ends in `.arpa` or `.arpa.gz`, else our own format. It is whole or not there."""
     path = Path(path)
     if not path.name.lower().endswith((".arpa", ".arpa.gz")):
         write_native(model, path)
-    elif isinstance(model, BackoffModel):
+    elif isinstance(model, BackoffModel | Estimate):
         is_plain = model.scheme == Scheme() and model.is_normalised
         write_arpa(model, path, [] if is_plain else [_ARPA_NOTE + json.dumps(traits(model))])
     else:

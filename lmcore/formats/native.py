@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from lmcore.counts.columns import Column
 from lmcore.counts.trie import Trie
 from lmcore.counts.vocabulary import Vocabulary
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.cache import RecentWords, RepeatedPhrases
+from lmcore.estimators.estimate import Estimate
 from lmcore.formats.container import Arrays, pack_words, read_container, unpack_words, write_container
 from lmcore.model import LanguageModel
 from lmcore.neural import require
@@ -25,8 +27,8 @@ _CACHES: dict[str, Callable[[float], LanguageModel]] = {
 }
 
 
-def write_native(model: LanguageModel, path: Path) -> None:
-    arrays: Arrays = {}
+def write_native(model: LanguageModel | Estimate, path: Path) -> None:
+    arrays: dict[str, Column] = {}
     write_container(path, _describe(model, arrays, ""), arrays)
 
 
@@ -40,7 +42,7 @@ def read_native(path: Path) -> LanguageModel:
         ) from error
 
 
-def traits(model: LanguageModel) -> dict[str, Any]:
+def traits(model: LanguageModel | Estimate) -> dict[str, Any]:
     """What a file must hold besides the probabilities."""
     return {"scheme": asdict(model.scheme), "is_normalised": model.is_normalised}
 
@@ -50,7 +52,7 @@ def adopt_traits(model: LanguageModel, facts: dict[str, Any]) -> None:
     model.is_normalised = facts["is_normalised"]
 
 
-def _describe(model: LanguageModel, arrays: Arrays, prefix: str) -> dict[str, Any]:
+def _describe(model: LanguageModel | Estimate, arrays: dict[str, Column], prefix: str) -> dict[str, Any]:
     if isinstance(model, Mixture):
         parts = [_describe(part, arrays, f"{prefix}{index}/") for index, part in enumerate(model.models)]
         trust = [asdict(trust) for trust in model.trust.values()]
@@ -59,11 +61,12 @@ def _describe(model: LanguageModel, arrays: Arrays, prefix: str) -> dict[str, An
         kind = next(name for name, cache in _CACHES.items() if cache is type(model))
         return {"kind": kind, "half_distance": model.half_distance}
     arrays[f"{prefix}words"] = pack_words(model.vocabulary.words)
-    if not isinstance(model, BackoffModel):
+    if not isinstance(model, BackoffModel | Estimate):
         facts, own = model.stored()
         arrays |= {prefix + name: array for name, array in own.items()}
         return facts | traits(model)
-    arrays |= {f"{prefix}keys.{depth}": keys for depth, keys in enumerate(model.trie.keys)}
+    model = Estimate.of(model)
+    arrays |= {f"{prefix}keys.{depth}": keys for depth, keys in enumerate(model.keys)}
     for name, tables in ("probabilities", model.probabilities), ("weights", model.weights):
         arrays |= {
             f"{prefix}{name}.{depth}": t.astype(np.float32, copy=False) for depth, t in enumerate(tables)

@@ -18,7 +18,8 @@ from pathlib import Path
 import numpy as np
 
 from lmcore.arrays import Floats, Ints
-from lmcore.counts.trie import Trie, pack
+from lmcore.counts.keys import pack
+from lmcore.counts.trie import Trie
 from lmcore.counts.vocabulary import Vocabulary
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel

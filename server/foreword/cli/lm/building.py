@@ -80,10 +80,10 @@ def train(texts: tuple[Path, ...], output: Path, held_out: Path | None, **given:
         _train_network(corpus, output, held_out=unseen, **chosen)
         return
     with progress_bar("Estimating"):
-        model = corpus.train(held_out=unseen, **chosen)
+        model = corpus.estimate(held_out=unseen, scratch=output.parent, **chosen)
     with progress_bar("Writing"):
         save(model, output)
-    sizes = ", ".join(f"{len(keys):,} {order}-grams" for order, keys in enumerate(model.trie.keys, 1))
+    sizes = ", ".join(f"{len(keys):,} {order}-grams" for order, keys in enumerate(model.keys, 1))
     say(f"Wrote {output}: {sizes}.")
     for name, values in model.fitted.items():
         say(f"  {name}: {', '.join(f'{value:.4f}' for value in values)}")

@@ -13,17 +13,18 @@ from lmcore.counts.vocabulary import OpenVocabulary
 from lmcore.formats.files import is_native
 from lmcore.scheme import SPACE, Unit
 from lmcore.text.markup import syntax_for
-from lmcore.text.reading import characters, unpack
+from lmcore.text.reading import characters, read_stream, read_text
 
+_PIPED = "standard input"
 _AS_THEY_ARE = "markers", "min_count", "max_size", "closed"
 CORPUS_OPTIONS = "tokenized", "unit", "keep_case", "classes", "vocabulary", *_AS_THEY_ARE
 
 
 def text_of(path: Path) -> str:
-    is_piped = str(path) == "-"
-    return unpack(
-        sys.stdin.buffer.read() if is_piped else path.read_bytes(), "standard input" if is_piped else path
-    )
+    if str(path) == "-":
+        return "".join(read_text(sys.stdin.buffer, _PIPED))
+    with path.open("rb") as file:
+        return "".join(read_text(file, path))
 
 
 def files_in(texts: Sequence[Path], tokenized: bool) -> list[Path]:
@@ -53,7 +54,7 @@ def sentences_of(
         progress(done, len(paths))
         try:
             if str(path) == "-":
-                yield from tokenize(text_of(path), tokenized=tokenized, unit=unit)
+                yield from read_stream(sys.stdin.buffer, _PIPED, tokenized=tokenized, unit=unit)
             else:
                 yield from read_sentences(path, tokenized=tokenized, unit=unit)
         except (InputError, OSError) as error:
