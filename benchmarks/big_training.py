@@ -3,7 +3,7 @@
     python -m benchmarks.big_training [--millions 1 10 100] [--folder FOLDER]
 
 The texts are drawn from the English base trigram, with invented words for the names and rare words that it
-lacks. 100 million tokens need 25 GB of free disk. The cap is on address space, as `ulimit -v` sets it on Linux.
+lacks. 100 million tokens need 16 GB of free disk. The cap is on address space, as `ulimit -v` sets it on Linux.
 """
 
 import argparse
