@@ -1,7 +1,7 @@
 // Fills build/ with what the .vsix carries: the bundle, the licences of what is in it, and the wheel.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 rmSync("build", { recursive: true, force: true });
@@ -24,6 +24,7 @@ const notices = [...new Set(Object.keys(metafile.inputs).flatMap(packageOf))].fl
     .map((name) => `${folder.split("node_modules/").pop()}\n\n${readFileSync(`${folder}/${name}`, "utf8")}`),
 );
 writeFileSync("build/third-party-licences.txt", notices.join("\n\n"));
+copyFileSync("../../LICENSE", "LICENSE");
 
 const python =
   ["../../.venv/bin/python", "../../.venv/Scripts/python.exe"].find(existsSync) ??
