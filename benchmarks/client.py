@@ -5,11 +5,17 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 FOREWORD = (sys.executable, "-m", "foreword")
+_IDLE_SECONDS = 0.3
+
+
+def megabytes(pid: int, field: str = "VmHWM") -> float:
+    """A process's resident memory: the most so far, or with VmRSS the present."""
+    return int(Path(f"/proc/{pid}/status").read_text().partition(f"{field}:")[2].split()[0]) * 1024 / 1e6
 
 
 class Client:
@@ -18,9 +24,15 @@ class Client:
         self.process = subprocess.Popen(
             command, stdin=pipe, stdout=pipe, env={**os.environ, "FOREWORD_HOME": str(home)}
         )
+        self.awaited: set[int] = set()
+        """The requests that have not been answered."""
+        self.words_learnt = 0
         assert self.process.stdin and self.process.stdout
         self._to, self._from = self.process.stdin, self.process.stdout
-        capabilities: dict[str, Any] = {"textDocument": {"diagnostic": {}}}
+        capabilities: dict[str, Any] = {
+            "textDocument": {"diagnostic": {}},
+            "experimental": {"forewordStatus": True},
+        }
         self.request("initialize", processId=None, rootUri=root.as_uri(), capabilities=capabilities)
         self.notify("initialized")
 
@@ -34,12 +46,17 @@ class Client:
             while self._from.readline().strip():
                 pass
             message = json.loads(self._from.read(length))
-            if message.get("id") == number and "method" not in message:
-                return message["result"]
+            if message.get("method") == "foreword/status":
+                self.words_learnt = message["params"]["words"]
+            elif "method" not in message:
+                self.awaited.discard(message["id"])
+                if message["id"] == number:
+                    return message["result"]
 
     def ask(self, method: str, **params: Any) -> int:
         """Send a request without waiting for its answer."""
         self._number += 1
+        self.awaited.add(self._number)
         self._send({"id": self._number, "method": method, "params": params})
         return self._number
 
@@ -55,18 +72,26 @@ class Client:
         answer = self.request("textDocument/completion", textDocument={"uri": uri}, position=at)
         return [item["label"] for item in answer["items"]]
 
-    def type(self, uri: str, line: int, column: int, keys: str) -> list[float]:
-        """The seconds from each key to its list."""
-        seconds = []
-        for place, key in enumerate(keys, column):
-            at, began = {"line": line, "character": place}, time.perf_counter()
+    def type(self, uri: str, line: int, column: int, keys: Iterable[str]) -> Iterator[float]:
+        """The seconds from each key to its list. Each is pressed when its time is asked for."""
+        for version, key in enumerate(keys, 1):
+            at, began = {"line": line, "character": column}, time.perf_counter()
             changes = [{"range": {"start": at, "end": at}, "text": key}]
             self.notify(
-                "textDocument/didChange", textDocument={"uri": uri, "version": place}, contentChanges=changes
+                "textDocument/didChange",
+                textDocument={"uri": uri, "version": version},
+                contentChanges=changes,
             )
-            self.complete(uri, line, place + 1)
-            seconds.append(time.perf_counter() - began)
-        return seconds
+            line, column = (line + 1, 0) if key == "\n" else (line, column + 1)
+            self.complete(uri, line, column)
+            yield time.perf_counter() - began
+
+    def wait_until_idle(self) -> None:
+        """Until the server has used no processor time for a while. Like `megabytes`, it needs Linux."""
+        last: list[str] = []
+        while (ticks := Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]) != last:
+            last = ticks
+            time.sleep(_IDLE_SECONDS)
 
     def close(self) -> None:
         self._to.close()

@@ -71,7 +71,7 @@ def _word_lists() -> dict[str, list[str]]:
     return _cached(_WORD_LISTS, english_words, write, read)
 
 
-def _english_file() -> Path:
+def english_file() -> Path:
     try:
         package = metadata.distribution("pocketsphinx")
     except metadata.PackageNotFoundError:
@@ -81,7 +81,7 @@ def _english_file() -> Path:
 
 def _source(setting: str) -> tuple[Path, str]:
     """The base's file, and a name in the cache that changes when it does."""
-    source = _english_file() if setting == ENGLISH else Path(setting)
+    source = english_file() if setting == ENGLISH else Path(setting)
     try:
         status = source.stat()
     except OSError as error:

@@ -1,0 +1,190 @@
+"""Time Foreword at three sizes of workspace, beside Presage and the floor, and print Markdown. For Linux.
+
+python -m benchmarks.speed [--keep DIR] [--only PART]...
+
+The floor is a pygls server that returns ten fixed items. A round trip is an edit and a completion request,
+and each key follows the last answer at once. With --keep, the invented workspaces are kept for the next run.
+"""
+
+import argparse
+import multiprocessing
+import tempfile
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from benchmarks import presage
+from benchmarks.client import megabytes
+from benchmarks.trials import FLOOR, KEYS, SIGNATURE, Desk, Latency
+
+SIZES = SMALL, MIDDLE, LARGE = 100_000, 1_000_000, 10_000_000
+_PRESAGE_SIZES = SMALL, MIDDLE
+"""It would take over ten minutes to index the largest."""
+_MEMORY_KEYS = 10_000, 50_000, 100_000
+_PROSE_WORDS = 250_000
+
+Row = tuple[str, str, str, bool | None]
+"""A figure, its value, its target, and whether that is met."""
+
+
+@dataclass
+class Run:
+    """Each public method is a part, and gives its rows."""
+
+    workspaces: Path
+    scratch: Path
+    _indexing: dict[int, tuple[float, float]] = field(default_factory=dict)
+
+    def index(self) -> Iterator[Row]:
+        for size in SIZES:
+            self._learnt(size)
+            seconds, peak = self._indexing[size]
+            value = f"{size / seconds:,.0f} words/s ({seconds:.1f} s, {peak:.0f} MB)"
+            is_met = size / seconds >= 500_000 if size == LARGE else None
+            yield f"first indexing, {size:,} words", value, "500,000 words/s" * (size == LARGE), is_met
+
+    def start(self) -> Iterator[Row]:
+        seconds = self._desk(SMALL).help()
+        yield "`foreword --help`", _ms(seconds), "150 ms", seconds < 0.15
+        floor = self._desk(SMALL).start(FLOOR)
+        yield "start, the floor", f"{floor:.2f} s", "", None
+        for size in SIZES:
+            seconds = self._learnt(size).start()
+            value = f"{seconds:.2f} s (floor + {seconds - floor:.2f})"
+            yield (
+                f"start to a good suggestion, {size:,} words",
+                value,
+                "floor + 0.5 s",
+                seconds <= floor + 0.5,
+            )
+
+    def keys(self) -> Iterator[Row]:
+        with self._desk(SMALL).server(FLOOR) as client:
+            floor = self._desk(SMALL).typing(client)
+        yield "round trip p50 / p99, the floor", _ms(*floor), "", None
+        small = self._small
+        for name, ours, theirs, most in zip(small._fields, small, floor, (2, 8), strict=True):
+            value = f"{_ms(ours)} ({ours / theirs:.1f} × floor)"
+            yield f"round trip {name}, {SMALL:,} words", value, f"{most} × floor", ours <= most * theirs
+        for size in MIDDLE, LARGE:
+            with self._learnt(size).server() as client:
+                yield self._beside_small(f"{size:,} words", self._desk(size).typing(client))
+        for name, gap in ("a 1 MB document", "\n\n"), ("one line of 1 MB", " "):
+            yield self._beside_small(f"in {name}", self._desk(SMALL).typing_in_a_megabyte(gap))
+
+    def busy(self) -> Iterator[Row]:
+        yield self._beside_small("while checking", self._learnt(SMALL).typing_while_checking())
+        yield self._beside_small(f"while indexing {LARGE:,} words", self._desk(LARGE).typing_while_indexing())
+
+    def save(self) -> Iterator[Row]:
+        for size, most in (SMALL, None), (MIDDLE, 200), (LARGE, 500):
+            with (desk := self._learnt(size)).server() as client:
+                desk.typing(client)
+                seconds, peak = desk.saving(client), megabytes(client.process.pid)
+            yield f"a save shows, {size:,} words", _ms(seconds), "100 ms", seconds <= 0.1
+            target, is_met = (f"{most} MB", peak < most) if most else ("", None)
+            yield f"peak memory after keys and saves, {size:,} words", f"{peak:.0f} MB", target, is_met
+
+    def memory(self) -> Iterator[Row]:
+        sizes = self._learnt(MIDDLE).memory_while_typing(_MEMORY_KEYS)
+        figure = f"memory after {' / '.join(f'{count:,}' for count in _MEMORY_KEYS)} keys, {MIDDLE:,} words"
+        value = f"{' / '.join(f'{size:.0f}' for size in sizes)} MB"
+        yield figure, value, "flat: within 5%", sizes[-1] <= 1.05 * sizes[0]
+
+    def peer(self) -> Iterator[Row]:
+        if not presage.is_installed():
+            yield "Presage", "not installed", "", None
+            return
+        for size in _PRESAGE_SIZES:
+            with _another_process() as pool:
+                keys = self._prose[: KEYS // 3]
+                trial = pool.submit(presage.try_presage, self._desk(size).root, self.scratch, keys).result()
+            value = f"{_ms(*Latency.of(trial.key_seconds))}, {trial.megabytes:.0f} MB"
+            yield f"Presage p50 / p99 with no protocol, {size:,} words", value, "", None
+            yield (
+                f"Presage indexing, {size:,} words",
+                f"{size / trial.indexing_seconds:,.0f} words/s",
+                "",
+                None,
+            )
+        yield f"Presage, {LARGE:,} words", "not tried: too slow to index", "", None
+
+    def _beside_small(self, case: str, latency: Latency) -> Row:
+        ratio = latency.p99 / self._small.p99
+        return (
+            f"round trip p50 / p99, {case}",
+            f"{_ms(*latency)} ({ratio:.1f} × small)",
+            "p99 2 × small",
+            ratio <= 2,
+        )
+
+    @cached_property
+    def _small(self) -> Latency:
+        with (desk := self._learnt(SMALL)).server() as client:
+            return desk.typing(client)
+
+    @cached_property
+    def _prose(self) -> str:
+        return "\n\n".join(
+            path.read_text("utf-8") for path in sorted((self.workspaces / f"{_PROSE_WORDS}").glob("*/*.md"))
+        )
+
+    def _desk(self, size: int) -> Desk:
+        return Desk(self.workspaces / f"{size}", self.scratch / "home", self._prose)
+
+    def _learnt(self, size: int) -> Desk:
+        if size not in self._indexing:
+            self._indexing[size] = self._desk(size).index()
+        return self._desk(size)
+
+
+PARTS = {
+    part.__name__: part for part in (Run.index, Run.start, Run.keys, Run.busy, Run.save, Run.memory, Run.peer)
+}
+
+
+def _ms(*seconds: float) -> str:
+    return " / ".join(f"{1000 * value:.{2 if value < 0.01 else 0}f}" for value in seconds) + " ms"
+
+
+def _another_process() -> ProcessPoolExecutor:
+    """A process's peak memory starts from that of the one that began it, so this one must stay small."""
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+
+def _invent(workspaces: Path, sizes: Sequence[int]) -> None:
+    from benchmarks.invented import Inventor
+
+    inventor = Inventor()
+    for size in sizes:
+        inventor.write(workspaces / f"{size}", size, seed=size)
+        (workspaces / f"{size}" / "signature.md").write_text(SIGNATURE, "utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--keep", type=Path, metavar="DIR")
+    parser.add_argument("--only", choices=PARTS, action="append")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        run = Run((arguments.keep or Path(scratch)).resolve(), Path(scratch))
+        if missing := [size for size in (_PROSE_WORDS, *SIZES) if not (run.workspaces / f"{size}").exists()]:
+            with _another_process() as pool:
+                pool.submit(_invent, run.workspaces, missing).result()
+        (empty := run.scratch / "empty").mkdir()
+        Desk(empty, run.scratch / "home", "").index()  # The base is converted once, on first use.
+        print("| figure | measured | target | met |\n| --- | --- | --- | --- |")
+        for name in arguments.only or PARTS:
+            for *cells, is_met in PARTS[name](run):
+                print(
+                    "|",
+                    " | ".join([*map(str, cells), {True: "yes", False: "no", None: ""}[is_met]]),
+                    "|",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()

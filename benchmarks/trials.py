@@ -1,0 +1,160 @@
+"""The trials of `speed.py`. Each drives real processes, and returns seconds or megabytes."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from itertools import islice, takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.client import FOREWORD, Client, megabytes
+
+FLOOR = (sys.executable, "-m", "benchmarks.floor")
+SERVER = (*FOREWORD, "serve")
+KEYS = 3000
+SIGNATURE = "Hello to Quibblewick. " * 4
+"""Every workspace holds it, and only a model that has learnt it completes the name."""
+_OPENING, _MEGABYTE = 3000, 1_000_000
+_REPEATS, _PATIENCE_SECONDS = 5, 60
+
+
+class Latency(NamedTuple):
+    p50: float
+    p99: float
+
+    @classmethod
+    def of(cls, seconds: Sequence[float]) -> "Latency":
+        cuts = statistics.quantiles(seconds, n=100)
+        return cls(cuts[49], cuts[98])
+
+
+@dataclass(frozen=True)
+class Desk:
+    """A workspace, the folder for its model, and prose that is not in it."""
+
+    root: Path
+    home: Path
+    prose: str
+
+    def index(self) -> tuple[float, float]:
+        """The seconds, and the megabytes of the largest process."""
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            [*FOREWORD, "index", self.root], env=self._environment, stdout=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            raise RuntimeError(f"{self.root} was not learnt.")
+        return time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6
+
+    def help(self) -> float:
+        def once() -> float:
+            began = time.perf_counter()
+            subprocess.run([*FOREWORD, "--help"], env=self._environment, check=True, capture_output=True)
+            return time.perf_counter() - began
+
+        return statistics.median(once() for _ in range(3 * _REPEATS))
+
+    def start(self, command: Sequence[str] = SERVER) -> float:
+        """From starting the process to a list that holds a word of the workspace; for the floor, to any list."""
+
+        def once() -> float:
+            began = time.perf_counter()
+            with closing(Client(self.root, self.home, command)) as client:
+                _wait_for(client, "word0" if command is FLOOR else "Quibblewick")
+                return time.perf_counter() - began
+
+        return statistics.median(once() for _ in range(_REPEATS))
+
+    @contextmanager
+    def server(self, command: Sequence[str] = SERVER) -> Iterator[Client]:
+        with closing(Client(self.root, self.home, command)) as client:
+            client.wait_until_idle()
+            yield client
+
+    def keys(self, client: Client) -> Iterator[float]:
+        """Go on with a short document, for as long as times are asked for."""
+        text = self.prose[:_OPENING]
+        return client.type(client.open("draft.md", text), *_end_of(text), self.prose[_OPENING:])
+
+    def typing(self, client: Client) -> Latency:
+        return Latency.of(list(islice(self.keys(client), KEYS)))
+
+    def typing_in_a_megabyte(self, paragraph_gap: str) -> Latency:
+        """In the middle of the document."""
+        before, _, after = self._megabyte.replace("\n\n", paragraph_gap).partition("\0")
+        with self.server() as client:
+            uri, keys = client.open("long.md", before + after), self.prose[:KEYS].replace("\n\n", " ")
+            client.wait_until_idle()
+            return Latency.of(list(client.type(uri, *_end_of(before), keys)))
+
+    def typing_while_indexing(self) -> Latency:
+        """From a second after the start, with nothing stored, until all is learnt."""
+        with tempfile.TemporaryDirectory() as home:
+            Path(home, "cache").symlink_to(self.home / "cache")
+            with closing(Client(self.root, Path(home))) as client:
+                time.sleep(1)
+                return Latency.of(list(takewhile(lambda _: not client.words_learnt, self.keys(client))))
+
+    def typing_while_checking(self) -> Latency:
+        """A document of a megabyte is checked all the while, and afresh whenever that is done."""
+        with self.server() as client:
+            keys, seconds = self.keys(client), list[float]()
+            while len(seconds) < KEYS:
+                uri = client.open("long.md", self._megabyte.replace("\0", ""))
+                client.wait_until_idle()
+                client.ask("textDocument/diagnostic", textDocument={"uri": uri})
+                seconds += islice(takewhile(lambda _: client.awaited, keys), KEYS - len(seconds))
+            return Latency.of(seconds)
+
+    def saving(self, client: Client) -> float:
+        """From a save to a list in another document that holds a new name from it."""
+        path, seconds = min(self.root.glob("*/*.md")), []
+        original = text = path.read_text("utf-8")
+        try:
+            for letter in "abcdefghi":
+                client.wait_until_idle()
+                path.write_text(text := text + "\n" + f"Hello to Zephyr{letter}ine. " * 4 + "\n", "utf-8")
+                began = time.perf_counter()
+                client.notify("textDocument/didSave", textDocument={"uri": path.as_uri()})
+                _wait_for(client, f"Zephyr{letter}ine")
+                seconds.append(time.perf_counter() - began)
+        finally:
+            path.write_text(original, "utf-8")
+        return statistics.median(seconds)
+
+    def memory_while_typing(self, counts: Sequence[int]) -> list[float]:
+        """After each number of keys, from the start."""
+        with self.server() as client:
+            keys = enumerate(islice(self.keys(client), max(counts)), 1)
+            return [megabytes(client.process.pid, "VmRSS") for count, _ in keys if count in counts]
+
+    @property
+    def _megabyte(self) -> str:
+        """With a NUL between two sentences in its middle."""
+        text = self.prose[-_MEGABYTE:]
+        middle = text.index(". ", _MEGABYTE // 2) + 2
+        return f"{text[:middle]}\0{text[middle:]}"
+
+    @property
+    def _environment(self) -> dict[str, str]:
+        return {**os.environ, "FOREWORD_HOME": str(self.home)}
+
+
+def _end_of(text: str) -> tuple[int, int]:
+    return text.count("\n"), len(text.rpartition("\n")[2])
+
+
+def _wait_for(client: Client, name: str) -> None:
+    text, deadline = f"Hello to {name[:-3]}", time.perf_counter() + _PATIENCE_SECONDS
+    uri = client.open("greeting.md", text)
+    while name not in client.complete(uri, 0, len(text)):
+        if time.perf_counter() > deadline:
+            raise RuntimeError(f"{name} was never offered.")
+        time.sleep(0.005)
