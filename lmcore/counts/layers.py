@@ -13,15 +13,16 @@ from functools import cached_property
 
 import numpy as np
 
-from lmcore.arrays import MISSING, Ints, take
+from lmcore.arrays import MISSING, Ints
+from lmcore.counts.narrow import Narrow
 from lmcore.counts.trie import NgramCounts, Trie, count_ngrams
 
 
 @dataclass(frozen=True)
 class Layer:
     trie: Trie
-    counts: list[Ints]
-    tallies: list[Ints]
+    counts: list[Narrow]
+    tallies: list[Narrow]
     """For each history: the sum of its followers' counts, and how many have 1, 2, and 3 or more."""
     spectrum: Ints
     """For each order: how many n-grams have the counts 1, 2, 3 and 4."""
@@ -47,14 +48,15 @@ def adjust(counted: NgramCounts, start: int, beneath: Sequence[Layer] = ()) -> L
     old = [np.zeros_like(counts) for counts in counted.counts] if beneath else []
     for layer in beneath:
         for depth, places in enumerate(trie.indices_in(layer.trie)):
-            old[depth] += take(layer.counts[depth], places)
+            old[depth] += layer.counts[depth].take(places)
     changes, tallies, spectra = adjusted_changes(counted, start, old), [], []
     for depth, change in enumerate(changes):
         histories, size = trie.histories(depth), trie.history_count(depth)
         new = old[depth] + change if old else change
-        tallies.append(tally_of(histories, new, size) - (tally_of(histories, old[depth], size) if old else 0))
+        tally = tally_of(histories, new, size)
+        tallies.append(Narrow.of(tally - tally_of(histories, old[depth], size) if old else tally))
         spectra.append(spectrum_of(new) - (spectrum_of(old[depth]) if old else 0))
-    return Layer(trie, changes, tallies, np.array(spectra))
+    return Layer(trie, list(map(Narrow.of, changes)), tallies, np.array(spectra))
 
 
 def tally_of(histories: Ints, counts: Ints, size: int) -> Ints:
@@ -105,8 +107,8 @@ class AdjustedCounts:
         for layer in self.layers:
             for depth, (histories, ngrams) in enumerate(layer.trie.walk(ids, parents)):
                 counts, tallies = sums[depth]
-                counts += take(layer.counts[depth], ngrams)
-                tallies += take(layer.tallies[depth], histories)
+                counts += layer.counts[depth].take(ngrams)
+                tallies += layer.tallies[depth].take(histories)
         return sums
 
     def followers(self, history: Sequence[int]) -> tuple[Ints, Ints, Ints] | None:
@@ -115,9 +117,8 @@ class AdjustedCounts:
         for layer in self.layers:
             if (index := layer.trie.index(history)) != MISSING:
                 span = layer.trie.followers(depth, index)
-                rows.append(
-                    (layer.trie.words(depth, span), layer.counts[depth][span], layer.tallies[depth][index])
-                )
+                counts, tally = layer.counts[depth].span(span), layer.tallies[depth].row(index)
+                rows.append((layer.trie.words(depth, span), counts, tally))
         if rows and (len(rows) > 1 or not rows[0][1].all()):
             ids, counts = np.concatenate([row[0] for row in rows]), np.concatenate([row[1] for row in rows])
             order = ids.argsort(kind="stable")  # A merge of sorted runs, in linear time.

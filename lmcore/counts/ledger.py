@@ -1,92 +1,91 @@
-"""The `words` and `spellings` tables, with a copy in memory so that a save need not read them."""
+"""The `words` table, with a copy in memory so that a save need not read it."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count
 
 import numpy as np
 from sqlite_utils import Database
 
-from lmcore.arrays import Ints
-from lmcore.counts.spellings import Spellings
-from lmcore.counts.vocabulary import END, START, UNKNOWN, Vocabulary
+from lmcore.arrays import MISSING, Ints
+from lmcore.counts.schema import RESERVED, DamageError
+from lmcore.counts.spellings import respelt
+from lmcore.counts.vocabulary import Vocabulary
 
-_RESERVED = [START, END, UNKNOWN]
-START_ID = _RESERVED.index(START)
-
-
-class DamageError(ValueError):
-    """What is stored is not what was written. SQLite itself notices only damage to its own structure."""
+_WHOLE_TABLE = """
+    SELECT group_concat(word, char(10)), group_concat(forms, char(10)), group_concat(id), group_concat(count)
+    FROM (SELECT * FROM words ORDER BY word)
+"""
+"""Four long strings are read several times faster than a row for each word, and need no sorting."""
 
 
 class Ledger:
-    """A word whose count falls to 0 is erased and its id used again.
+    """Its vocabulary, frequencies and spellings are replaced and never changed, so snapshots share them.
 
-    That is safe because counts only ever add up: by then every n-gram with that id counts 0 too.
+    A word whose count falls to 0 is erased and its id used again. That is safe because counts only ever
+    add up: by then every n-gram with that id counts 0 too.
     """
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        rows = db.execute("SELECT id, word, count FROM words ORDER BY id").fetchall()
-        self._words = _RESERVED + [""] * (rows[-1][0] + 1 - len(_RESERVED) if rows else 0)
-        self._counts = np.zeros(len(self._words), np.int64)
-        for index, word, number in rows:
-            self._words[index], self._counts[index] = word, number
-        self._ids = {word: index for index, word in enumerate(self._words) if word}
-        rows = db.execute("SELECT form, place, count FROM spellings").fetchall()
-        self._spellings = Spellings()
-        self._spellings.add({(form, place): number for form, place, number in rows})
+        words, forms, *numbers = db.execute(_WHOLE_TABLE).fetchone()
+        ids, counts = (np.fromstring(column, np.int64, sep=",") for column in numbers)
+        self.vocabulary = Vocabulary.from_sorted(words.split("\n"), ids)
+        self.frequencies: Ints = np.zeros(len(self.vocabulary.words), np.int64)
+        self.frequencies[ids] = counts
+        spellings = np.full(len(self.frequencies), "", object)
+        spellings[ids] = forms.split("\n")
+        self.spellings: list[str] = spellings.tolist()
+        self._numbering = _Numbering(self.vocabulary)
 
     def encode(self, words: Sequence[str]) -> Ints:
-        """Ids for distinct words. New ones must then be passed to `record`."""
-        new = [word for word in words if word not in self._ids]
-        vacant = len(self._words) - len(self._ids)
-        free = chain((index for index, word in enumerate(self._words) if not word), count(len(self._words)))
-        for word, index in zip(new, free if vacant else count(len(self._words)), strict=False):
-            self._ids[word] = index
-        self._words += [""] * (len(new) - vacant)
-        for word in new:
-            self._words[self._ids[word]] = word
-        return np.array([self._ids[word] for word in words], np.int32)
+        """The ids of a text, which must then be passed to `record`."""
+        return np.fromiter(map(self._numbering.__getitem__, words), np.int32, len(words))
 
     def record(
-        self, added: Iterable[Ints], removed: Iterable[Ints], spellings: Counter[tuple[str, int]]
+        self, added: Iterable[Ints], removed: Iterable[Ints], spellings: Mapping[tuple[str, int], int]
     ) -> None:
-        size = len(self._words)
-        change = np.bincount(np.concatenate([np.empty(0, np.int32), *added]), minlength=size)
-        change -= np.bincount(np.concatenate([np.empty(0, np.int32), *removed]), minlength=size)
-        change[: len(_RESERVED)] = 0
-        self._counts = np.append(self._counts, np.zeros(size - len(self._counts), np.int64)) + change
-        touched = change.nonzero()[0]
+        new, words = self._numbering.new, self.vocabulary.words
+        size = max(len(words), max(new, default=0) + 1)
+        change = _tally(added, size) - _tally(removed, size)
+        change[: len(RESERVED)] = 0
+        frequencies = np.pad(self.frequencies, (0, size - len(words))) + change
+        forms = respelt(self.spellings + [""] * (size - len(words)), spellings, self._numbering)
+        is_touched = change != 0
+        is_touched[[self._numbering[form.lower()] for (form, _), n in spellings.items() if n]] = True
+        kept, gone = (
+            (is_touched & side).nonzero()[0].tolist() for side in (frequencies > 0, frequencies <= 0)
+        )
         rows = [
-            (i, self._words[i], n)
-            for i, n in zip(touched.tolist(), self._counts[touched].tolist(), strict=True)
+            (new.get(index) or words[index], index, number, forms[index])
+            for index, number in zip(kept, frequencies[kept].tolist(), strict=True)
         ]
-        run = self._db.conn.executemany
-        run("INSERT OR REPLACE INTO words VALUES (?, ?, ?)", [row for row in rows if row[2]])
-        run("DELETE FROM words WHERE id = ?", [row[:1] for row in rows if not row[2]])
-        for index, word, number in rows:
-            if not number:
-                self._words[index] = ""
-                del self._ids[word]
-
-        moved = {key: number for key, number in spellings.items() if number}
-        upsert = (
-            "INSERT INTO spellings VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count"
-        )
-        run(upsert, [(*key, number) for key, number in moved.items()])
-        run(
-            "DELETE FROM spellings WHERE form = ? AND place = ? AND count = 0",
-            [k for k in moved if moved[k] < 0],
-        )
-        self._spellings = self._spellings.plus(moved)
+        self._db.conn.executemany("DELETE FROM words WHERE word = ?", [(words[index],) for index in gone])
+        self._db.conn.executemany("INSERT OR REPLACE INTO words VALUES (?, ?, ?, ?)", sorted(rows))
+        self.vocabulary = self.vocabulary.revised(new, gone)
+        self.frequencies, self.spellings = frequencies, forms
+        self._numbering = _Numbering(self.vocabulary)
 
     def verify(self, ids: Ints) -> None:
         """`ids` are all the texts."""
-        size, reserved = len(self._counts), len(_RESERVED)
-        if ids.max(initial=0) >= size or (np.bincount(ids, minlength=size) != self._counts)[reserved:].any():
+        size = len(self.frequencies)
+        if ids.max(initial=0) >= size or (_tally([ids], size) != self.frequencies)[len(RESERVED) :].any():
             raise DamageError("the words do not add up")
 
-    def freeze(self) -> tuple[Vocabulary, Ints, Spellings]:
-        """The words, their counts and their spellings, which later changes leave alone."""
-        return Vocabulary(self._words), self._counts, self._spellings
+
+class _Numbering(dict[str, int]):
+    """Each word's id. One that the vocabulary lacks is given the lowest that is free."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._known, self.new = vocabulary.ids, dict[int, str]()
+        vacant = (vocabulary.ranks == MISSING).nonzero()[0].tolist()
+        self._free: Iterator[int] = chain(vacant, count(len(vocabulary.words)))
+
+    def __missing__(self, word: str) -> int:
+        if (index := self._known.get(word)) is None:
+            self.new[index := next(self._free)] = word
+        self[word] = index
+        return index
+
+
+def _tally(texts: Iterable[Ints], size: int) -> Ints:
+    return np.bincount(np.concatenate([np.empty(0, np.int32), *texts]), minlength=size)

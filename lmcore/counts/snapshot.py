@@ -8,8 +8,9 @@ import numpy as np
 
 from lmcore.arrays import Ints
 from lmcore.counts.layers import AdjustedCounts
-from lmcore.counts.spellings import Spellings
+from lmcore.counts.spellings import Forms, parse_forms, respelt
 from lmcore.counts.vocabulary import Vocabulary
+from lmcore.text.words import is_word
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,8 @@ class Snapshot:
     revision: str
     vocabulary: Vocabulary
     frequencies: Ints
-    spellings: Spellings
+    spellings: list[str]
+    """Each word's line of forms. Like `frequencies`, it is indexed by id."""
     counts: AdjustedCounts
     sample: list[Ints]
     """Passages to leave out when fitting weights. They depend on the texts alone, not on their history."""
@@ -31,15 +33,26 @@ class Snapshot:
         """The number of tokens learnt."""
         return int(self.frequencies.sum())
 
+    @cached_property
+    def words(self) -> int:
+        """The number of those that are words. Tokens that begin alike are all words, or none is."""
+        vocabulary, frequencies = self.vocabulary, self.frequencies[self.vocabulary.alphabetical]
+        initials = filter(is_word, vocabulary.next_letters(""))
+        return sum(int(frequencies[slice(*vocabulary.span(initial))].sum()) for initial in initials)
+
     def frequency(self, word: str) -> int:
         index = self.vocabulary.ids.get(word)
         return 0 if index is None else int(self.frequencies[index])
+
+    def forms(self, word: str) -> Forms:
+        index = self.vocabulary.ids.get(word)
+        return {} if index is None else parse_forms(self.spellings[index])
 
     def without(self, ids: Ints, spellings: Mapping[tuple[str, int], int]) -> "Snapshot":
         """With some texts taken out. Their words keep their ids, at a frequency of 0."""
         frequencies = np.maximum(self.frequencies - np.bincount(ids, minlength=len(self.frequencies)), 0)
         gone = ids.astype("<i4").tobytes()
-        spelt = self.spellings.plus({key: -count for key, count in spellings.items()})
+        spelt = respelt(self.spellings, {key: -n for key, n in spellings.items()}, self.vocabulary.ids)
         return replace(
             self,
             frequencies=frequencies,

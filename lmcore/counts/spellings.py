@@ -1,31 +1,57 @@
-"""How often a writer has cased each word in each way."""
+"""How often a writer has cased each word in each way.
 
-from collections.abc import Mapping
+A store keeps one line for each word, such as "Rust 4 0 2 RUST 1 0 0", and reads it when asked: most words
+never are, and tables for all would take longer to build than the rest of a model.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from lmcore.text.prose import Place
 
+Forms = dict[str, list[int]]
+"""`forms[form][place]` is a count. Plain lower case is counted only after a name."""
+_PLACES = len(Place)
+
 
 class Spellings:
-    """`forms[word][form][place]` is a count. Plain lower case is counted only after a name."""
+    """The forms of every word, for a text that is small and keeps changing."""
 
     def __init__(self) -> None:
-        self.forms: dict[str, dict[str, list[int]]] = {}
+        self.forms: dict[str, Forms] = {}
 
     def add(self, counts: Mapping[tuple[str, int], int], sign: int = 1) -> None:
         for (form, place), count in counts.items():
-            forms = self.forms.setdefault(word := form.lower(), {})
-            places = forms.setdefault(form, [0] * len(Place))
-            places[place] += sign * count
-            if not any(places):
-                del forms[form]
-                if not forms:
-                    del self.forms[word]
+            _add(forms := self.forms.setdefault(word := form.lower(), {}), form, place, sign * count)
+            if not forms:
+                del self.forms[word]
 
-    def plus(self, counts: Mapping[tuple[str, int], int]) -> "Spellings":
-        """A changed copy, which shares the entries that did not change."""
-        copy = Spellings()
-        copy.forms = dict(self.forms)
-        for word in {form.lower() for form, _ in counts} & self.forms.keys():
-            copy.forms[word] = {form: list(places) for form, places in self.forms[word].items()}
-        copy.add(counts)
-        return copy
+
+def parse_forms(line: str) -> Forms:
+    fields = line.split()
+    return {
+        fields[at]: list(map(int, fields[at + 1 : at + 1 + _PLACES]))
+        for at in range(0, len(fields), 1 + _PLACES)
+    }
+
+
+def respelt(lines: Sequence[str], counts: Mapping[tuple[str, int], int], ids: Mapping[str, int]) -> list[str]:
+    """A copy of the words' lines, which are in the order of their ids, with some counts added."""
+    by_word: defaultdict[int, list[tuple[str, int, int]]] = defaultdict(list)
+    for (form, place), count in counts.items():
+        if count:
+            by_word[ids[form.lower()]].append((form, place, count))
+    lines = list(lines)
+    for index, changes in by_word.items():
+        forms = parse_forms(lines[index])
+        for change in changes:
+            _add(forms, *change)
+        lines[index] = " ".join([f"{form} {' '.join(map(str, forms[form]))}" for form in sorted(forms)])
+    return lines
+
+
+def _add(forms: Forms, form: str, place: int, count: int) -> None:
+    places = forms.setdefault(form, [0] * _PLACES)
+    places[place] += count
+    if not any(places):
+        del forms[form]

@@ -6,9 +6,7 @@ thread at a time.
 """
 
 import hashlib
-import json
 import secrets
-import zlib
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -19,28 +17,20 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from lmcore.arrays import Ints
+from lmcore.counts.blobs import from_ids, from_spellings, read_layer, to_ids, to_spellings, write_layer
 from lmcore.counts.layers import AdjustedCounts
-from lmcore.counts.ledger import START_ID, Ledger
-from lmcore.counts.schema import connect, transaction
+from lmcore.counts.ledger import Ledger
+from lmcore.counts.passages import differing_sentences, sample_and_excerpts, stretches_of
+from lmcore.counts.schema import START_ID, connect, transaction
 from lmcore.counts.snapshot import Snapshot
-from lmcore.counts.texts import (
-    differing_sentences,
-    layer_from_blobs,
-    layer_to_blobs,
-    sentence_bounds,
-    to_blob,
-    to_ids,
-    to_spellings,
-)
-from lmcore.model import Tokens
 from lmcore.text.prose import Prose
 
 ORDER = 4
 MOST_CHANGES = 40_000
-"""Past this many changed tokens, all is counted again. Every save pays for the changes so far."""
-_SAMPLE_STRETCH, _SAMPLE_TOKENS, _SAMPLE_SHARE = 3000, 20_000, 0.3
-"""A sample is whole files, or stretches of long ones, up to so many tokens and this share of all."""
-_EXCERPTS, _EXCERPT_TOKENS = 30, 120
+"""Every save pays for the changes so far, so past this many tokens `tidy` counts all again.
+
+Past twice as many, the next reader does.
+"""
 
 
 class Entry(NamedTuple):
@@ -53,7 +43,8 @@ class Entry(NamedTuple):
 
 class CountStore:
     def __init__(self, path: Path | None = None) -> None:
-        self._db = connect(path)
+        self.path, self._db = path, connect(path)
+        self._latest: Snapshot | None = None
         self._ledger: tuple[str, Ledger] | None = None
         self._bottom: tuple[str, AdjustedCounts] | None = None
 
@@ -64,6 +55,20 @@ class CountStore:
     def revision(self) -> str:
         """Changes whenever any process changes the counts."""
         return self._fact("revision")
+
+    @property
+    def is_counted(self) -> bool:
+        """If not, the next snapshot counts every text."""
+        return bool(self._fact("counted"))
+
+    @property
+    def is_tidy(self) -> bool:
+        return self.is_counted and not self._fact("erasure") and self._logged() <= MOST_CHANGES
+
+    @property
+    def size(self) -> int:
+        """In tokens, with the marks that open and close sentences."""
+        return int(self._db.execute("SELECT total(size) FROM stretches").fetchone()[0])
 
     def stamps(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT name, stamp FROM files").fetchall())
@@ -92,7 +97,9 @@ class CountStore:
             spellings: Counter[tuple[str, int]] = Counter()
             released = []
             for name, entry in entries.items():
-                released += self._db.execute("SELECT digest FROM files WHERE name = ?", [name]).fetchall()
+                released += self._db.execute(
+                    "SELECT digest FROM files WHERE name = ? AND digest NOT NULL", [name]
+                )
                 self._db.conn.execute("DELETE FROM files WHERE name = ?", [name])
                 if entry is None:
                     continue
@@ -110,41 +117,46 @@ class CountStore:
                     self._renew("erasure")
 
     def tidy(self, even_if_tidy: bool = False) -> None:
-        """Count afresh if a whole text has gone, so that no trace of its sentences stays in the file."""
-        if even_if_tidy or self._fact("erasure"):
+        """Count afresh if that is due. A text that has gone then leaves no trace of its sentences in the file."""
+        erases = even_if_tidy or self._fact("erasure")
+        if erases or not self.is_tidy:
             with self._writing():
                 self._recount()
+        if erases:
             self._db.vacuum()
             self._db.conn.execute("DELETE FROM facts WHERE name = 'erasure'")
 
+    def count(self) -> None:
+        """Make the counts now, if the next snapshot would have to."""
+        with self._counted():
+            pass
+
     def snapshot(self) -> Snapshot:
-        with transaction(self._db):
-            if self._fact("counted"):
-                return self._snapshot()
-        with self._writing():
-            if not self._fact("counted"):
-                self._recount()
+        """The same object, for as long as nothing changes."""
+        with self._counted():
             return self._snapshot()
 
-    def without(self, digests: Collection[str], known: Snapshot | None) -> Callable[[], Snapshot]:
+    def without(self, digests: Collection[str]) -> Callable[[], Snapshot]:
         """A way to get the counts without some texts. It needs the database no more."""
-        while True:
-            with transaction(self._db):
-                if known and known.revision == self.revision:
-                    query = "SELECT ids, spellings FROM texts WHERE digest = ?"
-                    rows = [row for digest in digests for row in self._db.execute(query, [digest])]
-                    break
-            known = self.snapshot()
-        spellings: Counter[tuple[str, int]] = Counter()
-        for _, spelt in rows:
-            spellings.update(to_spellings(spelt))
-        whole, texts = known, [to_ids(ids) for ids, _ in rows]
-        return lambda: whole.without(np.concatenate(texts), spellings) if texts else whole
+        with self._counted():
+            query = "SELECT ids, spellings FROM texts WHERE digest = ?"
+            rows = [row for digest in digests for row in self._db.execute(query, [digest])]
+            whole = self._snapshot()
+
+        def subtract() -> Snapshot:
+            spellings: Counter[tuple[str, int]] = Counter()
+            for _, spelt in rows:
+                spellings.update(to_spellings(spelt))
+            return (
+                whole.without(np.concatenate([to_ids(ids) for ids, _ in rows]), spellings) if rows else whole
+            )
+
+        return subtract
 
     def texts(self) -> Iterator[tuple[str, list[str]]]:
         """Each distinct text's digest and tokens."""
         with transaction(self._db):
-            vocabulary = self._current_ledger().freeze()[0]
+            vocabulary = self._current_ledger().vocabulary
             rows = self._db.execute("SELECT digest, ids FROM texts ORDER BY digest").fetchall()
         return ((digest, vocabulary.decode(to_ids(ids))) for digest, ids in rows)
 
@@ -152,7 +164,7 @@ class CountStore:
         """How often each file holds a run of tokens."""
         found: Counter[str] = Counter()
         with transaction(self._db):
-            wanted = self._current_ledger().freeze()[0].encode(phrase)
+            wanted = self._current_ledger().vocabulary.encode(phrase)
             for name, blob in self._db.execute(
                 "SELECT name, ids FROM files JOIN texts USING (digest) ORDER BY name"
             ):
@@ -169,7 +181,7 @@ class CountStore:
         """Cleanse the texts that hold an unwanted word, and rename files. It needs none of the files."""
         entries: dict[str, Entry | None] = {}
         with transaction(self._db):
-            vocabulary = self._current_ledger().freeze()[0]
+            vocabulary = self._current_ledger().vocabulary
             unwanted = vocabulary.encode(list(filter(is_unwanted, vocabulary)))
             query = "SELECT name, stamp, problem, ids, spellings FROM files LEFT JOIN texts USING (digest)"
             for name, stamp, problem, blob, spelt in self._db.execute(query):
@@ -186,78 +198,81 @@ class CountStore:
     def _keep(
         self, prose: Prose, ledger: Ledger, added: list[Ints], spellings: Counter[tuple[str, int]]
     ) -> str:
-        spelt = json.dumps([(*key, number) for key, number in prose.spellings.items()], ensure_ascii=False)
+        spelt = from_spellings(prose.spellings)
         digest = hashlib.sha256(" ".join([*prose.words, spelt]).encode()).hexdigest()
         if not self._db.execute("SELECT 1 FROM texts WHERE digest = ?", [digest]).fetchone():
-            tokens = Tokens.of(prose.words)
-            added.append(ids := ledger.encode(tokens.vocabulary.words)[tokens.ids])
+            added.append(ids := ledger.encode(prose.words))
             spellings.update(prose.spellings)
             self._db.conn.execute(
-                "INSERT INTO texts VALUES (?, ?, ?, ?)", [digest, len(ids), to_blob(ids), spelt]
+                "INSERT INTO texts VALUES (?, ?, ?, ?)", [digest, len(ids), from_ids(ids), spelt]
+            )
+            self._db.conn.executemany(
+                "INSERT INTO stretches VALUES (?, ?, ?, ?)", stretches_of(digest, len(ids))
             )
         return digest
 
-    def _release(self, digest: str | None, removed: list[Ints], spellings: Counter[tuple[str, int]]) -> None:
+    def _release(self, digest: str, removed: list[Ints], spellings: Counter[tuple[str, int]]) -> None:
         unused = "FROM texts WHERE digest = :d AND NOT EXISTS (SELECT 1 FROM files WHERE digest = :d)"
         for ids, spelt in self._db.execute(f"SELECT ids, spellings {unused}", {"d": digest}).fetchall():
             removed.append(to_ids(ids))
             spellings.subtract(to_spellings(spelt))
             self._db.conn.execute(f"DELETE {unused}", {"d": digest})
+            self._db.conn.executemany(
+                "DELETE FROM stretches WHERE (rank, digest, start, size) = (?, ?, ?, ?)",
+                stretches_of(digest, len(removed[-1])),
+            )
 
     def _log(self, added: list[Ints], removed: list[Ints]) -> None:
         if len(added) == len(removed) == 1:
             added[0], removed[0] = differing_sentences(added[0], removed[0])
-        logged = self._db.execute("SELECT total(length(ids)) / 4 FROM changes").fetchone()[0]
-        if self._fact("counted") and logged + sum(map(len, added + removed)) <= MOST_CHANGES:
-            rows = [(sign, to_blob(ids)) for sign, texts in ((1, added), (-1, removed)) for ids in texts]
+        if self.is_counted and self._logged() + sum(map(len, added + removed)) <= 2 * MOST_CHANGES:
+            rows = [(sign, from_ids(ids)) for sign, texts in ((1, added), (-1, removed)) for ids in texts]
             self._db.conn.executemany("INSERT INTO changes (sign, ids) VALUES (?, ?)", rows)
         else:
             self._drop_counts()
+
+    def _logged(self) -> int:
+        return int(self._db.execute("SELECT total(length(ids)) / 4 FROM changes").fetchone()[0])
 
     def _drop_counts(self) -> None:
         for table in "arrays", "changes", "facts WHERE name = 'counted'":
             self._db.conn.execute(f"DELETE FROM {table}")
 
     def _recount(self) -> None:
-        texts = [to_ids(ids) for (ids,) in self._db.execute("SELECT ids FROM texts")]
-        self._current_ledger().verify(ids := np.concatenate([to_ids(b""), *texts]))
+        ids = to_ids(b"".join([blob for (blob,) in self._db.execute("SELECT ids FROM texts")]))
+        self._current_ledger().verify(ids)
         counts = AdjustedCounts.of(ids, ORDER, START_ID)
         self._drop_counts()
-        self._db.conn.executemany("INSERT INTO arrays VALUES (?, ?)", layer_to_blobs(counts.layers[0]))
+        write_layer(self._db.conn, counts.layers[0])
         self._bottom = self._renew("counted"), counts
 
     def _snapshot(self) -> Snapshot:
         if not self._bottom or self._bottom[0] != self._fact("counted"):
-            layer = layer_from_blobs(dict(self._db.execute("SELECT name, data FROM arrays")), ORDER)
+            layer = read_layer(self._db.conn, ORDER)
             self._bottom = self._fact("counted"), AdjustedCounts((layer,), START_ID)
+        latest, bottom = self._latest, self._bottom[1].layers[0]
+        if latest and latest.revision == self.revision and latest.counts.layers[0] is bottom:
+            return latest
         changes = self._db.execute("SELECT sign, ids FROM changes").fetchall()
         added, removed = ([to_ids(ids) for sign, ids in changes if sign == wanted] for wanted in (1, -1))
         counts = self._bottom[1].changed(added, removed)
-        return Snapshot(self.revision, *self._current_ledger().freeze(), counts, *self._passages())
+        ledger, (sample, excerpts) = self._current_ledger(), sample_and_excerpts(self._db.conn, self.size)
+        self._latest = Snapshot(
+            self.revision, ledger.vocabulary, ledger.frequencies, ledger.spellings, counts, sample, excerpts
+        )
+        return self._latest
 
-    def _passages(self) -> tuple[list[Ints], list[Ints]]:
-        """The sample and the excerpts."""
-        sizes = self._db.execute("SELECT digest, size FROM texts").fetchall()
-        stretches = [(digest, at, size) for digest, size in sizes for at in range(0, size, _SAMPLE_STRETCH)]
-        stretches.sort(key=lambda stretch: (zlib.crc32(repr(stretch).encode()), stretch))
-        room = min(_SAMPLE_SHARE * sum(size for _, size in sizes), _SAMPLE_TOKENS)
-        sample: list[Ints] = []
-        excerpts: list[Ints] = []
-        for digest, at, size in stretches:
-            fits = min(size - at, _SAMPLE_STRETCH) <= room
-            if fits or len(excerpts) < _EXCERPTS:
-                ids = to_ids(
-                    self._db.execute("SELECT ids FROM texts WHERE digest = ?", [digest]).fetchone()[0]
-                )
-                bounds = sentence_bounds(ids)
-                first, last = bounds[bounds.searchsorted([at, min(at + _SAMPLE_STRETCH, size)])]
-                if first < last and len(excerpts) < _EXCERPTS:
-                    middle = max((first + last - _EXCERPT_TOKENS) // 2, first)
-                    excerpts.append(ids[middle:last][:_EXCERPT_TOKENS].copy())
-                if first < last and fits:
-                    sample.append(ids[first:last].copy())
-                    room -= last - first
-        return sample, excerpts
+    @contextmanager
+    def _counted(self) -> Iterator[None]:
+        """A transaction in which the counts exist."""
+        with transaction(self._db):
+            if self.is_counted:
+                yield
+                return
+        with self._writing():
+            if not self.is_counted:
+                self._recount()
+            yield
 
     @contextmanager
     def _writing(self) -> Iterator[Ledger]:

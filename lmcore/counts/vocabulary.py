@@ -1,8 +1,8 @@
 """Words <-> numbers, and the words that begin with a prefix."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise, repeat
 
 import numpy as np
 
@@ -22,6 +22,35 @@ class Vocabulary:
         self._sorted: list[str] = []
         self._alphabetical: Ints = np.empty(0, np.int64)
         self._ranks: Ints = np.empty(0, np.int32)
+
+    @classmethod
+    def from_sorted(cls, words: list[str], ids: Ints) -> "Vocabulary":
+        """Of words in alphabetical order, and their ids."""
+        by_id = np.full(int(ids.max(initial=-1)) + 1, "", object)
+        by_id[ids] = words
+        vocabulary = cls()
+        vocabulary.words, vocabulary.ids = by_id.tolist(), dict(zip(words, ids.tolist(), strict=True))
+        vocabulary._arrange(words, ids)
+        return vocabulary
+
+    def revised(self, new: Mapping[int, str], gone: Sequence[int]) -> "Vocabulary":
+        """A copy with words for some free ids, and without those of other ids. It is not sorted again."""
+        if not new and not gone:
+            return self
+        copy = Vocabulary()
+        copy.words = self.words + [""] * (max(new, default=0) + 1 - len(self.words))
+        copy.ids = self.ids.copy()
+        for index in gone:
+            del copy.ids[self.words[index]]
+            copy.words[index] = ""
+        for index, word in new.items():
+            copy.words[index], copy.ids[word] = word, index
+        places = sorted(self.ranks[list(gone)].tolist())
+        kept = self._sorted[: places[0]] if places else self._sorted
+        for place, following in pairwise([*places, len(self._sorted)]):
+            kept += self._sorted[place + 1 : following]
+        copy._merge(kept, np.delete(self._alphabetical, places), sorted(new.values()))
+        return copy
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -75,18 +104,26 @@ class Vocabulary:
     def _sort(self) -> None:
         if len(self._ranks) == len(self.words):
             return
-        new = sorted(filter(None, self.words[len(self._ranks) :]))
-        if len(new) < len(self._sorted):  # A draft gains a word now and then, between two keys.
-            places = [bisect_left(self._sorted, word) for word in new]
-            self._alphabetical = np.insert(self._alphabetical, places, self.encode(new))
-            for place, word in zip(reversed(places), reversed(new), strict=True):
-                self._sorted.insert(place, word)
-        else:
-            self._sorted = sorted(self.ids)
-            self._alphabetical = self.encode(self._sorted)
+        new = sorted(filter(None, self.words[len(self._ranks) :]))  # A draft gains one now and then.
+        self._merge(self._sorted, self._alphabetical, new)
+
+    def _merge(self, words: list[str], ids: Ints, new: list[str]) -> None:
+        """Arrange two sorted lists of words, the first with its ids, as one."""
+        if len(new) > len(words):
+            self._arrange(merged := sorted(words + new), self.encode(merged))
+            return
+        places, merged, done = [bisect_left(words, word) for word in new], [], 0
+        for place, word in zip(places, new, strict=True):
+            merged += words[done:place]
+            merged.append(word)
+            done = place
+        merged += words[done:]
+        self._arrange(merged, np.insert(ids, places, self.encode(new)))
+
+    def _arrange(self, words: list[str], ids: Ints) -> None:
         ranks = np.full(len(self.words), MISSING, np.int32)
-        ranks[self._alphabetical] = np.arange(len(self._alphabetical))
-        self._ranks = ranks
+        ranks[ids] = np.arange(len(ids))
+        self._sorted, self._alphabetical, self._ranks = words, ids, ranks
 
 
 class OpenVocabulary(Vocabulary):

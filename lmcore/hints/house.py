@@ -79,12 +79,12 @@ class HouseStyle:
 
     def _usual(self, word: str) -> tuple[str, int]:
         """A word's commonest form, and its uses. A capital owed to a word's place does not count."""
-        forms = self._written.spellings.forms.get(word, {})
+        forms = self._written.forms(word)
         counts = {form: sum(places if form[1:] != word[1:] else places[:2]) for form, places in forms.items()}
         return max((counts | {word: self._uses(word)}).items(), key=lambda item: (item[1], item[0]))
 
     def _uses(self, form: str) -> int:
-        forms = self._written.spellings.forms.get(word := form.lower(), {})
+        forms = self._written.forms(word := form.lower())
         if form != word:
             return sum(forms.get(form, ()))
         return self._written.frequency(word) - sum(

@@ -6,6 +6,7 @@ The numbers here are judgements of how writers behave, and were not fitted.
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from lmcore.counts.spellings import Forms
 from lmcore.text.prose import Place
 
 _DICTIONARY_WEIGHT = 0.6
@@ -17,8 +18,6 @@ _NAME_GOES_ON = 0.15
 """The chance that a common word has a capital after a name, as in "Baker Street"."""
 _LAZY_SHIFT, _ODD_CAPITAL = 0.08, 0.01
 """The chances of typing a capital in lower case, and of capitalising a word that has none."""
-
-Forms = Mapping[str, list[int]]
 
 
 class Cased(NamedTuple):

@@ -8,7 +8,8 @@ import numpy as np
 
 from lmcore.arrays import Floats, Ints, take
 from lmcore.counts.snapshot import Snapshot
-from lmcore.predict.casing import Forms, form_weights
+from lmcore.counts.spellings import Forms
+from lmcore.predict.casing import form_weights
 from lmcore.predict.identify import Identifier
 from lmcore.predict.languages import Language
 from lmcore.predict.vetoes import Vetoes
@@ -58,9 +59,7 @@ class Usage:
     def forms_with(self, word: str, place: Place, *drafted: tuple[int, Forms]) -> dict[str, float]:
         """How likely each way of casing a word is, given also a draft's count of it and of its forms."""
         # The first store that has the word decides, so that a workspace's own usage is not outvoted.
-        stored = [
-            (n, store.spellings.forms.get(word, {})) for store in self.stores if (n := store.frequency(word))
-        ]
+        stored = [(n, store.forms(word)) for store in self.stores if (n := store.frequency(word))]
         return form_weights(word, [*drafted, *stored[:1]], self.language.dictionary.forms(word), place)
 
     def _looks_like_slip(self, word: str) -> bool:

@@ -11,6 +11,7 @@ from lmcore.model import Tokens
 from lmcore.text.prose import Prose
 from support import slow
 from support.prose import invent
+from support.stored import described
 
 
 def check_against_slow_version(snapshot, texts, rng):
@@ -32,7 +33,7 @@ def check_against_slow_version(snapshot, texts, rng):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_any_changes_give_the_model_of_a_fresh_build(tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(store, "MOST_CHANGES", 600)
+    monkeypatch.setattr(store, "MOST_CHANGES", 400)
     rng, files = random.Random(seed), {}
     windows = [CountStore(tmp_path / "counts.sqlite") for _ in range(2)]
     for _ in range(25):
@@ -54,7 +55,7 @@ def test_any_changes_give_the_model_of_a_fresh_build(tmp_path, monkeypatch, seed
             check_against_slow_version(snapshot, set(files.values()), rng)
             fresh = CountStore()
             fresh.update({name: Entry("", Prose.of(text)) for name, text in files.items()})
-            assert snapshot.spellings.forms == fresh.snapshot().spellings.forms
+            assert described(snapshot) == described(fresh.snapshot())
 
 
 def test_a_failed_update_changes_nothing():

@@ -27,10 +27,15 @@ def assert_equals_a_fresh_build(root):
         fresh.update(entries)
         assert stored.digests() == fresh.digests()
         text = Tokens.of([token for _, tokens in fresh.texts() for token in tokens])
-        assert _described(stored.snapshot(), text) == _described(fresh.snapshot(), text)
+        assert described(stored.snapshot(), text) == described(fresh.snapshot(), text)
 
 
-def _described(snapshot, text):
-    scores = Knowledge(snapshot).model.sources["workspace"].score(text).probabilities
-    frequencies = {word: snapshot.frequency(word) for word in snapshot.vocabulary}
-    return frequencies, snapshot.spellings.forms, scores.round(12).tolist()
+def described(snapshot, text=()):
+    """All that a snapshot knows, without its ids, which depend on the order of learning."""
+    scores = Knowledge(snapshot).model.sources["workspace"].score(Tokens.of(text)).probabilities
+    vocabulary = snapshot.vocabulary
+    words = [
+        (w, snapshot.frequency(w), snapshot.forms(w)) for w in vocabulary.decode(vocabulary.alphabetical)
+    ]
+    passages = [[vocabulary.decode(ids) for ids in part] for part in (snapshot.sample, snapshot.excerpts)]
+    return words, passages, scores.round(12).tolist()

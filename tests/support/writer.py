@@ -1,6 +1,6 @@
 """A writer at a desk, without an editor in between. `|` marks the cursor."""
 
-from foreword.workspace.shelf import Reporter
+from foreword.workspace.learning import Reporter
 from foreword.workspace.workspace import Workspace
 from lmcore.predict.suggest import Suggester
 from lmcore.text.buffer import Buffer
@@ -32,8 +32,8 @@ class Writer:
         self.workspace.load_general()
         self.workspace.sync()
         self.workspace.refresh_personal()
-        self.workspace.fit()
         self.workspace.tidy()
+        self.workspace.fit()
         return self.workspace.knowledge
 
     @property

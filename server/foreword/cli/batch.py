@@ -8,8 +8,8 @@ from pathlib import Path
 from foreword.cli.sources import Source
 from foreword.cli.terminal import Failure, warn
 from foreword.cli.workspace import learnt
+from foreword.workspace.learning import Reporter
 from foreword.workspace.proofreader import Proofreader
-from foreword.workspace.shelf import Reporter
 from foreword.workspace.workspace import Workspace
 from lmcore.errors import InputError
 from lmcore.text.buffer import Buffer

@@ -82,8 +82,8 @@ def reset(folder: Path | None, everything: bool, yes: bool) -> None:
     """
     from foreword.workspace import erasing, home
     from foreword.workspace.decisions import Decisions
+    from foreword.workspace.learning import Reporter
     from foreword.workspace.personal import Personal
-    from foreword.workspace.shelf import Reporter
     from lmcore.errors import InputError
 
     if everything and folder:

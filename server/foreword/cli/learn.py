@@ -35,8 +35,8 @@ def learn(
     """
     from foreword.workspace import home
     from foreword.workspace.decisions import Decisions, Source
+    from foreword.workspace.learning import Reporter
     from foreword.workspace.personal import Personal
-    from foreword.workspace.shelf import Reporter
     from foreword.workspace.summary import describe_sources
 
     if (remove and not paths) or (only_list and paths):

@@ -36,7 +36,7 @@ _PASSED_OVER = {
 @contextmanager
 def opened(folder: Path) -> Iterator["Workspace"]:
     """A folder's workspace, with its settings read and nothing loaded."""
-    from foreword.workspace.shelf import Reporter
+    from foreword.workspace.learning import Reporter
     from foreword.workspace.workspace import Workspace
 
     with closing(Workspace(folder, Reporter(warn))) as workspace:

@@ -7,7 +7,7 @@ from pathlib import Path
 from lsprotocol import types
 
 from foreword.lsp.connection import Connection
-from foreword.workspace.shelf import Reporter
+from foreword.workspace.learning import Reporter
 
 _FEWEST_FILES = 4
 """After the first time, less work than this is done in silence: a save should not flash a bar."""

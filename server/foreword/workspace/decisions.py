@@ -14,8 +14,7 @@ from typing import NamedTuple, TypeVar
 from sqlite_utils import Database, Migrations
 
 from foreword.workspace import home
-from lmcore.counts.ledger import DamageError
-from lmcore.counts.schema import transaction
+from lmcore.counts.schema import DamageError, transaction
 from lmcore.errors import InputError
 from lmcore.hints.hint import Hint
 from lmcore.predict.vetoes import Vetoes, stem

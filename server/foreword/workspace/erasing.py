@@ -6,7 +6,8 @@ from pathlib import Path
 
 from foreword.workspace import home
 from foreword.workspace.decisions import Decisions
-from foreword.workspace.shelf import Reporter, Shelf
+from foreword.workspace.learning import Reporter
+from foreword.workspace.shelf import Shelf
 from lmcore.counts.store import CountStore
 from lmcore.errors import InputError
 

@@ -2,16 +2,17 @@
 
 import os
 import stat
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from foreword.workspace.walking import walk
 from lmcore.counts.store import Entry
 from lmcore.errors import InputError
-from lmcore.text.decoding import decode
 from lmcore.text.markup import READER_VERSION, syntax_for
 from lmcore.text.markup.plain import PLAIN
 from lmcore.text.prose import Prose
+from lmcore.text.unicode import to_text
 
 LARGEST_FILE = 20_000_000
 """In bytes: about six times War and Peace."""
@@ -35,11 +36,13 @@ def ensure_searchable(root: Path) -> None:
         raise InputError(f"{root} is not a folder.")
 
 
-def list_prose(root: Path, exclude: tuple[str, ...] = (), comments: bool = False) -> Listing:
+def list_prose(
+    root: Path, exclude: tuple[str, ...] = (), comments: bool = False, only: Collection[Path] | None = None
+) -> Listing:
     """Links are not followed, so nothing outside the folder is read."""
     ensure_searchable(root)
     listing = Listing(folders={root})
-    for path, status in walk(root, exclude, listing.problems.append):
+    for path, status in walk(root, exclude, listing.problems.append, only=only):
         if stat.S_ISDIR(status.st_mode):
             listing.folders.add(path)
         elif stat.S_ISREG(status.st_mode) and syntax_for(path.name, comments=comments):
@@ -49,7 +52,8 @@ def list_prose(root: Path, exclude: tuple[str, ...] = (), comments: bool = False
 
 def name_of(path: Path, root: Path) -> str:
     """Bytes of a name that are not UTF-8 are escaped, so that it can be stored and shown."""
-    return path.relative_to(root).as_posix().encode(errors="backslashreplace").decode()
+    name = str(path).removeprefix(str(root)).lstrip(os.sep).replace(os.sep, "/")
+    return name.encode(errors="backslashreplace").decode()
 
 
 def read_text(path: Path) -> str:
@@ -60,7 +64,7 @@ def read_text(path: Path) -> str:
             raise InputError("it is not a regular file")
         if status.st_size > LARGEST_FILE:
             raise InputError(f"it is larger than {LARGEST_FILE // 1_000_000} MB")
-        return decode(path.read_bytes())
+        return to_text(path.read_bytes())
     except FileNotFoundError as error:
         raise InputError(VANISHED) from error
     except OSError as error:
@@ -76,3 +80,7 @@ def read_entry(path: Path, stamp: str) -> Entry:
 
 def stamp_of(status: os.stat_result) -> str:
     return f"{READER_VERSION}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def size_in(stamp: str) -> int:
+    return int(stamp.split(":")[1])

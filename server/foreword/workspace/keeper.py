@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from foreword.workspace import home
+from foreword.workspace.learning import Reporter
 from foreword.workspace.neural.service import Service
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.settings import FILE_NAME
-from foreword.workspace.shelf import Reporter
 from foreword.workspace.watcher import Watcher
 from foreword.workspace.workspace import Workspace
 from lmcore.errors import InputError
@@ -194,7 +194,6 @@ class Keeper:
         workspace.load_neural()
         if not self.loaded.is_set():
             workspace.load_stored()
-            workspace.fit()
             if workspace.knowledge.stores:
                 self.loaded.set()
         try:
@@ -202,8 +201,8 @@ class Keeper:
         finally:
             self._watch()
         workspace.refresh_personal()
-        workspace.fit()
         workspace.tidy()
+        workspace.fit()
 
     def _watch(self) -> None:
         folder, wanted = self.workspace.folder, {home.settings_file().parent, home.decisions_file().parent}

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from foreword.workspace import home
 from foreword.workspace.decisions import Decided, Source
-from foreword.workspace.shelf import Reporter, Shelf, Text
+from foreword.workspace.learning import Reporter, Text
+from foreword.workspace.shelf import Shelf
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.store import CountStore, Entry
 from lmcore.errors import InputError
@@ -18,7 +19,6 @@ from lmcore.text.prose import Prose
 class Personal(Shelf):
     def __init__(self, reporter: Reporter) -> None:
         super().__init__(home.personal_file(), "your personal sources", reporter)
-        self._whole: Snapshot | None = None
         self._rest: tuple[object, Snapshot | None] = None, None
 
     def learn(self, sources: Collection[Source], vetoes: Vetoes) -> None:
@@ -36,10 +36,8 @@ class Personal(Shelf):
                     f"{_removal(source)} erases it."
                 )
                 absent.append(source)
-        self._whole = self.sync(
-            texts, vetoes, self._whole, lambda name: any(holds(s, name, vetoes) for s in absent)
-        )
-        self.use(CountStore.tidy)
+        self.sync(texts, vetoes, lambda name: any(holds(source, name, vetoes) for source in absent))
+        self.tidy()
 
     def texts_of(self, source: Source) -> dict[str, Text]:
         from foreword.workspace.sources import items_of
@@ -69,7 +67,7 @@ class Personal(Shelf):
             if (key := (store.revision, shared)) != self._rest[0]:
                 self._rest = (
                     key,
-                    store.without(shared, self._whole)() if set(known.values()) - shared else None,
+                    store.without(shared)() if set(known.values()) - shared else None,
                 )
             return self._rest[1]
 

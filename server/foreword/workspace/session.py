@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from foreword.workspace.keeper import Keeper
+from foreword.workspace.learning import Reporter
 from foreword.workspace.neural.service import Service
-from foreword.workspace.shelf import Reporter
 from foreword.workspace.workspace import NO_SPACES
 from lmcore.predict.suggest import Suggester, Suggestion
 from lmcore.text.buffer import Buffer

@@ -1,44 +1,21 @@
-"""A count store that survives whatever happens to its file, and bringing one into step with some texts."""
+"""A count store that survives whatever happens to its file."""
 
 import sqlite3
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from foreword.workspace import home
-from foreword.workspace.files import VANISHED
+from foreword.workspace.learning import Reporter, Text, learn, tidy
 from lmcore.counts.snapshot import Snapshot
-from lmcore.counts.store import CountStore, Entry
+from lmcore.counts.store import CountStore
 from lmcore.errors import InputError
 from lmcore.predict.vetoes import Vetoes
 
 T = TypeVar("T")
 
-_BATCH_TOKENS = 300_000
-"""Files are stored in transactions of about this size, which bounds memory and what a crash loses."""
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 """What reading overwritten rows leads to."""
-
-
-@dataclass
-class Reporter:
-    """How work in progress reaches the user."""
-
-    warn: Callable[[str], None] = field(default=lambda message: None)
-    progress: Callable[[int, int], None] = field(default=lambda done, total: None)
-    finished: Callable[[int], None] = field(default=lambda words: None)
-    """A round of work is over, whether or not it told of any progress. So many words are now learnt."""
-
-
-class Text(NamedTuple):
-    """Something to learn."""
-
-    label: str
-    stamp: str
-    read: Callable[[], Entry]
-    is_touched: bool = False
-    """It is read even if its stamp is the same."""
 
 
 class Shelf:
@@ -58,50 +35,21 @@ class Shelf:
             self._store.close()
             self._store = None
 
-    def snapshot(self, known: Snapshot | None = None) -> Snapshot:
-        return self.use(
-            lambda store: known if known and known.revision == store.revision else store.snapshot()
-        )
+    def snapshot(self) -> Snapshot:
+        return self.use(CountStore.snapshot)
 
     def sync(
-        self,
-        texts: Mapping[str, Text],
-        vetoes: Vetoes,
-        known: Snapshot | None,
-        spare: Callable[[str], bool] = lambda name: False,
+        self, texts: Mapping[str, Text], vetoes: Vetoes, spare: Callable[[str], bool] = lambda name: False
     ) -> Snapshot:
-        """Make the store hold these texts, by name, and no others but those that it is to `spare`."""
-        named = {vetoes.cleanse_name(name): text for name, text in texts.items()}
-
         def update(store: CountStore) -> Snapshot:
-            stamps = store.stamps()
-            stale = [
-                n
-                for n in sorted(named)
-                if named[n].is_touched or stamps.get(n) != named[n].stamp + vetoes.mark
-            ]
-            batch: dict[str, Entry | None] = {
-                name: None for name in stamps.keys() - named.keys() if not spare(name)
-            }
-            size = 0
-            for done, name in enumerate(stale):
-                self._reporter.progress(done, len(stale))
-                _, prose, problem = (text := named[name]).read()
-                batch[name] = Entry(text.stamp + vetoes.mark, prose and vetoes.cleanse(prose), problem)
-                if problem == VANISHED:
-                    batch[name] = None  # As in a change of branch, which is no news to the writer.
-                elif prose is None:
-                    self._reporter.warn(f"Skipped {text.label}: {problem}.")
-                elif (size := size + len(prose.words)) > _BATCH_TOKENS:
-                    store.update(batch, vetoes.mark)
-                    batch, size = {}, 0
-            if batch:
-                store.update(batch, vetoes.mark)
-            if stale:
-                self._reporter.progress(len(stale), len(stale))
-            return known if known and known.revision == store.revision else store.snapshot()
+            learn(store, texts, vetoes, spare, self._reporter)
+            return store.snapshot()
 
         return self.use(update)
+
+    def tidy(self) -> bool:
+        """Returns whether it was counted afresh."""
+        return self.exists and self.use(tidy)
 
     def use(self, work: Callable[[CountStore], T]) -> T:
         """Counts can always be made again, so a store that fails is replaced: on disk, or else in memory."""

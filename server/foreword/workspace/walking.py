@@ -6,7 +6,7 @@ called `.gitignore`, and wait for ever if that is a pipe.
 
 import os
 import stat
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from pathspec import GitIgnoreSpec
 
 from lmcore.errors import InputError
-from lmcore.text.decoding import decode
+from lmcore.text.unicode import to_text
 
 IGNORE_FILES = ".ignore", ".gitignore"
 MOST_ENTRIES = 200_000
@@ -37,10 +37,15 @@ def walk(
     exclude: Iterable[str] = (),
     warn: Callable[[str], None] = lambda message: None,
     *,
+    only: Collection[Path] | None = None,
     excluded_by: Callable[[Path], Iterable[str]] = lambda folder: (),
     pass_over: Callable[[os.DirEntry[str], str], None] = lambda entry, cause: None,
 ) -> Iterator[tuple[Path, os.stat_result]]:
-    """`excluded_by` gives the patterns of folders above and below. `pass_over` hears of what rules leave out."""
+    """With `only`, it keeps to those paths and the folders that lead to them.
+
+    `excluded_by` gives the patterns of folders above and below. `pass_over` hears of what rules leave out.
+    """
+    wanted = None if only is None else {str(step) for path in only for step in (path, *path.parents)}
     above = (_rules(folder, excluded_by(folder), "excluded") for folder in root.parents)
     firm = [_rules(root, exclude, "excluded"), _rules(root, _VENDORED, "vendored")]
     firm += [rules for rules in above if rules.patterns and not rules.ignores(f"{root}/")]
@@ -57,6 +62,8 @@ def walk(
                 warn(f"Skipped a folder: {error}")
             continue
         for entry in entries:
+            if wanted is not None and entry.path not in wanted:
+                continue
             is_folder = entry.is_dir(follow_symlinks=False)
             if cause := _cause_to_omit(entry.path + "/" * is_folder, (*firm, *nearest_first)):
                 pass_over(entry, cause)
@@ -94,7 +101,7 @@ def _read(folder: Path, *names: str | Path) -> list[_Rules]:
     for name in names:
         with suppress(OSError, InputError):
             if stat.S_ISREG((folder / name).lstat().st_mode):
-                found.append(_rules(folder, decode((folder / name).read_bytes()).splitlines()))
+                found.append(_rules(folder, to_text((folder / name).read_bytes()).splitlines()))
     return found
 
 

@@ -10,11 +10,12 @@ from typing import Any
 from foreword.workspace.base import find_word_lists, load_base, load_dictionary
 from foreword.workspace.decisions import Decided, Decisions
 from foreword.workspace.folder import Folder
+from foreword.workspace.learning import Reporter
 from foreword.workspace.neural.counsel import Counsel
 from foreword.workspace.neural.service import Listener, Service
 from foreword.workspace.personal import Personal
 from foreword.workspace.settings import ENGLISH, NO_BASE, Settings, load_settings
-from foreword.workspace.shelf import Reporter, Shelf
+from foreword.workspace.shelf import Shelf
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.store import CountStore
 from lmcore.counts.vocabulary import END, START
@@ -23,7 +24,7 @@ from lmcore.hints.checker import Checker
 from lmcore.predict.advice import Adviser
 from lmcore.predict.knowledge import Knowledge
 from lmcore.predict.languages import Language, WordLists
-from lmcore.text.words import UNSPACED, is_word
+from lmcore.text.words import UNSPACED
 
 NO_SPACES = "Chinese, Japanese, Thai and other scripts without spaces between words are not predicted."
 _NO_LISTS = WordLists()
@@ -109,11 +110,18 @@ class Workspace:
         self._publish(written=written, personal=self._personal_rest())
 
     def sync(self, touched: Collection[Path] = ()) -> None:
+        """Catch up with the folder. `touched` files are read and published first, so that a save shows at once."""
         vetoes, written = self.load_decisions().vetoes, None
         listed = self.folder.listing.files if self.folder else {}
         try:
             if self.folder:
-                written = self.folder.learn(self.settings, vetoes, touched, self.knowledge.written)
+                if (
+                    touched
+                    and listed
+                    and (saved := self.folder.learn_touched(self.settings, vetoes, touched))
+                ):
+                    self._publish(written=saved)
+                written = self.folder.learn(self.settings, vetoes)
                 if gone := listed.keys() - self.folder.listing.files.keys():
                     self._unlist([listed[name][0] for name in gone])
                 if written.frequency(UNSPACED) * 10 > written.size:
@@ -151,8 +159,8 @@ class Workspace:
             self.counsel.fit(self.knowledge)
 
     def tidy(self) -> None:
-        if self.folder:
-            self.folder.use(CountStore.tidy)
+        if self.folder and self.folder.tidy():
+            self._publish(written=self.folder.snapshot())  # It says the same, and lets the old counts go.
 
     def checker_for(self, path: Path | None) -> tuple[object, Callable[[], Checker]]:
         """A way to make a checker that has not seen a file, lest its saved typos vouch for themselves.
@@ -167,7 +175,7 @@ class Workspace:
             digests = folder.use(CountStore.digests)
             own = digests.get(folder.name_of(path, known.vetoes))
             others = frozenset(digests.values()) - {own}
-            rest = folder.use(lambda store: store.without([own] if own else [], known.written))
+            rest = folder.use(lambda store: store.without([own] if own else []))
         personal = self._personal_rest(path) if path and not own else known.personal
         key = others, personal and (personal.revision, personal.size), known.base, known.vetoes, sensitivity
         return key, lambda: Checker(
@@ -176,10 +184,7 @@ class Workspace:
 
     @property
     def words_learnt(self) -> int:
-        written = self.knowledge.written
-        return (
-            int(written.frequencies @ [is_word(word) for word in written.vocabulary.words]) if written else 0
-        )
+        return self.knowledge.written.words if self.knowledge.written else 0
 
     def shelves(self) -> dict[str, Shelf]:
         """Those that hold anything, by the name of their source."""

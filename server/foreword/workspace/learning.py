@@ -1,0 +1,135 @@
+"""Texts and a count store in, the store in step with them out. Long stretches of the work go to a crew."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from foreword.workspace.crew import Crew, hands
+from foreword.workspace.files import VANISHED
+from lmcore.counts.store import CountStore, Entry
+from lmcore.predict.vetoes import Vetoes
+
+_BATCH_TOKENS = 1_500_000
+"""Texts are stored in transactions of about this size, which bounds memory and what a crash loses."""
+CREW_BYTES, CREW_TOKENS = 1_500_000, 500_000
+"""To read, or to count, so much takes about as long as starting a process to do it."""
+
+
+@dataclass
+class Reporter:
+    """How work in progress reaches the user."""
+
+    warn: Callable[[str], None] = field(default=lambda message: None)
+    progress: Callable[[int, int], None] = field(default=lambda done, total: None)
+    finished: Callable[[int], None] = field(default=lambda words: None)
+    """A round of work is over, whether or not it told of any progress. So many words are now learnt."""
+
+
+class Text(NamedTuple):
+    """Something to learn."""
+
+    label: str
+    stamp: str
+    read: Callable[[], Entry]
+    is_touched: bool = False
+    """It is read even if its stamp is the same."""
+    size: int = 0
+    """In bytes, if another process can read it."""
+
+
+def learn(
+    store: CountStore,
+    texts: Mapping[str, Text],
+    vetoes: Vetoes,
+    spare: Callable[[str], bool],
+    reporter: Reporter,
+) -> None:
+    """Make the store hold these texts, by name, and no others but those that it is to `spare`."""
+    named, stamps, mark = (
+        {vetoes.cleanse_name(n): text for n, text in texts.items()},
+        store.stamps(),
+        vetoes.mark,
+    )
+    stale = {n: t for n, t in sorted(named.items()) if t.is_touched or stamps.get(n) != t.stamp + mark}
+    gone = [name for name in stamps.keys() - named.keys() if not spare(name)]
+    total = len(stale)
+
+    def progress(done: int) -> None:
+        if total:
+            reporter.progress(done, total)
+
+    with closing(Crew()) as crew:
+        if store.path and sum(text.size for text in stale.values()) > CREW_BYTES:
+            jobs = [partial(_read_share, store.path, share, vetoes) for share in _shares(stale, hands())]
+            stored = {name for names in crew.run(jobs, progress) for name in names}
+            stale = {name: text for name, text in stale.items() if name not in stored}
+        _read(store, stale, gone, vetoes, lambda done: progress(total - len(stale) + done), reporter.warn)
+        if store.path and not store.is_counted and store.size > CREW_TOKENS:
+            crew.run([partial(_apply, CountStore.count, store.path)], lambda _: progress(total))
+    progress(total)
+
+
+def tidy(store: CountStore) -> bool:
+    """Returns whether there was anything to do."""
+    if store.is_tidy:
+        return False
+    if store.path and store.size > CREW_TOKENS:
+        with closing(Crew()) as crew:
+            crew.run([partial(_apply, CountStore.tidy, store.path)])
+    store.tidy()
+    return True
+
+
+def _read(
+    store: CountStore,
+    texts: Mapping[str, Text],
+    gone: Iterable[str],
+    vetoes: Vetoes,
+    progress: Callable[[int], None],
+    warn: Callable[[str], None],
+) -> list[str]:
+    """Returns the names of those that had prose."""
+    batch: dict[str, Entry | None] = dict.fromkeys(gone)
+    learnt, size, mark = [], 0, vetoes.mark
+    for done, (name, text) in enumerate(texts.items()):
+        progress(done)
+        _, prose, problem = text.read()
+        batch[name] = Entry(text.stamp + mark, prose and vetoes.cleanse(prose), problem)
+        if problem == VANISHED:
+            batch[name] = None  # As in a change of branch, which is no news to the writer.
+        elif prose is None:
+            warn(f"Skipped {text.label}: {problem}.")
+        else:
+            learnt.append(name)
+            if (size := size + len(prose.words)) > _BATCH_TOKENS:
+                store.update(batch, mark)
+                batch, size = {}, 0
+    if batch:
+        store.update(batch, mark)
+    return learnt
+
+
+def _shares(texts: Mapping[str, Text], count: int) -> list[dict[str, Text]]:
+    """At most `count` groups, of about equal size."""
+    shares, sizes = [dict[str, Text]() for _ in range(count)], [0] * count
+    for name in sorted(texts, key=lambda name: -texts[name].size):
+        lightest = sizes.index(min(sizes))
+        shares[lightest][name] = texts[name]
+        sizes[lightest] += texts[name].size
+    return list(filter(None, shares))
+
+
+def _read_share(
+    path: Path, texts: Mapping[str, Text], vetoes: Vetoes, progress: Callable[[int], None]
+) -> list[str]:
+    """A text without prose is left out of the result, so that the caller reads it again and tells why."""
+    with closing(CountStore(path)) as store:
+        return _read(store, texts, (), vetoes, progress, lambda message: None)
+
+
+def _apply(work: Callable[[CountStore], None], path: Path, progress: Callable[[int], None]) -> None:
+    with closing(CountStore(path)) as store:
+        work(store)
