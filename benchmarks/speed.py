@@ -7,12 +7,14 @@ and each key follows the last answer at once. With --keep, the invented workspac
 """
 
 import argparse
+import compileall
 import multiprocessing
 import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks import presage
@@ -168,6 +170,8 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, metavar="DIR")
     parser.add_argument("--only", choices=PARTS, action="append")
     arguments = parser.parse_args()
+    for spec in filter(None, map(find_spec, ["foreword", "lmcore"])):
+        compileall.compile_dir(Path(str(spec.origin)).parent, quiet=1)  # As installing does.
     with tempfile.TemporaryDirectory() as scratch:
         run = Run((arguments.keep or Path(scratch)).resolve(), Path(scratch))
         if missing := [size for size in (_PROSE_WORDS, *SIZES) if not (run.workspaces / f"{size}").exists()]:
@@ -177,13 +181,9 @@ def main() -> None:
         Desk(empty, run.scratch / "home", "").index()  # The base is converted once, on first use.
         print("| figure | measured | target | met |\n| --- | --- | --- | --- |")
         for name in arguments.only or PARTS:
-            for *cells, is_met in PARTS[name](run):
-                print(
-                    "|",
-                    " | ".join([*map(str, cells), {True: "yes", False: "no", None: ""}[is_met]]),
-                    "|",
-                    flush=True,
-                )
+            for figure, value, target, is_met in PARTS[name](run):
+                verdict = "" if is_met is None else "yes" if is_met else "no"
+                print(f"| {figure} | {value} | {target} | {verdict} |", flush=True)
 
 
 if __name__ == "__main__":

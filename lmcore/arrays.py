@@ -31,11 +31,20 @@ def locate(haystack: Ints, needles: Ints) -> Ints:
     return at
 
 
+def least_of_largest(values: Floats, count: int) -> float:
+    """The value that comes at place `count` from the top. There must be so many."""
+    if count == 1:
+        return float(values[values.argmax()])
+    values = values.copy()
+    values.partition(-count)
+    return float(values[-count])
+
+
 def largest(values: Floats, count: int) -> Ints:
     """The indices of the `count` largest values, in no order. Of equal values, the earlier win."""
     if len(values) <= count:
         return np.arange(len(values))
-    least = np.partition(values, -count)[-count]
+    least = least_of_largest(values, count)
     above = (values > least).nonzero()[0]
     return np.concatenate([above, (values == least).nonzero()[0][: count - len(above)]])
 

@@ -21,6 +21,8 @@ from lmcore.model import ABSENT, LanguageModel, Scores, Tokens
 
 FIXED_DISCOUNTS = (0.5, 1.0, 1.5)
 """For a text too small to define its own."""
+_MANY_FOLLOWERS, _MOST_REMEMBERED = 300, 1_500_000
+"""What follows a history with so many followers is remembered, up to so many probabilities in all."""
 
 
 def estimate_discounts(spectrum: Ints) -> tuple[float, ...] | None:
@@ -65,20 +67,31 @@ class LiveKneserNey(LanguageModel):
         unigrams = interpolate(unigram_counts, tally[0], self._discounts[0], passed_on)
         unigrams[counts.start] = 0
         self.unigrams = Unigrams(vocabulary, unigrams)
+        self._remembered: dict[tuple[int, ...], SparsePrediction] = {}
+        self._room = _MOST_REMEMBERED
 
     def after(self, history: Sequence[str]) -> SparsePrediction:
-        ids = [self.vocabulary.ids.get(word, MISSING) for word in history[-self.counts.order :]]
+        ids = tuple([self.vocabulary.ids.get(word, MISSING) for word in history[-self.counts.order :]])
         prediction = self.unigrams.prediction()
         prediction.evidence = self._least_evidence
         for depth in range(1, min(self.counts.order, len(ids) + 1)):
-            if not (seen := self.counts.followers(ids[-depth:])):
+            if not (longer := self._remembered.get(ids[-depth:]) or self._extend(prediction, ids[-depth:])):
                 break
-            followers, counts, tally = seen
-            weight = float(left_over(tally, self._discounts[depth]))
-            values = interpolate(
-                counts, tally[0], self._discounts[depth], weight * prediction.of_ids(followers)
-            )
-            prediction = prediction.backed_off(weight, followers, values, depth)
+            prediction = longer
+        return prediction.copy()
+
+    def _extend(self, shorter: SparsePrediction, history: tuple[int, ...]) -> SparsePrediction | None:
+        """What follows a history, given what follows all but its first word; None if it was never seen."""
+        if not (seen := self.counts.followers(history)):
+            return None
+        (followers, counts, tally), discounts = seen, self._discounts[len(history)]
+        total = int(tally[0])
+        kept = (counts - discounts.take(counts, mode="clip")) / total
+        prediction = shorter.interpolated(float(tally.dot(discounts)) / total, followers, kept, len(history))
+        if len(followers) >= _MANY_FOLLOWERS:
+            if self._room < prediction.width:
+                self._remembered, self._room = {}, _MOST_REMEMBERED
+            self._remembered[history], self._room = prediction, self._room - prediction.width
         return prediction
 
     def score(self, tokens: Tokens) -> Scores:
