@@ -1,43 +1,21 @@
 """Language models for predicting and judging prose. `docs/library.md` is the guide.
 
-The names here are the public interface; every module under this one is internal.
+The names in `__all__` are the public interface; every module under this one is internal. They are
+imported from `public.py` at first use, so that the server does not load the whole toolkit as it starts.
 """
 
-from lmcore.errors import InputError, ModelWarning
-from lmcore.estimators.backoff import BackoffModel
-from lmcore.estimators.cache import RecentWords, RepeatedPhrases
-from lmcore.evaluate.comparison import compare
-from lmcore.evaluate.counting import effective_counts, held_out_counts, ngram_counts
-from lmcore.evaluate.scoring import Perplexity, next_words, perplexity, score, sentence_log_probabilities
-from lmcore.formats.files import load, save
-from lmcore.model import LanguageModel
-from lmcore.predict.ensemble import Mixture
-from lmcore.predict.generation import generate
-from lmcore.text.reading import read_sentences, tokenize
-from lmcore.training import Corpus, train
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "BackoffModel",
-    "Corpus",
-    "InputError",
-    "LanguageModel",
-    "Mixture",
-    "ModelWarning",
-    "Perplexity",
-    "RecentWords",
-    "RepeatedPhrases",
-    "compare",
-    "effective_counts",
-    "generate",
-    "held_out_counts",
-    "load",
-    "next_words",
-    "ngram_counts",
-    "perplexity",
-    "read_sentences",
-    "save",
-    "score",
-    "sentence_log_probabilities",
-    "tokenize",
-    "train",
-]
+if TYPE_CHECKING:
+    from lmcore.public import *  # noqa: F403
+else:
+
+    def __getattr__(name: str) -> object:
+        public = import_module("lmcore.public")
+        if name != "__all__" and name not in public.__all__:
+            raise AttributeError(f"module 'lmcore' has no attribute {name!r}")
+        return getattr(public, name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__getattr__("__all__")})

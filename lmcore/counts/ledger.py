@@ -1,10 +1,10 @@
 """The `words` table, with a copy in memory so that a save need not read it."""
 
+import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count
 
 import numpy as np
-from sqlite_utils import Database
 
 from lmcore.arrays import MISSING, Ints
 from lmcore.counts.schema import RESERVED, DamageError
@@ -25,7 +25,7 @@ class Ledger:
     add up: by then every n-gram with that id counts 0 too.
     """
 
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         words, forms, *numbers = db.execute(_WHOLE_TABLE).fetchone()
         ids, counts = (np.fromstring(column, np.int64, sep=",") for column in numbers)
@@ -59,8 +59,8 @@ class Ledger:
             (new.get(index) or words[index], index, number, forms[index])
             for index, number in zip(kept, frequencies[kept].tolist(), strict=True)
         ]
-        self._db.conn.executemany("DELETE FROM words WHERE word = ?", [(words[index],) for index in gone])
-        self._db.conn.executemany("INSERT OR REPLACE INTO words VALUES (?, ?, ?, ?)", sorted(rows))
+        self._db.executemany("DELETE FROM words WHERE word = ?", [(words[index],) for index in gone])
+        self._db.executemany("INSERT OR REPLACE INTO words VALUES (?, ?, ?, ?)", sorted(rows))
         self.vocabulary = self.vocabulary.revised(new, gone)
         self.frequencies, self.spellings = frequencies, forms
         self._numbering = _Numbering(self.vocabulary)

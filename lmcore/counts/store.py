@@ -90,7 +90,7 @@ class CountStore:
         """
         with self._writing() as ledger:
             if policy is not None and policy != self._fact("policy"):
-                self._db.conn.execute("INSERT OR REPLACE INTO facts VALUES ('policy', ?)", [policy])
+                self._db.execute("INSERT OR REPLACE INTO facts VALUES ('policy', ?)", [policy])
                 self._renew("erasure")
             added: list[Ints] = []
             removed: list[Ints] = []
@@ -100,11 +100,11 @@ class CountStore:
                 released += self._db.execute(
                     "SELECT digest FROM files WHERE name = ? AND digest NOT NULL", [name]
                 )
-                self._db.conn.execute("DELETE FROM files WHERE name = ?", [name])
+                self._db.execute("DELETE FROM files WHERE name = ?", [name])
                 if entry is None:
                     continue
                 digest = None if entry.prose is None else self._keep(entry.prose, ledger, added, spellings)
-                self._db.conn.execute(
+                self._db.execute(
                     "INSERT INTO files VALUES (?, ?, ?, ?)", [name, entry.stamp, digest, entry.problem]
                 )
             for (digest,) in released:
@@ -123,8 +123,8 @@ class CountStore:
             with self._writing():
                 self._recount()
         if erases:
-            self._db.vacuum()
-            self._db.conn.execute("DELETE FROM facts WHERE name = 'erasure'")
+            self._db.execute("VACUUM")
+            self._db.execute("DELETE FROM facts WHERE name = 'erasure'")
 
     def count(self) -> None:
         """Make the counts now, if the next snapshot would have to."""
@@ -203,12 +203,10 @@ class CountStore:
         if not self._db.execute("SELECT 1 FROM texts WHERE digest = ?", [digest]).fetchone():
             added.append(ids := ledger.encode(prose.words))
             spellings.update(prose.spellings)
-            self._db.conn.execute(
+            self._db.execute(
                 "INSERT INTO texts VALUES (?, ?, ?, ?)", [digest, len(ids), from_ids(ids), spelt]
             )
-            self._db.conn.executemany(
-                "INSERT INTO stretches VALUES (?, ?, ?, ?)", stretches_of(digest, len(ids))
-            )
+            self._db.executemany("INSERT INTO stretches VALUES (?, ?, ?, ?)", stretches_of(digest, len(ids)))
         return digest
 
     def _release(self, digest: str, removed: list[Ints], spellings: Counter[tuple[str, int]]) -> None:
@@ -216,8 +214,8 @@ class CountStore:
         for ids, spelt in self._db.execute(f"SELECT ids, spellings {unused}", {"d": digest}).fetchall():
             removed.append(to_ids(ids))
             spellings.subtract(to_spellings(spelt))
-            self._db.conn.execute(f"DELETE {unused}", {"d": digest})
-            self._db.conn.executemany(
+            self._db.execute(f"DELETE {unused}", {"d": digest})
+            self._db.executemany(
                 "DELETE FROM stretches WHERE (rank, digest, start, size) = (?, ?, ?, ?)",
                 stretches_of(digest, len(removed[-1])),
             )
@@ -227,7 +225,7 @@ class CountStore:
             added[0], removed[0] = differing_sentences(added[0], removed[0])
         if self.is_counted and self._logged() + sum(map(len, added + removed)) <= 2 * MOST_CHANGES:
             rows = [(sign, from_ids(ids)) for sign, texts in ((1, added), (-1, removed)) for ids in texts]
-            self._db.conn.executemany("INSERT INTO changes (sign, ids) VALUES (?, ?)", rows)
+            self._db.executemany("INSERT INTO changes (sign, ids) VALUES (?, ?)", rows)
         else:
             self._drop_counts()
 
@@ -236,19 +234,19 @@ class CountStore:
 
     def _drop_counts(self) -> None:
         for table in "arrays", "changes", "facts WHERE name = 'counted'":
-            self._db.conn.execute(f"DELETE FROM {table}")
+            self._db.execute(f"DELETE FROM {table}")
 
     def _recount(self) -> None:
         ids = to_ids(b"".join([blob for (blob,) in self._db.execute("SELECT ids FROM texts")]))
         self._current_ledger().verify(ids)
         counts = AdjustedCounts.of(ids, ORDER, START_ID)
         self._drop_counts()
-        write_layer(self._db.conn, counts.layers[0])
+        write_layer(self._db, counts.layers[0])
         self._bottom = self._renew("counted"), counts
 
     def _snapshot(self) -> Snapshot:
         if not self._bottom or self._bottom[0] != self._fact("counted"):
-            layer = read_layer(self._db.conn, ORDER)
+            layer = read_layer(self._db, ORDER)
             self._bottom = self._fact("counted"), AdjustedCounts((layer,), START_ID)
         latest, bottom = self._latest, self._bottom[1].layers[0]
         if latest and latest.revision == self.revision and latest.counts.layers[0] is bottom:
@@ -256,7 +254,7 @@ class CountStore:
         changes = self._db.execute("SELECT sign, ids FROM changes").fetchall()
         added, removed = ([to_ids(ids) for sign, ids in changes if sign == wanted] for wanted in (1, -1))
         counts = self._bottom[1].changed(added, removed)
-        ledger, (sample, excerpts) = self._current_ledger(), sample_and_excerpts(self._db.conn, self.size)
+        ledger, (sample, excerpts) = self._current_ledger(), sample_and_excerpts(self._db, self.size)
         self._latest = Snapshot(
             self.revision, ledger.vocabulary, ledger.frequencies, ledger.spellings, counts, sample, excerpts
         )
@@ -294,7 +292,5 @@ class CountStore:
         return str(row[0]) if row else ""
 
     def _renew(self, name: str) -> str:
-        self._db.conn.execute(
-            "INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value := secrets.token_hex(8)]
-        )
+        self._db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value := secrets.token_hex(8)])
         return value

@@ -7,6 +7,8 @@ from collections.abc import Container, Iterator
 from functools import cache
 from importlib import metadata
 
+from lmcore.text.wordtable import WordTable
+
 _CONFUSED_GROUPS = """
     their there they're | your you're | its it's | then than | to too | affect effect | affects effects
     lose loose | losing loosing | whose who's | were where we're | accept except | whether weather | know no now
@@ -150,7 +152,7 @@ def article_for(word: str) -> str | None:
 
 def inflections(word: str) -> list[str]:
     """The other forms of the same noun, verb or adjective."""
-    return sorted({form for family in _families().get(word, ()) for form in family.split()} - {word})
+    return sorted({form for family in _families().values(word) for form in family.split()} - {word})
 
 
 def irregular_forms(word: str) -> list[str]:
@@ -165,12 +167,8 @@ def irregular_forms(word: str) -> list[str]:
 
 
 @cache
-def _families() -> dict[str, tuple[str, ...]]:
-    families: dict[str, tuple[str, ...]] = {}
-    for family in _paradigms():
-        for form in set(family.split()):
-            families[form] = (*families.get(form, ()), family)
-    return families
+def _families() -> WordTable:
+    return WordTable.of((form, family) for family in _paradigms() for form in set(family.split()))
 
 
 def _paradigms() -> Iterator[str]:

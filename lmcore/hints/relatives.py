@@ -13,6 +13,7 @@ from lmcore.hints import english
 from lmcore.hints.hint import Kind
 from lmcore.predict.languages import Language
 from lmcore.predict.usage import Usage, one_edit_from
+from lmcore.text.wordtable import WordTable
 
 OWN_WORD_USES = 3
 """A word that other files use this often is the writer's own, whatever the dictionary says."""
@@ -51,11 +52,12 @@ class _Index:
     def __init__(self, language: Language) -> None:
         assert language.model
         words, chances = language.model.vocabulary.words, language.model.unigrams.probabilities
-        self.by_deletion: dict[str, tuple[str, ...]] = {}
-        for word in (words[at] for at in largest(chances, _COMMON_WORDS).tolist()):
-            if word in language.dictionary.forms(word) and (len(word) > 1 or word == "a"):
-                for key in _deletions(word):
-                    self.by_deletion[key] = (*self.by_deletion.get(key, ()), word)
+        self.by_deletion = WordTable.of(
+            (key, word)
+            for word in language.model.vocabulary.decode(largest(chances, _COMMON_WORDS))
+            if word in language.dictionary.forms(word) and (len(word) > 1 or word == "a")
+            for key in _deletions(word)
+        )
         self.by_initial: defaultdict[str, list[str]] = defaultdict(list)
         for word in words:
             if word in language.dictionary:
@@ -106,7 +108,7 @@ class Relatives:
     def _near(self, word: str) -> list[str]:
         if word not in self._dictionary or word in english.DELIBERATE:
             return []
-        sharing = {other for key in _deletions(word) for other in self._index.by_deletion.get(key, ())}
+        sharing = {other for key in _deletions(word) for other in self._index.by_deletion.values(key)}
         return self._likeliest(
             [other for other in sharing - english.NEGATIONS if OSA.distance(word, other) == 1], _NEAR_WORDS
         )

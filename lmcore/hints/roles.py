@@ -3,6 +3,7 @@
 They are the word's lift after, and before, some telling words: a noun follows "the", a verb "will".
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -25,11 +26,13 @@ def roles_of(base: Base, tokens: Tokens) -> Floats:
 def _table(base: Base) -> Floats:
     vocabulary: Vocabulary = base.vocabulary
     every, alone = np.arange(len(vocabulary.words)), np.maximum(base.unigrams.probabilities, 1e-12)
-    columns = [base.after([word]).of(Tokens(vocabulary, every)) / alone for word in _BEFORE]
-    for word in vocabulary.encode(_AFTER).clip(min=0):
-        pairs = Tokens(
-            vocabulary, np.append(every, np.full(len(every), word)), np.append(np.full(len(every), -1), every)
-        )
-        columns.append(base.score(pairs).probabilities[len(every) :] / alone[word])
-    table: Floats = np.log(np.clip(columns, 0.02, 50, dtype=np.float32)).T.astype(np.float16)
-    return table
+
+    def ratios() -> Iterator[Floats]:
+        yield from (base.after([word]).of(Tokens(vocabulary, every)) / alone for word in _BEFORE)
+        links = np.append(np.full(len(every), -1), every)
+        for word in vocabulary.encode(_AFTER).clip(min=0):
+            pairs = Tokens(vocabulary, np.append(every, np.full(len(every), word)), links)
+            yield base.score(pairs).probabilities[len(every) :] / alone[word]
+
+    columns = [np.log(np.clip(ratio, 0.02, 50, dtype=np.float32)).astype(np.float16) for ratio in ratios()]
+    return np.array(columns).T

@@ -2,8 +2,11 @@
 
 import codecs
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 import regex
+
+from lmcore.text.wordtable import WordTable
 
 # In ROT13, so that nobody meets them while reading or searching the code.
 _OFFENSIVE = regex.compile(
@@ -23,26 +26,26 @@ _OFFENSIVE = regex.compile(
 )
 
 
+@dataclass(frozen=True, eq=False)
 class Dictionary:
-    def __init__(self, words: Iterable[str] = (), taboo: Iterable[str] = ()) -> None:
-        self._plain: set[str] = set()
-        self._cased: dict[str, tuple[str, ...]] = {}
-        for form in words:
-            if form.islower():
-                self._plain.add(form)
-            else:
-                self._cased[form.lower()] = (*self._cased.get(form.lower(), ()), form)
-        self._taboo = frozenset(taboo)
+    words: WordTable = field(default_factory=WordTable)
+    """Each form under its word. The form is left out if it is the word itself."""
+    taboo: WordTable = field(default_factory=WordTable)
+
+    @classmethod
+    def of(cls, words: Iterable[str], taboo: Iterable[str] = ()) -> "Dictionary":
+        return cls(
+            WordTable.of((form, "") if form.islower() else (form.lower(), form) for form in words),
+            WordTable.of((word, "") for word in taboo),
+        )
 
     def __contains__(self, word: object) -> bool:
-        return word in self._plain or word in self._cased
+        return word in self.words
 
     def forms(self, word: str) -> tuple[str, ...]:
         """The ways to case a word, the usual one first; none if it is not listed."""
-        cased = self._cased.get(word, ())
-        if word == "i" or word not in self._plain:
-            return cased[::-1]
-        return (word, *cased)
+        cased = tuple(filter(None, listed := self.words.values(word)))
+        return (word, *cased) if "" in listed and word != "i" else cased[::-1]
 
     def is_offensive(self, word: str) -> bool:
-        return word in self._taboo or bool(_OFFENSIVE.fullmatch(word.removesuffix("'s")))
+        return word in self.taboo or bool(_OFFENSIVE.fullmatch(word.removesuffix("'s")))

@@ -7,6 +7,7 @@ how often a text's words are common, rare and unknown in its own language and in
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -28,15 +29,13 @@ _HABIT_POWER, _LEAST_SHARE = 2.0, 0.1
 _WIDELY_WRITTEN, _HEAD_START = [BASE, OTHER, "ar", "de", "es", "fr", "hi", "id", "it", "pl", "pt", "ru"], 0.7
 """A few words can belong to two kindred languages. The one with more writers is then taken."""
 _WINDOW, _NOTABLE_SHARE = 30, 0.08
-_MOST_REMEMBERED = 10_000
+_MOST_REMEMBERED = 5000
 
 
 class Identifier:
     def __init__(self, base: Base | None, lists: WordLists, stores: Sequence[Snapshot]) -> None:
-        self._base, self._lists = base, lists
-        self.codes = [BASE, OTHER, *lists.files]
-        self._signs: dict[str, Floats] = {}
-        self._no_sign = np.zeros(len(self.codes))
+        self._signs = _signs_for(base, lists)
+        self.codes = self._signs.codes
         shares = np.array([float(code == BASE) for code in self.codes])
         # A workspace, however small, tells its language better than writing from elsewhere does.
         if written := next((store for store in stores if store.excerpts), None):
@@ -73,25 +72,34 @@ class Identifier:
 
     def signs(self, words: Sequence[str]) -> Floats:
         """What each word (row) adds to the log odds of each language (column)."""
-        rows = [sign if (sign := self._signs.get(word)) is not None else self._sign(word) for word in words]
-        return np.array(rows).reshape(len(words), len(self.codes))
+        return np.array(list(map(self._signs.__getitem__, words))).reshape(len(words), len(self.codes))
 
-    def _sign(self, word: str) -> Floats:
-        sign = self._no_sign
+
+class _Signs(dict[str, Floats]):
+    """Each word's signs, worked out when first asked for. They outlive a save, which does not change them."""
+
+    def __init__(self, base: Base | None, lists: WordLists) -> None:
+        self._base, self._lists = base, lists
+        self.codes = [BASE, OTHER, *lists.files]
+
+    def __missing__(self, word: str) -> Floats:
+        sign = np.zeros(len(self.codes))
         if is_word(word):
             index = self._base.vocabulary.ids.get(word) if self._base else None
             in_base = (
                 float(self._base.unigrams.probabilities[index]) if self._base and index is not None else 0
             )
-            sign = np.zeros(len(self.codes))
             if self._base and in_base < _RARE:
                 sign[1:] = _SIGN_OF_RARE if in_base else _SIGN_OF_UNKNOWN
-            for code, chance in {BASE: in_base, **self._lists.common.get(word.rstrip("'"), {})}.items():
+            for code, chance in {BASE: in_base, **self._lists.chances(word.rstrip("'"))}.items():
                 if chance >= COMMON and chance * _BORROWED > in_base:
                     sign[self.codes.index(code)] += _SIGN_OF_COMMON + _SIGN_PER_TENFOLD * math.log10(
                         chance / COMMON
                     )
-        if len(self._signs) >= _MOST_REMEMBERED:
-            self._signs = {}
-        self._signs[word] = sign
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        self[word] = sign
         return sign
+
+
+_signs_for = lru_cache(maxsize=2)(_Signs)

@@ -71,12 +71,15 @@ class Knowledge:
 
     @cached_property
     def model(self) -> GatedMixture:
+        return GatedMixture(self._sources, self.trust)
+
+    @cached_property
+    def _sources(self) -> dict[str, LanguageModel]:
         sources: dict[str, LanguageModel] = {"base": GeneralModel(self.base, self.lists, self.identifier)}
         sources |= {
             name: LiveKneserNey(store.vocabulary, store.counts) for name, store in self.stores.items()
         }
-        sources |= {"recent words": RecentWords(), "repeated phrases": RepeatedPhrases()}
-        return GatedMixture(sources, self.trust)
+        return sources | {"recent words": RecentWords(), "repeated phrases": RepeatedPhrases()}
 
     def held_out(
         self, passages: int | None = None, tokens: int = _FITTED_TOKENS
@@ -110,16 +113,19 @@ class Knowledge:
         """The same with weights that suit this writer. They depend only on the texts learnt."""
         votes = self.held_out_votes()
         if votes is None or len(votes.situations) < _FEWEST_TO_FIT:
-            return replace(self, trust=PRIORS, shares={})
+            return self._weighted(PRIORS, {})
         names = list(self.model.sources)
         trust = fit_trust(votes, [PRIORS[name] for name in names])
-        if (
-            "workspace" in names[2:3]
-        ):  # It is too small to be judged on the personal corpus, and counts at its prior.
+        # Beside a personal corpus that speaks for the writer, it is too small to be judged on that.
+        if "workspace" in names[2:3]:
             trust[2] = PRIORS["workspace"]
         shares = votes.weights(*tables(trust)).mean(axis=1).tolist()
-        return replace(
-            self,
-            trust=PRIORS | dict(zip(names, trust, strict=True)),
-            shares=dict(zip(names, shares, strict=True)),
+        return self._weighted(
+            PRIORS | dict(zip(names, trust, strict=True)), dict(zip(names, shares, strict=True))
         )
+
+    def _weighted(self, trust: dict[str, Trust], shares: dict[str, float]) -> "Knowledge":
+        """It keeps the memos, which do not depend on the weights."""
+        weighted = replace(self, trust=trust, shares=shares)
+        vars(weighted).update(identifier=self.identifier, _sources=self._sources, _usages=self._usages)
+        return weighted

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +13,7 @@ from lmcore.estimators.backoff import BackoffModel
 from lmcore.formats.frequencies import read_frequencies
 from lmcore.predict.base import Base
 from lmcore.predict.dictionary import Dictionary
+from lmcore.text.wordtable import WordTable
 
 BASE, OTHER = "base", "other"
 """The base's language, and any language for which there is no list of words."""
@@ -43,17 +43,13 @@ class WordLists:
     files: Mapping[str, Path] = field(default_factory=dict)
     english: Path | None = None
     """Every list holds the commonest English words too. This one tells which they are."""
+    common: WordTable = field(default_factory=WordTable)
+    """What `common_words` makes of the files."""
     _read: dict[str, Language] = field(default_factory=dict, init=False, repr=False)
 
-    @cached_property
-    def common(self) -> dict[str, dict[str, float]]:
-        """For each common word, its probability in the languages where it is common."""
-        found: dict[str, dict[str, float]] = {}
-        for code, path in self.files.items():
-            for word, frequency in read_frequencies(path, code, _COMMON_WORDS).items():
-                if frequency >= COMMON:
-                    found.setdefault(word, {})[code] = frequency
-        return found
+    def chances(self, word: str) -> dict[str, float]:
+        """A word's probability in the languages where it is common."""
+        return {code: float(chance) for code, chance in map(str.split, self.common.values(word))}
 
     def language(self, code: str) -> Language:
         if code not in self._read:
@@ -61,6 +57,15 @@ class WordLists:
                 _language(self.files[code], code, self.english) if code in self.files else Language()
             )
         return self._read[code]
+
+
+def common_words(files: Mapping[str, Path]) -> WordTable:
+    return WordTable.of(
+        (word, f"{code} {frequency}")
+        for code, path in files.items()
+        for word, frequency in read_frequencies(path, code, _COMMON_WORDS).items()
+        if frequency >= COMMON
+    )
 
 
 def _language(path: Path, code: str, english: Path | None) -> Language:
@@ -73,4 +78,4 @@ def _language(path: Path, code: str, english: Path | None) -> Language:
     vouched = words[:_VOUCHED_WORDS]
     if code == "de":
         vouched = [word.capitalize() if _GERMAN_NOUN.search(word) else word for word in vouched]
-    return Language(Base(model), Dictionary(vouched))
+    return Language(Base(model), Dictionary.of(vouched))

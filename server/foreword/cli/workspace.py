@@ -135,8 +135,7 @@ def status(folder: Path, as_json: bool) -> None:
     from foreword.workspace.summary import count_passed_over, summarise
 
     with opened(folder) as workspace:
-        workspace.load_general()
-        workspace.load_stored()
+        workspace.load()
         workspace.fit()
         summary, passed_over = summarise(workspace), count_passed_over(workspace)
     if as_json:

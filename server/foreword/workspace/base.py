@@ -7,20 +7,22 @@ from importlib import metadata
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+
 from foreword.workspace import home
 from foreword.workspace.settings import ENGLISH, NO_BASE
 from lmcore.errors import InputError
-from lmcore.formats.container import pack_words, read_container, unpack_words, write_container
-from lmcore.formats.files import is_native, load
+from lmcore.formats.container import read_container, write_container
 from lmcore.formats.hunspell import english_words
 from lmcore.formats.native import read_native, write_native
+from lmcore.model import LanguageModel
 from lmcore.predict.base import Base
 from lmcore.predict.dictionary import Dictionary
-from lmcore.predict.languages import WordLists
+from lmcore.predict.languages import WordLists, common_words
+from lmcore.text.wordtable import WordTable
 
 T = TypeVar("T")
 
-_WORD_LISTS = "en_US.words"
 _NO_ENGLISH = (
     "General English is not installed, so only your own writing is used. Install Foreword with "
     "Python 3.11 to 3.13, for which the pocketsphinx package has wheels, or set `base` to a model's path."
@@ -33,42 +35,37 @@ def load_base(setting: str) -> Base | None:
 
 @cache
 def load_dictionary() -> Dictionary:
-    return Dictionary(**_word_lists())
+    def make() -> dict[str, WordTable]:
+        return vars(Dictionary.of(**english_words()))
+
+    return Dictionary(**_cached_tables("en_US.tables", make))
 
 
 @cache
 def find_word_lists() -> WordLists:
     """The lists of the `languages` extra, if it is installed."""
     try:
-        folder = Path(str(metadata.distribution("wordfreq").locate_file("wordfreq/data")))
+        package = metadata.distribution("wordfreq")
     except metadata.PackageNotFoundError:
         return WordLists()
+    folder = Path(str(package.locate_file("wordfreq/data")))
     files = {
         path.name.split("_")[1].split(".")[0]: path
         for size in ("small", "large")
         for path in sorted(folder.glob(f"{size}_*.gz"))
     }
-    return WordLists(
-        {code: files[code] for code in sorted(files.keys() - {"en", "ja", "zh"})}, files.get("en")
-    )
+    lists = {code: files[code] for code in sorted(files.keys() - {"en", "ja", "zh"})}
+    size = sum(path.stat().st_size for path in lists.values())
+    tables = _cached_tables(f"wordfreq-{size}.tables", lambda: {"common": common_words(lists)})
+    return WordLists(lists, files.get("en"), **tables)
 
 
 def convert(setting: str) -> None:
     """Fill the cache, so that whoever loads the base and the dictionary next does so at once."""
-    if not (home.cache_folder() / _WORD_LISTS).exists():
-        _word_lists()
+    load_dictionary()
+    find_word_lists()
     if setting != NO_BASE and not (home.cache_folder() / _source(setting)[1]).exists():
         load_base(setting)
-
-
-def _word_lists() -> dict[str, list[str]]:
-    def write(lists: dict[str, list[str]], path: Path) -> None:
-        write_container(path, {}, {name: pack_words(words) for name, words in lists.items()})
-
-    def read(path: Path) -> dict[str, list[str]]:
-        return {name: unpack_words(array) for name, array in read_container(path)[1].items()}
-
-    return _cached(_WORD_LISTS, english_words, write, read)
 
 
 def english_file() -> Path:
@@ -95,23 +92,39 @@ def _source(setting: str) -> tuple[Path, str]:
 @lru_cache(maxsize=4)
 def _load(source: Path, name: str) -> Base:
     try:
-        return Base(
-            load(source)
-            if is_native(source)
-            else _cached(name, lambda: load(source), write_native, read_native)
-        )
+        return Base(_read_cached(name, read_native) or _convert(source, name))
     except OSError as error:
         raise InputError(f"The base model {source} cannot be read: {error.strerror}.") from error
 
 
-def _cached(
-    name: str, make: Callable[[], T], write: Callable[[T, Path], None], read: Callable[[Path], T]
-) -> T:
-    path = home.cache_folder() / name
+def _convert(source: Path, name: str) -> LanguageModel:
+    from lmcore.formats.files import is_native, load  # Slow to import, and seldom needed.
+
+    model = load(source)
+    return model if is_native(source) else _cache(name, model, write_native, read_native)
+
+
+def _cached_tables(name: str, make: Callable[[], dict[str, WordTable]]) -> dict[str, WordTable]:
+    def write(tables: dict[str, WordTable], path: Path) -> None:
+        write_container(
+            path, {}, {key: np.frombuffer(bytes(table), np.uint8) for key, table in tables.items()}
+        )
+
+    def read(path: Path) -> dict[str, WordTable]:
+        return {key: WordTable(array.tobytes()) for key, array in read_container(path)[1].items()}
+
+    return _read_cached(name, read) or _cache(name, make(), write, read)
+
+
+def _read_cached(name: str, read: Callable[[Path], T]) -> T | None:
     try:
-        return read(path)
+        return read(home.cache_folder() / name)
     except (OSError, InputError):
-        made = make()
+        return None
+
+
+def _cache(name: str, made: T, write: Callable[[T, Path], None], read: Callable[[Path], T]) -> T:
+    path = home.cache_folder() / name
     try:
         home.make_private(path.parent)
         write(made, path)

@@ -11,10 +11,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from sqlite_utils import Database, Migrations
-
 from foreword.workspace import home
-from lmcore.counts.schema import DamageError, transaction
+from lmcore.counts.schema import DamageError, format_of, migrate, transaction
 from lmcore.errors import InputError
 from lmcore.hints.hint import Hint
 from lmcore.predict.vetoes import Vetoes, stem
@@ -22,20 +20,16 @@ from lmcore.text.words import fold, is_plain_word
 
 T = TypeVar("T")
 
-VERSION = 1
-"""Kept in `PRAGMA user_version`. Each migration below raises it."""
 _PATIENCE_SECONDS = 30
 _SALT, _DISMISSED, _ACCEPTED = "salt", "dismissed", "accepted"
 _BANNED, _FORGOTTEN, _SOURCE = "banned", "forgotten", "source"
 
-_migrations = Migrations("decisions")
-
-
-@_migrations()
-def create_tables(db: Database) -> None:
-    db.create_table("decisions", {"kind": str, "value": str}, pk=("kind", "value"))
-    db.execute("INSERT INTO decisions VALUES (?, ?)", [_SALT, secrets.token_hex(16)])
-    db.execute("PRAGMA user_version = 1")
+_MIGRATIONS = [
+    [
+        "CREATE TABLE decisions (kind TEXT, value TEXT, PRIMARY KEY (kind, value))",
+        f"INSERT INTO decisions VALUES ('{_SALT}', lower(hex(randomblob(16))))",
+    ]
+]
 
 
 class Source(NamedTuple):
@@ -138,18 +132,18 @@ class Decisions:
                 aside.unlink()
 
     def _change(self, change: Callable[[Decided], Decided], erases: bool = False) -> None:
-        def work(db: Database) -> None:
+        def work(db: sqlite3.Connection) -> None:
             with transaction(db, write=True):
                 before = _rows(old := _decided(db))
                 after = _rows(change(old))
-                db.conn.executemany("DELETE FROM decisions WHERE kind = ? AND value = ?", before - after)
-                db.conn.executemany("INSERT INTO decisions VALUES (?, ?)", after - before)
+                db.executemany("DELETE FROM decisions WHERE kind = ? AND value = ?", before - after)
+                db.executemany("INSERT INTO decisions VALUES (?, ?)", after - before)
             if erases:
-                db.vacuum()
+                db.execute("VACUUM")
 
         self._use(work)
 
-    def _use(self, work: Callable[[Database], T]) -> T:
+    def _use(self, work: Callable[[sqlite3.Connection], T]) -> T:
         try:
             try:
                 return self._open(work)
@@ -168,20 +162,15 @@ class Decisions:
         except (sqlite3.Error, OSError) as error:
             raise InputError(f"{self.path}, which holds your decisions, cannot be used: {error}.") from error
 
-    def _open(self, work: Callable[[Database], T]) -> T:
+    def _open(self, work: Callable[[sqlite3.Connection], T]) -> T:
         if not self.path.exists():
             self._create()
         with closing(_connect(self.path)) as db:
-            version = db.execute("PRAGMA user_version").fetchone()[0]
-            if version > VERSION:
-                raise InputError(
-                    f"{self.path} was written by a newer Foreword (format {version}). Upgrade to use it."
-                )
-            if not version or db.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
+            if not format_of(db):
                 raise DamageError(self.path)
-            if version < VERSION:
-                with transaction(db, write=True):
-                    _migrations.apply(db)
+            migrate(db, _MIGRATIONS, self.path)
+            if db.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
+                raise DamageError(self.path)
             return work(db)
 
     def _create(self) -> None:
@@ -189,21 +178,21 @@ class Decisions:
         scratch = self.path.with_name(f".{self.path.name}.{secrets.token_hex(4)}")
         home.make_private_file(scratch)
         try:
-            with closing(_connect(scratch)) as db, transaction(db, write=True):
-                _migrations.apply(db)
+            with closing(_connect(scratch)) as db:
+                migrate(db, _MIGRATIONS, self.path)
             with suppress(FileExistsError):
                 os.link(scratch, self.path)
         finally:
             scratch.unlink()
 
 
-def _connect(path: Path) -> Database:
-    db = Database(sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None), execute_plugins=False)
+def _connect(path: Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None)
     db.execute("PRAGMA secure_delete = ON")
     return db
 
 
-def _decided(db: Database) -> Decided:
+def _decided(db: sqlite3.Connection) -> Decided:
     values: defaultdict[str, set[str]] = defaultdict(set)
     for kind, value in db.execute("SELECT kind, value FROM decisions"):
         values[kind].add(value)

@@ -190,12 +190,13 @@ class Keeper:
     def _catch_up(self, touched: set[Path]) -> None:
         workspace = self.workspace
         self._configure()
-        workspace.load_general()
+        if self.loaded.is_set():
+            workspace.load_general()
+        else:
+            workspace.load()
         workspace.load_neural()
-        if not self.loaded.is_set():
-            workspace.load_stored()
-            if workspace.knowledge.stores:
-                self.loaded.set()
+        if workspace.knowledge.stores:
+            self.loaded.set()
         try:
             workspace.sync(touched)
         finally:

@@ -1,11 +1,4 @@
 BEGIN TRANSACTION;
-CREATE TABLE "_sqlite_migrations" (
-   "id" INTEGER PRIMARY KEY,
-   "migration_set" TEXT,
-   "name" TEXT,
-   "applied_at" TEXT
-);
-INSERT INTO "_sqlite_migrations" VALUES(1,'decisions','create_tables','2026-12-26 05:14:14.340372+00:00');
 CREATE TABLE "decisions" (
    "kind" TEXT,
    "value" TEXT,
@@ -18,7 +11,5 @@ INSERT INTO "decisions" VALUES('accepted','quillery');
 INSERT INTO "decisions" VALUES('dismissed','1fdcb5d5c497af52ca06e630f0723babf641ff11b132c0053251d0c7e2799a97');
 INSERT INTO "decisions" VALUES('source','["/unplugged/tool", ["me@example.org"], true]');
 INSERT INTO "decisions" VALUES('source','["/unplugged/diary", [], false]');
-CREATE UNIQUE INDEX "idx__sqlite_migrations_migration_set_name"
-    ON "_sqlite_migrations" ("migration_set", "name");
 COMMIT;
 PRAGMA user_version = 1;

@@ -1,0 +1,40 @@
+"""The public interface, which `lmcore` passes on."""
+
+from lmcore.errors import InputError, ModelWarning
+from lmcore.estimators.backoff import BackoffModel
+from lmcore.estimators.cache import RecentWords, RepeatedPhrases
+from lmcore.evaluate.comparison import compare
+from lmcore.evaluate.counting import effective_counts, held_out_counts, ngram_counts
+from lmcore.evaluate.scoring import Perplexity, next_words, perplexity, score, sentence_log_probabilities
+from lmcore.formats.files import load, save
+from lmcore.model import LanguageModel
+from lmcore.predict.ensemble import Mixture
+from lmcore.predict.generation import generate
+from lmcore.text.reading import read_sentences, tokenize
+from lmcore.training import Corpus, train
+
+__all__ = [
+    "BackoffModel",
+    "Corpus",
+    "InputError",
+    "LanguageModel",
+    "Mixture",
+    "ModelWarning",
+    "Perplexity",
+    "RecentWords",
+    "RepeatedPhrases",
+    "compare",
+    "effective_counts",
+    "generate",
+    "held_out_counts",
+    "load",
+    "next_words",
+    "ngram_counts",
+    "perplexity",
+    "read_sentences",
+    "save",
+    "score",
+    "sentence_log_probabilities",
+    "tokenize",
+    "train",
+]
