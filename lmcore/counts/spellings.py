@@ -28,11 +28,8 @@ class Spellings:
 
 
 def parse_forms(line: str) -> Forms:
-    fields = line.split()
-    return {
-        fields[at]: list(map(int, fields[at + 1 : at + 1 + _PLACES]))
-        for at in range(0, len(fields), 1 + _PLACES)
-    }
+    fields = iter(line.split())
+    return {form: [int(a), int(b), int(c)] for form, a, b, c in zip(*[fields] * (1 + _PLACES), strict=True)}
 
 
 def respelt(lines: Sequence[str], counts: Mapping[tuple[str, int], int], ids: Mapping[str, int]) -> list[str]:
@@ -46,7 +43,7 @@ def respelt(lines: Sequence[str], counts: Mapping[tuple[str, int], int], ids: Ma
         forms = parse_forms(lines[index])
         for change in changes:
             _add(forms, *change)
-        lines[index] = " ".join([f"{form} {' '.join(map(str, forms[form]))}" for form in sorted(forms)])
+        lines[index] = " ".join([f"{form} {a} {b} {c}" for form, (a, b, c) in sorted(forms.items())])
     return lines
 
 

@@ -9,7 +9,7 @@ OPAQUE = "\x02"
 BREAK = "\x03"
 """What is not prose at all. No sentence crosses it."""
 
-_CONTROLS = regex.compile("[\x00-\x03]")
+_CONTROLS = "\x00", SKIP, OPAQUE, BREAK
 _LONE_SURROGATES = regex.compile("[\ud800-\udfff]")
 
 
@@ -19,7 +19,9 @@ def sanitise(text: str) -> str:
         text = text.replace("\r\n", " \n").replace("\r", "\n")
     if not text.isascii():
         text = _LONE_SURROGATES.sub("\ufffd", text).replace("\u00a0", " ").replace("\ufeff", " ")
-    return _CONTROLS.sub(" ", text)
+    for control in _CONTROLS:
+        text = text.replace(control, " ")
+    return text
 
 
 def cover(pattern: regex.Pattern[str], filler: str, text: str) -> str:

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import compress, count
+from operator import ne
 
 from lmcore.counts.vocabulary import END, START
 from lmcore.text.sentences import sentence_runs
@@ -42,7 +44,9 @@ class Prose:
             for run in runs:
                 words += run.words
                 forms += run.forms
-            all_words += (START, *words, END)
+            all_words.append(START)
+            all_words += words
+            all_words.append(END)
             if forms[1:] != words[1:]:
                 spellings += _spellings(forms, words)
             elif forms[0] != words[0]:
@@ -62,6 +66,8 @@ def _is_name(form: str) -> bool:
 
 
 def _opens(forms: Sequence[str], index: int) -> bool:
+    if not index:
+        return True
     if index > 1 and forms[index - 1] == OPENING_QUOTE and forms[index - 2] in ",:":
         return True
     return index < _OPENING_MARKS and not any(
@@ -70,7 +76,7 @@ def _opens(forms: Sequence[str], index: int) -> bool:
 
 
 def _spellings(forms: list[str], words: list[str]) -> list[tuple[str, int]]:
-    cased = [index for index, (form, word) in enumerate(zip(forms, words, strict=True)) if form != word]
+    cased = compress(count(), map(ne, forms, words))
     if is_word(forms[-1]) and not any(len(form) > 4 and form.islower() and is_word(form) for form in forms):
         return [(forms[index], _OPENING) for index in cased]  # A heading in title case.
     found: list[tuple[str, int]] = []

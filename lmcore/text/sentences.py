@@ -4,12 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import regex
-
 from lmcore.text.masks import BREAK
 from lmcore.text.words import Run, analyse
 
-_BLOCK = regex.compile(f"[^{BREAK}]+")
 UNAMBIGUOUS_STOPS = "\u0964\u0965\u061f\u06d4\u3002\uff01\uff1f"
 """Dandas, and Arabic and East Asian stops. No address or number holds one, so no space need follow."""
 _STOP_BEFORE_LETTER = re.compile(rf"[{UNAMBIGUOUS_STOPS}](?=[^\W\d_])")
@@ -33,7 +30,7 @@ def sentence_runs(masked: str) -> Iterator[list[Run]]:
     """Each sentence as its runs. This is the quick way, for when offsets are not needed."""
     if not masked.isascii() and any(stop in masked for stop in UNAMBIGUOUS_STOPS):
         masked = _STOP_BEFORE_LETTER.sub(r"\g<0> ", masked)
-    for block in _BLOCK.findall(masked):
+    for block in filter(None, masked.split(BREAK)):
         sentence: list[Run] = []
         may_close = False
         for run in map(analyse, block.split()):

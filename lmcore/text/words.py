@@ -7,8 +7,9 @@ where they depart from Unicode's.
 
 import re
 import unicodedata
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
 
 import regex
 
@@ -93,7 +94,10 @@ _ABBREVIATIONS = frozenset(
 """A full stop after one of these ends no sentence. "etc." often does, so it is not here."""
 
 
-class Run(NamedTuple):
+@dataclass(slots=True)
+class Run:
+    """Never changed. Slots are read several times faster than the fields of a named tuple."""
+
     source: str
     words: tuple[str, ...]
     """The tokens as models count them: see `fold`."""
@@ -149,23 +153,9 @@ analyse: Callable[[str], Run] = _Remembered().__getitem__
 
 
 def _analyse(source: str) -> Run:
-    # The first two cases are shortcuts, for most of the runs in most texts.
-    if (
-        source.isalpha()
-        and len(source) < SHORTEST_KEY
-        and (source.isascii() or _SIMPLE_WORD.fullmatch(source))
-    ):
-        return Run(source, (source.lower(),), (source,), ((0, len(source)),), False, not source.islower())
-    if (
-        source[-1] in ",;."
-        and (head := source[:-1]).isalpha()
-        and (head.isascii() or _SIMPLE_WORD.fullmatch(head))
-        and 1 < len(head) < SHORTEST_KEY
-    ):
-        pair, spans = [head, source[-1]], ((0, len(head)), (len(head), len(source)))
-        return Run(
-            source, (head.lower(), source[-1]), tuple(pair), spans, _may_close(pair), not head.islower()
-        )
+    head, mark = (source[:-1], source[-1]) if source[-1] in ",;." and len(source) > 2 else (source, "")
+    if head.isalpha() and len(head) < SHORTEST_KEY and (head.isascii() or _SIMPLE_WORD.fullmatch(head)):
+        return _plain_run(source, head, mark)
     matches = list(_TOKEN.finditer(hide_keys(source)))
     forms: list[str] = []
     for index, match in enumerate(matches):
@@ -174,6 +164,19 @@ def _analyse(source: str) -> Run:
     first = next((form for form in forms if form not in (OPENING_QUOTE, "(", "[")), "")
     may_open = not (is_word(first) and first.islower()) and first not in _NEVER_FIRST
     return Run(source, words, tuple(forms), tuple([m.span() for m in matches]), _may_close(forms), may_open)
+
+
+def _plain_run(source: str, head: str, mark: str) -> Run:
+    """A short way for most runs: a word, and perhaps one mark. They share what they can, as many are kept."""
+    forms, is_lower = (head, mark) if mark else (head,), head.islower()
+    words = forms if is_lower else (head.lower(), *forms[1:])
+    may_close = mark == "." and _may_close(forms)
+    return Run(source, words, forms, _plain_spans(len(head), len(source)), may_close, not is_lower)
+
+
+@cache
+def _plain_spans(letters: int, length: int) -> tuple[tuple[int, int], ...]:
+    return ((0, letters), (letters, length)) if length > letters else ((0, letters),)
 
 
 def _form(match: regex.Match[str], previous: str | None, is_last: bool) -> str:
@@ -203,7 +206,7 @@ def _form(match: regex.Match[str], previous: str | None, is_last: bool) -> str:
     return match["mark"]
 
 
-def _may_close(forms: list[str]) -> bool | None:
+def _may_close(forms: Sequence[str]) -> bool | None:
     end = len(forms)
     while end and forms[end - 1] in _CLOSERS:
         end -= 1

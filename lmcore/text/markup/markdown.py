@@ -27,13 +27,14 @@ _OPTIONS = (
 )
 _INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
 _LOOKED_THROUGH = {"InlineHtml", "FootnoteReference"}
-_MARKUP = re.compile(r"[*_`\[<&\\$~|{@#%^=]|:\S|^(?![^\W\d]|[“\"(]| *\n?\Z)|^(?:im|ex)port ", re.M)
-"""A piece with none of this is a plain paragraph, and need not be parsed."""
+_MARKS = re.compile(r"[*_`\[<&\\$~|{@#%^=:](?<!:(?!\S))")
+_MARKED_LINE = re.compile(r"\n(?:(?![^\W\d]|[“\"(]| *\n?\Z)|(?:im|ex)port )")
+"""A piece with neither is a plain paragraph, and need not be parsed. One pattern for both would be slower."""
 _UNFINISHED = r"`++[^\s`].*|(?<![\w\\])\$[\p{L}\\({$].*|\]\(\S*|</?[a-zA-Z][^>\n]*|\[\[[^\]|]*|\{[^}]*"
 
 
 def _mask(piece: str) -> str:
-    if not _MARKUP.search(piece):
+    if not _MARKS.search(piece) and not _MARKED_LINE.search(f"\n{piece}"):
         return piece
     source = (piece := dialects.hide(piece)).encode()
     parts, done, filler, hidden_until = [], 0, BREAK, 0
