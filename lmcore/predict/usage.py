@@ -50,11 +50,7 @@ class Usage:
     def in_general(self, words: Sequence[str]) -> Floats:
         """Each word's probability in the language, whatever precedes it."""
         model = self.language.model
-        return (
-            take(model.unigrams.probabilities, model.vocabulary.encode(words))
-            if model
-            else np.zeros(len(words))
-        )
+        return model.unigrams.of_ids(model.vocabulary.encode(words)) if model else np.zeros(len(words))
 
     def forms_with(self, word: str, place: Place, *drafted: tuple[int, Forms]) -> dict[str, float]:
         """How likely each way of casing a word is, given also a draft's count of it and of its forms."""
@@ -66,13 +62,13 @@ class Usage:
         """Whether a word is in no dictionary, and one slip of the fingers from a far likelier one."""
         if word in self.language.dictionary or len(word) < 2:
             return False
-        near = [word, *one_edit_from(word)]
-        counts, chances = self.frequencies(near), self.in_general(near)
-        if counts.max() >= _FAR_LIKELIER * max(counts[0], 1):
+        near, model = one_edit_from(word), self.language.model
+        used = (other for store in self.stores for other in store.vocabulary.ids.keys() & near)
+        if max(map(self.frequency, used), default=0) >= _FAR_LIKELIER * max(self.frequency(word), 1):
             return True
-        return any(
-            near[at] in self.language.dictionary for at in (chances > _FAR_LIKELIER * chances[0]).nonzero()[0]
-        )
+        known = model.vocabulary.ids.keys() & near if model else ()
+        own, *others = self.in_general([word, *filter(self.language.dictionary.__contains__, known)]).tolist()
+        return bool(max(others, default=0) > _FAR_LIKELIER * own)
 
     def _is_foreign(self, word: str) -> bool:
         """Whether the writer has used a word only in another language, going by it and what follows it."""
@@ -95,9 +91,7 @@ def one_edit_from(word: str) -> set[str]:
     """A letter dropped, added, changed, or swapped with the next."""
     letters = {*ascii_lowercase, "'", *word}
     halves = [(word[:at], word[at:]) for at in range(len(word) + 1)]
-    near = {head + tail[1:] for head, tail in halves}
-    near.update(head + tail[1::-1] + tail[2:] for head, tail in halves)
-    near.update(
-        head + letter + rest for head, tail in halves for rest in (tail, tail[1:]) for letter in letters
-    )
-    return near - {word, ""}
+    near = {f"{head}{new}{rest}" for head, tail in halves for rest in (tail, tail[1:]) for new in letters}
+    near.update(head + rest for head, tail in halves for rest in (tail[1:], tail[1::-1] + tail[2:]))
+    near -= {word, ""}
+    return near

@@ -39,10 +39,13 @@ class _Protocol(LanguageServerProtocol):
 
     def _send_handler_result(self, future: Future[Any], *, msg_id: int | str) -> None:
         """A handler may return a `Future`. The request is answered when that is done."""
-        if not future.cancelled() and not future.exception() and isinstance(later := future.result(), Future):
+        result = None if future.cancelled() or future.exception() else future.result()
+        if isinstance(result, Future):
             self._request_futures.pop(msg_id, None)
-            self._awaited[msg_id] = later
-            later.add_done_callback(partial(self._answer_late, msg_id))
+            self._awaited[msg_id] = result
+            result.add_done_callback(partial(self._answer_late, msg_id))
+        elif isinstance(result, dict):  # It is JSON already, and pygls would convert every part again.
+            self._send_data({"jsonrpc": "2.0", "id": msg_id, "result": result})
         else:
             super()._send_handler_result(future, msg_id=msg_id)
 

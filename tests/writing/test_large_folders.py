@@ -1,0 +1,74 @@
+"""What happens only in a large folder, with the limits lowered so that a small one is large."""
+
+import random
+import subprocess
+import sys
+
+import pytest
+
+from foreword.workspace import crew, learning
+from lmcore.counts import store
+from lmcore.estimators import kneser_ney
+from support.prose import invent
+from support.stored import assert_equals_a_fresh_build, kept_bytes
+
+
+@pytest.fixture
+def large(writer, monkeypatch):
+    monkeypatch.setattr(learning, "CREW_BYTES", 2000)
+    monkeypatch.setattr(learning, "CREW_TOKENS", 0)
+    for seed in range(12):
+        writer.has_written(invent(random.Random(seed % 10), 40))
+    writer.has_written("We said hello to Quibblewick. " * 3, "name.md")
+    return writer
+
+
+def test_other_processes_read_count_and_erase(large, monkeypatch):
+    large.has_written(b"\0\1\2" * 50, "bad.md")
+    large.has_written("raise SystemExit", "pickle.py")
+    monkeypatch.chdir(large.root)
+    with monkeypatch.context() as patch:
+        patch.setattr(store.CountStore, "_keep", None)
+        patch.setattr(store.CountStore, "_recount", None)
+        assert large.offers("We said hello to Q|")[0] == "Quibblewick"
+        assert large.warnings == [f"Skipped {large.root / 'bad.md'}: it is binary, not text."]
+        for name in "name.md", "bad.md":
+            (large.root / name).unlink()
+        assert "quibblewick" not in large.words and b"quibblewick" not in kept_bytes()
+    assert_equals_a_fresh_build(large.root)
+
+
+@pytest.mark.parametrize("python", ["missing", "false"])
+def test_where_no_other_process_works_this_one_does_it_all(large, monkeypatch, python):
+    monkeypatch.setattr(sys, "executable", python)
+    assert "quibblewick" in large.words and large.warnings == []
+    assert_equals_a_fresh_build(large.root)
+
+
+def test_a_process_of_the_crew_ends_when_its_parent_has_gone():
+    assert subprocess.run([sys.executable, "-m", crew.__name__], input=b"", timeout=60).returncode == 0
+
+
+def test_a_saved_file_shows_before_the_others_are_looked_at(writer, monkeypatch):
+    writer.has_written("drafts/", ".gitignore")
+    writer.has_written("One river.")
+    assert writer.words == {"one", "river"}
+    saved = [writer.has_written("Two mills.", "new/a.md"), writer.has_written("Secret.", "drafts/b.md")]
+    writer.has_written("Three boats.")
+    folder, seen = writer.workspace.folder, []
+    learn = folder.learn
+    monkeypatch.setattr(
+        folder, "learn", lambda *given: seen.append(writer.workspace.knowledge) or learn(*given)
+    )
+    writer.workspace.sync(saved)
+    assert [seen[0].written.frequency(word) for word in ("mills", "secret", "boats")] == [1, 0, 0]
+    assert "boats" in writer.workspace.knowledge.written.vocabulary
+
+
+def test_what_is_remembered_of_common_histories_changes_no_answer(writer, monkeypatch):
+    writer.has_written(invent(random.Random(1), 400))
+    text = invent(random.Random(2), 6)
+    plain = [writer.offers(f"{text[:end]}|") for end in range(0, len(text), 3)]
+    monkeypatch.setattr(kneser_ney, "_MANY_FOLLOWERS", 1)
+    monkeypatch.setattr(kneser_ney, "_MOST_REMEMBERED", 200)
+    assert [writer.offers(f"{text[:end]}|") for end in range(0, len(text), 3)] == plain
