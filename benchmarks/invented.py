@@ -29,6 +29,11 @@ class Inventor:
         assert isinstance(model, BackoffModel)
         self._trie, self._vocabulary = model.trie, model.vocabulary
         self._totals = [np.append(0, table.cumsum(dtype=np.float64)) for table in model.probabilities]
+        self._firsts = [
+            self._trie.histories(depth).searchsorted(np.arange(self._trie.history_count(depth) + 2))
+            for depth in range(model.order)
+        ]
+        """The first row of each history's followers. MISSING, as an index, finds none."""
         plain = [word if word.replace("'", "").isalpha() else "it" for word in model.vocabulary.words]
         self._forms = np.array([w.capitalize() if w.split("'")[0] == "i" else w for w in plain], object)
 
@@ -78,11 +83,13 @@ class Inventor:
     def _draw(self, earlier: Ints, last: Ints, rng: np.random.Generator) -> Ints:
         """A listed follower of the longest history, with its own probability; or else one of a shorter."""
         drawn: Ints = np.zeros(len(last), np.int64)
-        for depth, histories in enumerate([drawn.copy(), last, self._trie.find(1, earlier, last)]):
-            keys, totals = self._trie.keys[depth], self._totals[depth]
-            first, after = (keys.searchsorted(h.astype(np.int64) << 32) for h in (histories, histories + 1))
-            rows = totals.searchsorted(totals[first] + rng.random(len(last)), "right") - 1
-            drawn[rows < after] = self._trie.words(depth, rows[rows < after])
+        waiting: Ints = np.arange(len(last))
+        for depth, histories in (2, self._trie.find(1, earlier, last)), (1, last), (0, drawn.copy()):
+            totals, firsts, histories = self._totals[depth], self._firsts[depth], histories[waiting]
+            points = totals[firsts[histories]] + rng.random(len(waiting))
+            is_listed = points < totals[firsts[histories + 1]]
+            rows = totals.searchsorted(points[is_listed], "right") - 1
+            drawn[waiting[is_listed]], waiting = self._trie.words(depth, rows), waiting[~is_listed]
         return drawn
 
 

@@ -1,6 +1,7 @@
 """The trials of `speed.py`. Each drives real processes, and returns seconds or megabytes."""
 
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice, takewhile
 from pathlib import Path
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from benchmarks.client import FOREWORD, Client, megabytes
@@ -21,7 +23,7 @@ KEYS = 3000
 SIGNATURE = "Hello to Quibblewick. " * 4
 """Every workspace holds it, and only a model that has learnt it completes the name."""
 _OPENING, _MEGABYTE = 3000, 1_000_000
-_REPEATS, _PATIENCE_SECONDS = 5, 60
+_REPEATS, _SAVES, _PATIENCE_SECONDS = 5, 7, 60
 
 
 class Latency(NamedTuple):
@@ -118,12 +120,13 @@ class Desk:
         path, seconds = min(self.root.glob("*/*.md")), []
         original = text = path.read_text("utf-8")
         try:
-            for letter in "abcdefghi":
+            for _ in range(_SAVES):
+                name = "Z" + "".join(random.choices(ascii_lowercase, k=12))
                 client.wait_until_idle()
-                path.write_text(text := text + "\n" + f"Hello to Zephyr{letter}ine. " * 4 + "\n", "utf-8")
+                path.write_text(text := text + "\n" + f"Hello to {name}. " * 4 + "\n", "utf-8")
                 began = time.perf_counter()
                 client.notify("textDocument/didSave", textDocument={"uri": path.as_uri()})
-                _wait_for(client, f"Zephyr{letter}ine")
+                _wait_for(client, name)
                 seconds.append(time.perf_counter() - began)
         finally:
             path.write_text(original, "utf-8")

@@ -111,6 +111,16 @@ class AdjustedCounts:
                 tallies += layer.tallies[depth].take(histories)
         return sums
 
+    def unigrams(self, size: int) -> tuple[Ints, Ints]:
+        """The count of each id below `size`, and their tally."""
+        counts, tally = np.zeros(size, np.int32), np.zeros(4, np.int32)
+        for layer in self.layers:
+            # A higher id belongs to a word that has gone, whose counts add up to 0.
+            rows = slice(0, int(layer.trie.keys[0].searchsorted(size)))
+            counts[layer.trie.words(0, rows)] += layer.counts[0].span(rows)
+            tally += layer.tallies[0].row(0)
+        return counts, tally
+
     def followers(self, history: Sequence[int]) -> tuple[Ints, Ints, Ints] | None:
         """The ids that follow a history, in order, their counts and their tally; None if none do."""
         depth, rows = len(history), []

@@ -8,7 +8,7 @@ import numpy as np
 
 from lmcore.arrays import MISSING, Ints
 from lmcore.counts.schema import RESERVED, DamageError
-from lmcore.counts.spellings import respelt
+from lmcore.counts.spellings import respell
 from lmcore.counts.vocabulary import Vocabulary
 
 _WHOLE_TABLE = """
@@ -49,7 +49,7 @@ class Ledger:
         change = _tally(added, size) - _tally(removed, size)
         change[: len(RESERVED)] = 0
         frequencies = np.pad(self.frequencies, (0, size - len(words))) + change
-        forms = respelt(self.spellings + [""] * (size - len(words)), spellings, self._numbering)
+        respell(forms := self.spellings + [""] * (size - len(words)), spellings, self._numbering)
         is_touched = change != 0
         is_touched[[self._numbering[form.lower()] for (form, _), n in spellings.items() if n]] = True
         kept, gone = (

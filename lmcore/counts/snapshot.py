@@ -8,7 +8,7 @@ import numpy as np
 
 from lmcore.arrays import Ints
 from lmcore.counts.layers import AdjustedCounts
-from lmcore.counts.spellings import Forms, parse_forms, respelt
+from lmcore.counts.spellings import Forms, parse_forms, respell
 from lmcore.counts.vocabulary import Vocabulary
 from lmcore.text.words import is_word
 
@@ -52,7 +52,7 @@ class Snapshot:
         """With some texts taken out. Their words keep their ids, at a frequency of 0."""
         frequencies = np.maximum(self.frequencies - np.bincount(ids, minlength=len(self.frequencies)), 0)
         gone = ids.astype("<i4").tobytes()
-        spelt = respelt(self.spellings, {key: -n for key, n in spellings.items()}, self.vocabulary.ids)
+        respell(spelt := list(self.spellings), {key: -n for key, n in spellings.items()}, self.vocabulary.ids)
         return replace(
             self,
             frequencies=frequencies,

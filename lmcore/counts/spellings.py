@@ -5,7 +5,7 @@ never are, and tables for all would take longer to build than the rest of a mode
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from lmcore.text.prose import Place
 
@@ -32,19 +32,17 @@ def parse_forms(line: str) -> Forms:
     return {form: [int(a), int(b), int(c)] for form, a, b, c in zip(*[fields] * (1 + _PLACES), strict=True)}
 
 
-def respelt(lines: Sequence[str], counts: Mapping[tuple[str, int], int], ids: Mapping[str, int]) -> list[str]:
-    """A copy of the words' lines, which are in the order of their ids, with some counts added."""
+def respell(lines: list[str], counts: Mapping[tuple[str, int], int], ids: Mapping[str, int]) -> None:
+    """Add some counts to the words' lines, which are in the order of their ids."""
     by_word: defaultdict[int, list[tuple[str, int, int]]] = defaultdict(list)
     for (form, place), count in counts.items():
         if count:
             by_word[ids[form.lower()]].append((form, place, count))
-    lines = list(lines)
     for index, changes in by_word.items():
         forms = parse_forms(lines[index])
         for change in changes:
             _add(forms, *change)
         lines[index] = " ".join([f"{form} {a} {b} {c}" for form, (a, b, c) in sorted(forms.items())])
-    return lines
 
 
 def _add(forms: Forms, form: str, place: int, count: int) -> None:

@@ -56,13 +56,8 @@ class LiveKneserNey(LanguageModel):
         self._discounts = [
             np.array([0, *(estimate_discounts(n) or FIXED_DISCOUNTS)]) for n in counts.spectrum
         ]
-        seen = counts.followers([])
-        self._least_evidence = 0 if seen else ABSENT
-        unigram_counts = np.zeros(len(vocabulary.words), np.int32)
-        tally: Ints = np.zeros(4, np.int32)
-        if seen:
-            ids, found, tally = seen
-            unigram_counts[ids] = found
+        unigram_counts, tally = counts.unigrams(len(vocabulary.words))
+        self._least_evidence = 0 if tally[0] else ABSENT
         passed_on = left_over(tally, self._discounts[0]) / (len(vocabulary) - 1)
         unigrams = interpolate(unigram_counts, tally[0], self._discounts[0], passed_on)
         unigrams[counts.start] = 0

@@ -1,7 +1,8 @@
 """The formats that can be read, one to a file, and how one is chosen."""
 
+import os
+from functools import cache
 from importlib import import_module
-from pathlib import PurePath
 from typing import NamedTuple
 
 from lmcore.text.syntax import Syntax
@@ -46,18 +47,23 @@ def syntax_for(name: str, language: str = "", comments: bool = False) -> Syntax 
 
     With `comments`, the comments and docstrings of source code are prose too.
     """
-    path = PurePath(name.lower())
-    by_name = None if path.name in _NOT_PROSE else _BY_NAME.get(path.suffix or path.name)
+    file_name = name.lower().rpartition("/")[2].rpartition(os.sep)[2]
+    by_name = None if file_name in _NOT_PROSE else _BY_NAME.get(os.path.splitext(file_name)[1] or file_name)
     by_language = _BY_LANGUAGE.get(language.lower())
     # Editors say "plain text" of whatever they do not know.
     if module := (by_name or by_language) if by_language == "plain" else (by_language or by_name):
-        syntax: Syntax = getattr(import_module(f"{__name__}.{module}"), module.upper())
-        return syntax
+        return _syntax_in(module)
     if not comments:
         return None
     from lmcore.text.markup.comments import comments_syntax
 
     return comments_syntax(name, language)
+
+
+@cache
+def _syntax_in(module: str) -> Syntax:
+    syntax: Syntax = getattr(import_module(f"{__name__}.{module}"), module.upper())
+    return syntax
 
 
 def is_source_code(syntax: Syntax) -> bool:

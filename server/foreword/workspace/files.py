@@ -83,4 +83,5 @@ def stamp_of(status: os.stat_result) -> str:
 
 
 def size_in(stamp: str) -> int:
-    return int(stamp.split(":")[1])
+    """The bytes that there are to read."""
+    return size if (size := int(stamp.split(":")[1])) <= LARGEST_FILE else 0

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from foreword.workspace import home
 from foreword.workspace.files import Listing, list_prose, name_of, read_entry, size_in
-from foreword.workspace.learning import Reporter, Text
+from foreword.workspace.learning import Reporter, Text, learn
 from foreword.workspace.settings import Settings
 from foreword.workspace.shelf import Shelf
 from lmcore.counts.snapshot import Snapshot
+from lmcore.counts.store import CountStore
 from lmcore.predict.vetoes import Vetoes
 
 
@@ -26,20 +27,24 @@ class Folder(Shelf):
 
     def learn_touched(self, settings: Settings, vetoes: Vetoes, paths: Collection[Path]) -> Snapshot | None:
         """Read some files again, even if their stamps are the same. None if no path is one to learn."""
-        listing = list_prose(self.root, settings.exclude, settings.comments, only=paths)
-        texts = _texts(listing, is_touched=True)
-        return self.sync(texts, vetoes, spare=lambda name: True) if texts else None
+        texts = _texts(list_prose(self.root, settings.exclude, settings.comments, only=paths))
+
+        def update(store: CountStore) -> Snapshot:
+            learn(store, texts, (), vetoes, self._reporter)
+            return store.snapshot()
+
+        return self.use(update) if texts else None
 
     def learn(self, settings: Settings, vetoes: Vetoes) -> Snapshot:
         """Look at every file, and learn what changed."""
         self.listing = list_prose(self.root, settings.exclude, settings.comments)
         for problem in self.listing.problems:
             self._reporter.warn(problem)
-        return self.sync(_texts(self.listing, is_touched=False), vetoes)
+        return self.sync(_texts(self.listing), vetoes)
 
 
-def _texts(listing: Listing, is_touched: bool) -> dict[str, Text]:
+def _texts(listing: Listing) -> dict[str, Text]:
     return {
-        name: Text(str(path), stamp, partial(read_entry, path, stamp), is_touched, size_in(stamp))
+        name: Text(str(path), stamp, partial(read_entry, path, stamp), size_in(stamp))
         for name, (path, stamp) in listing.files.items()
     }

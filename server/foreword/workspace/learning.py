@@ -34,27 +34,24 @@ class Text(NamedTuple):
     label: str
     stamp: str
     read: Callable[[], Entry]
-    is_touched: bool = False
-    """It is read even if its stamp is the same."""
     size: int = 0
     """In bytes, if another process can read it."""
 
 
+def compare(store: CountStore, texts: Mapping[str, Text], vetoes: Vetoes) -> tuple[dict[str, Text], set[str]]:
+    """The texts that the store lacks or holds with another stamp, and its names for those that are not given."""
+    stamps, mark, stale = store.stamps(), vetoes.mark, {}
+    for name, text in texts.items():
+        if stamps.pop(vetoes.cleanse_name(name), None) != text.stamp + mark:
+            stale[name] = text
+    return stale, set(stamps)
+
+
 def learn(
-    store: CountStore,
-    texts: Mapping[str, Text],
-    vetoes: Vetoes,
-    spare: Callable[[str], bool],
-    reporter: Reporter,
+    store: CountStore, texts: Mapping[str, Text], gone: Iterable[str], vetoes: Vetoes, reporter: Reporter
 ) -> None:
-    """Make the store hold these texts, by name, and no others but those that it is to `spare`."""
-    named, stamps, mark = (
-        {vetoes.cleanse_name(n): text for n, text in texts.items()},
-        store.stamps(),
-        vetoes.mark,
-    )
-    stale = {n: t for n, t in sorted(named.items()) if t.is_touched or stamps.get(n) != t.stamp + mark}
-    gone = [name for name in stamps.keys() - named.keys() if not spare(name)]
+    """Read and store some texts, by name, and remove others."""
+    stale = {vetoes.cleanse_name(name): text for name, text in sorted(texts.items())}
     total = len(stale)
 
     def progress(done: int) -> None:

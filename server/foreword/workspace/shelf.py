@@ -2,11 +2,12 @@
 
 import sqlite3
 from collections.abc import Callable, Mapping
+from itertools import filterfalse
 from pathlib import Path
 from typing import TypeVar
 
 from foreword.workspace import home
-from foreword.workspace.learning import Reporter, Text, learn, tidy
+from foreword.workspace.learning import Reporter, Text, compare, learn, tidy
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.store import CountStore
 from lmcore.errors import InputError
@@ -41,8 +42,11 @@ class Shelf:
     def sync(
         self, texts: Mapping[str, Text], vetoes: Vetoes, spare: Callable[[str], bool] = lambda name: False
     ) -> Snapshot:
+        """Make the store hold these texts, by name, and no others but those that it is to `spare`."""
+
         def update(store: CountStore) -> Snapshot:
-            learn(store, texts, vetoes, spare, self._reporter)
+            stale, others = compare(store, texts, vetoes)
+            learn(store, stale, filterfalse(spare, others), vetoes, self._reporter)
             return store.snapshot()
 
         return self.use(update)

@@ -79,7 +79,7 @@ def walk(
 
 def _cause_to_omit(path: str, ranked: Iterable[_Rules]) -> str | None:
     for rules in ranked:
-        if (verdict := rules.ignores(path)) is not None:
+        if rules.patterns and (verdict := rules.ignores(path)) is not None:
             return rules.cause if verdict else None
     return None
 
