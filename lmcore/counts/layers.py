@@ -16,6 +16,7 @@ import numpy as np
 from lmcore.arrays import MISSING, Ints
 from lmcore.counts.narrow import Narrow
 from lmcore.counts.trie import NgramCounts, Trie, count_ngrams
+from lmcore.precedence import giving_way
 
 
 @dataclass(frozen=True)
@@ -105,7 +106,7 @@ class AdjustedCounts:
         """For each order: the count of the n-gram that each token ends, and its history's tally."""
         sums = [(np.zeros(len(ids), np.int32), np.zeros((len(ids), 4), np.int32)) for _ in range(self.order)]
         for layer in self.layers:
-            for depth, (histories, ngrams) in enumerate(layer.trie.walk(ids, parents)):
+            for depth, (histories, ngrams) in enumerate(giving_way(layer.trie.walk(ids, parents))):
                 counts, tallies = sums[depth]
                 counts += layer.counts[depth].take(ngrams)
                 tallies += layer.tallies[depth].take(histories)

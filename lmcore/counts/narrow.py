@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lmcore.arrays import Ints, take
+from lmcore.arrays import MISSING, Ints, take
 
 _LARGEST, _ESCAPE = 127, -128
 
@@ -22,7 +22,8 @@ class Narrow:
     def of(cls, table: Ints) -> "Narrow":
         """Rows are single numbers, or several."""
         small = table.astype(np.int8)
-        escaped = np.unique(((table > _LARGEST) | (table < -_LARGEST)).nonzero()[0])
+        rows = ((table > _LARGEST) | (table < -_LARGEST)).nonzero()[0]
+        escaped = rows[np.diff(rows, prepend=MISSING) > 0]
         small[escaped] = _ESCAPE
         return cls(small, escaped, table[escaped].astype(np.int32))
 

@@ -104,7 +104,7 @@ class SparsePrediction(Prediction):
         if len(self._ids):
             at = locate(self._ids, ids)
             if (at < 0).any():
-                every = np.union1d(self._ids, ids)
+                every = np.sort(np.append(self._ids, ids[at < 0]))
                 at = every.searchsorted(ids)
                 merged = weight * self.of_ids(every)
             else:

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterator
 from functools import cache
 from importlib import metadata
 
+from lmcore.precedence import giving_way
 from lmcore.text.wordtable import WordTable
 
 _CONFUSED_GROUPS = """
@@ -168,7 +169,7 @@ def irregular_forms(word: str) -> list[str]:
 
 @cache
 def _families() -> WordTable:
-    return WordTable.of((form, family) for family in _paradigms() for form in set(family.split()))
+    return WordTable.of((form, family) for family in giving_way(_paradigms()) for form in set(family.split()))
 
 
 def _paradigms() -> Iterator[str]:

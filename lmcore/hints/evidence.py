@@ -16,6 +16,7 @@ from lmcore.hints.passage import Passage
 from lmcore.hints.relatives import Relatives
 from lmcore.hints.roles import roles_of
 from lmcore.model import Tokens
+from lmcore.precedence import give_way, giving_way
 from lmcore.predict.usage import Usage
 from lmcore.text.words import CODE
 
@@ -52,7 +53,9 @@ class Evidence:
         self._is_checked = (
             in_english & passage.is_word & (passage.is_lower | passage.is_opening) & ~passage.is_clipped
         )
-        is_known = [not word[0].isalpha() or relatives.is_known(word) for word in tokens.vocabulary.words]
+        is_known = [
+            not word[0].isalpha() or relatives.is_known(word) for word in giving_way(tokens.vocabulary.words)
+        ]
         self._is_known: Flags = np.array(is_known, bool)[tokens.ids]
         self._in_english = in_english
         # A sentence with no full stop may be a heading, or still being typed: its end says nothing.
@@ -167,6 +170,7 @@ class Evidence:
 
     def _windows(self, mendings: Mendings, following: int) -> tuple[Tokens, Ints, Ints]:
         """The passage with a branch for each mending, and the places in it of the old and the new windows."""
+        give_way()
         tokens, at = self._passage.tokens, mendings.at
         steps = np.arange(following + 2)[:, None]
         last = np.minimum(at + mendings.removed + following - 1, self._last[at])
@@ -197,7 +201,7 @@ class Evidence:
                 word in dictionary,
                 english.is_derived(word, dictionary),
             )
-            for word in passage.tokens.vocabulary.decode(distinct)
+            for word in giving_way(passage.tokens.vocabulary.decode(distinct))
         ]
         is_article = (mendings.kinds == KINDS.index(Kind.ARTICLE)).nonzero()[0]
         clashes = np.zeros(len(mendings))
@@ -209,4 +213,5 @@ class Evidence:
 
 
 def _at(values: Floats, places: Ints) -> Floats:
+    give_way()
     return np.where(places >= 0, values[places], 0)

@@ -9,6 +9,7 @@ from lmcore.hints.hint import Kind
 from lmcore.hints.passage import Passage
 from lmcore.hints.slips import Found
 from lmcore.hints.wording import can_be_rewritten, hint_on
+from lmcore.precedence import giving_way
 from lmcore.predict.dictionary import Dictionary
 from lmcore.text.words import HYPHEN
 
@@ -33,7 +34,7 @@ class HouseStyle:
         self._preferred = lru_cache(20_000)(self._for_one_word)
 
     def departures(self, passage: Passage, taken: Flags) -> Iterator[Found]:
-        for at in passage.is_word.nonzero()[0].tolist():
+        for at in giving_way(passage.is_word.nonzero()[0].tolist()):
             form, last = passage.items[at].form, at
             if _opens_pair(passage, at):
                 first, second = passage.words[at], passage.words[at + 2]

@@ -10,6 +10,7 @@ from lmcore.hints.english import CAN_BE_DOUBLED, LITTLE_WORDS
 from lmcore.hints.hint import Kind
 from lmcore.hints.passage import Passage
 from lmcore.hints.relatives import Relatives
+from lmcore.precedence import giving_way
 from lmcore.predict.dictionary import Dictionary
 
 KINDS: list[Kind] = [kind for kind in Kind if kind not in (Kind.USAGE, Kind.UNUSUAL)]
@@ -73,7 +74,7 @@ def propose(passage: Passage, suspects: Flags, relatives: Relatives, dictionary:
 def _replacements(passage: Passage, at: Ints, relatives: Relatives) -> Mendings:
     vocabulary = passage.tokens.vocabulary
     distinct, which = np.unique(passage.tokens.ids[at], return_inverse=True)
-    groups = [relatives.of(word) for word in vocabulary.decode(distinct)]
+    groups = [relatives.of(word) for word in giving_way(vocabulary.decode(distinct))]
     flat = [relative for group in groups for relative in group]
     sizes = np.array([len(group) for group in groups], np.int64)
     counts = sizes[which]

@@ -12,6 +12,7 @@ from lmcore.arrays import Floats, take
 from lmcore.counts.vocabulary import END, UNKNOWN
 from lmcore.estimators.kneser_ney import LiveKneserNey
 from lmcore.model import Tokens
+from lmcore.precedence import give_way
 from lmcore.predict.general import unpunctuated
 from lmcore.predict.usage import Usage
 from lmcore.text.words import is_word
@@ -42,6 +43,7 @@ class Scorer:
         self.share = _FULL_SHARE * size / (size + _HALF_SIZE) if self._base else 1.0
 
     def general(self, tokens: Tokens) -> Floats:
+        give_way()
         words = tokens.vocabulary.words
         floors = np.array([_UNHEARD if is_word(word) else _MARK for word in words])[tokens.ids]
         if not self._base:

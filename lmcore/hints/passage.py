@@ -7,6 +7,7 @@ import numpy as np
 from lmcore.arrays import Flags, Ints
 from lmcore.counts.vocabulary import END, START
 from lmcore.model import Tokens
+from lmcore.precedence import giving_way
 from lmcore.predict.identify import Identifier
 from lmcore.text.buffer import Piece
 from lmcore.text.prose import Place, place_of
@@ -23,7 +24,7 @@ class Passage:
         self.items: list[Token] = []
         owners: list[int] = []
         for number, piece in enumerate(pieces):
-            for sentence in sentences(piece.masked):
+            for sentence in giving_way(sentences(piece.masked)):
                 first, last = sentence[0].start, sentence[-1].end
                 self.items += (Token(START, START, first, first), *sentence, Token(END, END, last, last))
             owners += [number] * (len(self.items) - len(owners))

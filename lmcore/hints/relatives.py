@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 from lmcore.arrays import largest
 from lmcore.hints import english
 from lmcore.hints.hint import Kind
+from lmcore.precedence import giving_way
 from lmcore.predict.languages import Language
 from lmcore.predict.usage import Usage, one_edit_from
 from lmcore.text.wordtable import WordTable
@@ -54,12 +55,12 @@ class _Index:
         words, chances = language.model.vocabulary.words, language.model.unigrams.probabilities
         self.by_deletion = WordTable.of(
             (key, word)
-            for word in language.model.vocabulary.decode(largest(chances, _COMMON_WORDS))
+            for word in giving_way(language.model.vocabulary.decode(largest(chances, _COMMON_WORDS)))
             if word in language.dictionary.forms(word) and (len(word) > 1 or word == "a")
             for key in _deletions(word)
         )
         self.by_initial: defaultdict[str, list[str]] = defaultdict(list)
-        for word in words:
+        for word in giving_way(words):
             if word in language.dictionary:
                 self.by_initial[word[0]].append(word)
 

@@ -11,6 +11,7 @@ import numpy as np
 from lmcore.arrays import Floats, take
 from lmcore.counts.vocabulary import END, START, Vocabulary
 from lmcore.model import Tokens
+from lmcore.precedence import giving_way
 from lmcore.predict.base import Base
 
 _BEFORE = ("the", "a", "these", "will", "is", "have", "he", "they", "very", "of", START)
@@ -34,5 +35,8 @@ def _table(base: Base) -> Floats:
             pairs = Tokens(vocabulary, np.append(every, np.full(len(every), word)), links)
             yield base.score(pairs).probabilities[len(every) :] / alone[word]
 
-    columns = [np.log(np.clip(ratio, 0.02, 50, dtype=np.float32)).astype(np.float16) for ratio in ratios()]
+    columns = [
+        np.log(np.clip(ratio, 0.02, 50, dtype=np.float32)).astype(np.float16)
+        for ratio in giving_way(ratios())
+    ]
     return np.array(columns).T

@@ -14,6 +14,7 @@ from lmcore.hints.opinion import Judge, second_opinion
 from lmcore.hints.passage import Passage
 from lmcore.hints.verdict import Verdict, verdict
 from lmcore.hints.wording import hint_on, mending_hint
+from lmcore.precedence import giving_way
 from lmcore.predict.usage import Usage
 
 _MOST_FIXES, _RUNNER_UP = 3, 3.0
@@ -50,7 +51,7 @@ def find_slips(
     ranked = (margins > -np.array([BENEFITS[kind] for kind in KINDS])[mendings.kinds]).nonzero()[0]
     ranked = ranked[np.lexsort((-odds[ranked], margins[ranked] <= 0))]
     spoken_for = taken.copy()
-    for row in ranked.tolist():
+    for row in giving_way(ranked.tolist()):
         kind, at, removed = KINDS[mendings.kinds[row]], int(mendings.at[row]), int(mendings.removed[row])
         end = at + max(removed, 1)
         # A misspelling is one whatever stands beside it.

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lmcore.arrays import Flags, Floats, Ints
+from lmcore.precedence import giving_way
 from lmcore.predict.mixture import Trust, Votes, tables
 
 _ROUNDS = 20
@@ -30,7 +31,7 @@ def fit_trust(votes: Votes, priors: Sequence[Trust], strength: float = PRIOR_STR
     first = tables(priors)
     fitted = tuple(table.copy() for table in first)
     columns = np.maximum(votes.evidence, 0), np.broadcast_to(votes.situations, votes.evidence.shape)
-    for _ in range(_ROUNDS):
+    for _ in giving_way(range(_ROUNDS)):
         for table, prior, column in zip(fitted, first, columns, strict=True):
             weights = votes.weights(*fitted)
             credit = weights * votes.probabilities

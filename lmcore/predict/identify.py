@@ -14,6 +14,7 @@ import numpy as np
 from lmcore.arrays import MISSING, Floats, Ints, take
 from lmcore.counts.snapshot import Snapshot
 from lmcore.model import Tokens
+from lmcore.precedence import give_way
 from lmcore.predict.base import Base
 from lmcore.predict.languages import BASE, COMMON, OTHER, WordLists
 from lmcore.text.words import is_word
@@ -47,9 +48,8 @@ class Identifier:
             shares = np.bincount(odds.argmax(axis=1), list(map(len, windows)), len(self.codes)) / sum(
                 map(len, windows)
             )
-        self.habit = _HABIT_POWER * np.log(shares + _LEAST_SHARE) - _HEAD_START * ~np.isin(
-            self.codes, _WIDELY_WRITTEN
-        )
+        is_minor = np.array([code not in _WIDELY_WRITTEN for code in self.codes])
+        self.habit = _HABIT_POWER * np.log(shares + _LEAST_SHARE) - _HEAD_START * is_minor
         self.habit[len([BASE, OTHER]) :] -= _SIGN_OF_COMMON  # One word in common with a list is chance.
         self.used = [code for code, share in zip(self.codes, shares, strict=True) if share >= _NOTABLE_SHARE]
         """The languages of the workspace."""
@@ -83,6 +83,7 @@ class _Signs(dict[str, Floats]):
         self.codes = [BASE, OTHER, *lists.files]
 
     def __missing__(self, word: str) -> Floats:
+        give_way()
         sign = np.zeros(len(self.codes))
         if is_word(word):
             index = self._base.vocabulary.ids.get(word) if self._base else None

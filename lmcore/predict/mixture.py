@@ -17,6 +17,7 @@ import numpy as np
 from lmcore.arrays import Floats, Ints, take
 from lmcore.counts.vocabulary import START
 from lmcore.model import ABSENT, LanguageModel, Prediction, Scores, Tokens
+from lmcore.precedence import giving_way
 from lmcore.text.words import HYPHEN, is_word
 
 EVIDENCE_LEVELS = 5
@@ -53,7 +54,7 @@ class Votes:
 
     @classmethod
     def of(cls, sources: Mapping[str, LanguageModel], tokens: Tokens) -> "Votes":
-        scores = [source.score(tokens) for source in sources.values()]
+        scores = [source.score(tokens) for source in giving_way(sources.values())]
         situations = np.array([Situation.after(word) for word in tokens.vocabulary.words], np.int64)[
             tokens.ids
         ]

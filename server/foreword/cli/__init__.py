@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
+import os
+
 import click
 
 from foreword.cli import check, control, evaluate, export, learn, lm, neural, report, workspace
@@ -26,6 +28,8 @@ def serve() -> None:
     Example:
       foreword serve
     """
+    # The matrices are tiny. More threads would only slow the start, and spin on the cores that keys need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from foreword.lsp.server import serve
 
     serve()

@@ -22,6 +22,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
 from foreword.lsp.documents import Documents
+from lmcore.precedence import going_first
 
 
 def _as_rpc_error(error: BaseException, method: str) -> JsonRpcException:
@@ -78,7 +79,8 @@ class _Protocol(LanguageServerProtocol):
             error = JsonRpcInvalidRequest("The server has been shut down.")
             self._send_response(message.id, error=error.to_response_error())
         else:
-            super().handle_message(message)
+            with going_first():
+                super().handle_message(message)
 
 
 class _Output:

@@ -14,6 +14,7 @@ from foreword.lsp.moment import Moment, Outdated
 from foreword.workspace.proofreader import MOST_HINTS, Proofreader
 from foreword.workspace.session import Session
 from lmcore.hints.hint import Hint, Kind
+from lmcore.precedence import giving_way
 
 _PAUSE_SECONDS = 0.2
 """After a key, checking waits this long, so that it leaves the interpreter to that key's completion."""
@@ -109,6 +110,6 @@ class Diagnostics:
         if review.is_cut_short:
             name = moment.path or moment.uri
             moment.keeper.warn_once(f"Only the first {MOST_HINTS:,} hints in {name} are shown.")
-        items = [diagnostic(moment, hint) for hint in moment.settled(review.hints)]
+        items = [diagnostic(moment, hint) for hint in giving_way(moment.settled(review.hints))]
         moment.ensure_current()
         return items

@@ -11,6 +11,7 @@ from foreword.workspace.settings import Settings
 from foreword.workspace.shelf import Shelf
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.store import CountStore
+from lmcore.precedence import giving_way
 from lmcore.predict.vetoes import Vetoes
 
 
@@ -46,5 +47,5 @@ class Folder(Shelf):
 def _texts(listing: Listing) -> dict[str, Text]:
     return {
         name: Text(str(path), stamp, partial(read_entry, path, stamp), size_in(stamp))
-        for name, (path, stamp) in listing.files.items()
+        for name, (path, stamp) in giving_way(listing.files.items())
     }

@@ -15,6 +15,7 @@ from foreword.workspace.workspace import Workspace
 from lmcore.hints.checker import Checker
 from lmcore.hints.haste import is_hasty
 from lmcore.hints.hint import Hint, Kind
+from lmcore.precedence import giving_way
 from lmcore.text.buffer import Piece
 from lmcore.text.markup import is_source_code
 from lmcore.text.words import fold
@@ -98,7 +99,7 @@ class Proofreader:
             return piece not in self._hints or self._hints[piece][0] != stamp
 
         stale = filter(is_stale, pieces)
-        for piece in pieces:
+        for piece in giving_way(pieces):
             if is_stale(piece):
                 before_batch()
                 batch = _next_batch(stale)
@@ -119,7 +120,7 @@ class Proofreader:
 
         @cache
         def counts() -> list[Counter[str]]:
-            return [self._words_of(piece) for piece in pieces]
+            return [self._words_of(piece) for piece in giving_way(pieces)]
 
         @cache
         def is_term(word: str) -> bool:

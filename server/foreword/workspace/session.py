@@ -9,6 +9,7 @@ from foreword.workspace.keeper import Keeper
 from foreword.workspace.learning import Reporter
 from foreword.workspace.neural.service import Service
 from foreword.workspace.workspace import NO_SPACES
+from lmcore.precedence import going_first
 from lmcore.predict.suggest import Suggester, Suggestion
 from lmcore.text.buffer import Buffer
 from lmcore.text.markup import is_source_code
@@ -72,9 +73,10 @@ class Session:
             return []
         if UNSPACED in analyse(buffer[max(offset - 1, 0) : offset] or " ").words:
             keeper.warn_once(NO_SPACES)
-        return self._suggester.suggest(
-            workspace.knowledge, buffer, offset, settings.completion_count, workspace.adviser
-        )
+        with going_first():  # Afresh, since the wait for a model may have used up the request's claim.
+            return self._suggester.suggest(
+                workspace.knowledge, buffer, offset, settings.completion_count, workspace.adviser
+            )
 
     def close(self) -> None:
         for keeper in self.keepers.values():

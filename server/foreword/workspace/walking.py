@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from pathspec import GitIgnoreSpec
 
 from lmcore.errors import InputError
+from lmcore.precedence import give_way
 from lmcore.text.unicode import to_text
 
 IGNORE_FILES = ".ignore", ".gitignore"
@@ -64,6 +65,7 @@ def walk(
         for entry in entries:
             if wanted is not None and entry.path not in wanted:
                 continue
+            give_way()
             is_folder = entry.is_dir(follow_symlinks=False)
             if cause := _cause_to_omit(entry.path + "/" * is_folder, (*firm, *nearest_first)):
                 pass_over(entry, cause)
