@@ -91,7 +91,12 @@ class Vocabulary:
     def span(self, prefix: str) -> tuple[int, int]:
         """The stretch of `alphabetical` whose words begin with `prefix`."""
         self._sort()
-        return bisect_left(self._sorted, prefix), bisect_left(self._sorted, prefix + _AFTER_EVERY_LETTER)
+        if not prefix:
+            return 0, len(self._sorted)
+        first = bisect_left(self._sorted, prefix)
+        if first == len(self._sorted) or not self._sorted[first].startswith(prefix):
+            return first, first
+        return first, bisect_left(self._sorted, prefix + _AFTER_EVERY_LETTER, first)
 
     def next_letters(self, prefix: str, least: str = "\x01") -> Iterator[str]:
         """The characters from `least` on that follow a prefix in some word."""

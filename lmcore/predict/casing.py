@@ -69,6 +69,8 @@ def choose_form(weights: Mapping[str, float], typed: str, place: Place) -> Cased
                 weight *= _ODD_CAPITAL
                 form = typed + form[len(typed) :]
         fits[form] = fits.get(form, 0) + weight
+    if len(fits) == 1:
+        return Cased(*fits.popitem())
     return Cased(max(sorted(fits), key=fits.__getitem__), sum(fits.values()))
 
 

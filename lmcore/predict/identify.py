@@ -72,17 +72,20 @@ class Identifier:
 
     def signs(self, words: Sequence[str]) -> Floats:
         """What each word (row) adds to the log odds of each language (column)."""
-        return np.array(list(map(self._signs.__getitem__, words))).reshape(len(words), len(self.codes))
+        return np.frombuffer(b"".join(map(self._signs.__getitem__, words))).reshape(-1, len(self.codes))
 
 
-class _Signs(dict[str, Floats]):
-    """Each word's signs, worked out when first asked for. They outlive a save, which does not change them."""
+class _Signs(dict[str, bytes]):
+    """Each word's signs, worked out when first asked for. They outlive a save, which does not change them.
+
+    Rows are kept as bytes, which join several times faster than arrays stack.
+    """
 
     def __init__(self, base: Base | None, lists: WordLists) -> None:
         self._base, self._lists = base, lists
         self.codes = [BASE, OTHER, *lists.files]
 
-    def __missing__(self, word: str) -> Floats:
+    def __missing__(self, word: str) -> bytes:
         give_way()
         sign = np.zeros(len(self.codes))
         if is_word(word):
@@ -99,8 +102,8 @@ class _Signs(dict[str, Floats]):
                     )
         if len(self) >= _MOST_REMEMBERED:
             self.clear()
-        self[word] = sign
-        return sign
+        self[word] = row = sign.tobytes()
+        return row
 
 
 _signs_for = lru_cache(maxsize=2)(_Signs)
