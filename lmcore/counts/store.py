@@ -95,7 +95,7 @@ class CountStore:
             added: list[Ints] = []
             removed: list[Ints] = []
             spellings: Counter[tuple[str, int]] = Counter()
-            released = []
+            released: list[tuple[str]] = []
             for name, entry in entries.items():
                 released += self._db.execute(
                     "SELECT digest FROM files WHERE name = ? AND digest NOT NULL", [name]

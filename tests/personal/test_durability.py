@@ -62,6 +62,8 @@ def test_two_servers_and_the_command_line_share_a_workspace(notes):
     (notes / "last.md").write_text("Hello to Zephyrine. " * 4)
     for editor in editors:
         eventually(lambda editor=editor: "Zephyrine" in editor.offers("Hello to Zeph|"))
+    for editor in editors:  # A saved file shows early. Hints wait until the server has caught up with all.
+        editor.request("textDocument/diagnostic", textDocument={"uri": editor.open("Hello.").uri})
     for editor in editors:
         editor.leave()
         assert editor.heard("window/showMessage") == []

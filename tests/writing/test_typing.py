@@ -63,7 +63,7 @@ def test_headings_do_not_teach_capitals(writer):
 
 def test_apostrophes_are_one_word_and_follow_the_document(writer):
     writer.has_written("We don't know. They don’t care.")
-    assert writer.knowledge.frequency("don't") == 2
+    assert writer.knowledge.written.frequency("don't") == 2
     assert writer.accepts("It’s late and I do|", "don’t") == "It’s late and I don’t|"
     assert writer.accepts("It's late and I do|", "don't") == "It's late and I don't|"
     assert writer.accepts("I don’|") == "I don’t|"

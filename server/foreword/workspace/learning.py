@@ -12,7 +12,7 @@ from foreword.workspace.files import VANISHED
 from lmcore.counts.store import CountStore, Entry
 from lmcore.predict.vetoes import Vetoes
 
-_BATCH_TOKENS = 1_500_000
+_BATCH_TOKENS = 2_500_000
 """Texts are stored in transactions of about this size, which bounds memory and what a crash loses."""
 CREW_BYTES, CREW_TOKENS = 1_500_000, 500_000
 """To read, or to count, so much takes about as long as starting a process to do it."""
