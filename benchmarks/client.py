@@ -14,7 +14,7 @@ _IDLE_SECONDS = 0.3
 
 
 def megabytes(pid: int, field: str = "VmHWM") -> float:
-    """A process's resident memory: the most so far, or with VmRSS the present."""
+    """A process's resident memory: the most so far, or another field of its status."""
     return int(Path(f"/proc/{pid}/status").read_text().partition(f"{field}:")[2].split()[0]) * 1024 / 1e6
 
 

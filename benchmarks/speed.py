@@ -83,11 +83,13 @@ class Run:
     def save(self) -> Iterator[Row]:
         for size, most in (SMALL, None), (MIDDLE, 200), (LARGE, 500):
             with (desk := self._learnt(size)).server() as client:
-                desk.typing(client)
+                desk.use(client)
                 seconds, peak = desk.saving(client), megabytes(client.process.pid)
+                mapped = megabytes(client.process.pid, "RssFile")
             yield f"a save shows, {size:,} words", _ms(seconds), "100 ms", seconds <= 0.1
             target, is_met = (f"{most} MB", peak < most) if most else ("", None)
-            yield f"peak memory after keys and saves, {size:,} words", f"{peak:.0f} MB", target, is_met
+            value = f"{peak:.0f} MB, of which mapped files {mapped:.0f}"
+            yield f"peak memory after keys, a check and saves, {size:,} words", value, target, is_met
 
     def memory(self) -> Iterator[Row]:
         sizes = self._learnt(MIDDLE).memory_while_typing(_MEMORY_KEYS)
@@ -143,7 +145,7 @@ class Run:
 
 
 PARTS = {
-    part.__name__: part for part in (Run.index, Run.start, Run.keys, Run.busy, Run.save, Run.memory, Run.peer)
+    part.__name__: part for part in (Run.index, Run.start, Run.keys, Run.busy, Run.save, Run.peer, Run.memory)
 }
 
 

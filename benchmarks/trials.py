@@ -88,6 +88,11 @@ class Desk:
     def typing(self, client: Client) -> Latency:
         return Latency.of(list(islice(self.keys(client), KEYS)))
 
+    def use(self, client: Client) -> None:
+        """Type a little and have it checked, which loads all that a session comes to need."""
+        list(islice(self.keys(client), KEYS // 3))
+        client.request("textDocument/diagnostic", textDocument={"uri": (self.root / "draft.md").as_uri()})
+
     def typing_in_a_megabyte(self, paragraph_gap: str) -> Latency:
         """In the middle of the document."""
         before, _, after = self._megabyte.replace("\n\n", paragraph_gap).partition("\0")

@@ -21,10 +21,10 @@ class Unigrams:
     """A probability for each id of a vocabulary."""
 
     def __init__(self, vocabulary: Vocabulary, probabilities: Floats) -> None:
-        self.vocabulary, self.probabilities = vocabulary, probabilities
+        self._padded = np.append(probabilities, probabilities.dtype.type(0))
+        self.vocabulary, self.probabilities = vocabulary, self._padded[:-1]
         self._alphabetical = probabilities[vocabulary.alphabetical]
         self._running_total = np.concatenate([[0], np.cumsum(self._alphabetical, dtype=np.float64)])
-        self._padded = np.append(probabilities, probabilities.dtype.type(0))
         self._best: dict[tuple[int, int, int], list[str]] = {}
 
     def of_ids(self, ids: Ints) -> Floats:

@@ -63,7 +63,7 @@ def test_two_servers_and_the_command_line_share_a_workspace(notes):
     for editor in editors:
         eventually(lambda editor=editor: "Zephyrine" in editor.offers("Hello to Zeph|"))
     for editor in editors:  # A saved file shows early. Hints wait until the server has caught up with all.
-        editor.request("textDocument/diagnostic", textDocument={"uri": editor.open("Hello.").uri})
+        editor.diagnostics("untitled:draft")
     for editor in editors:
         editor.leave()
         assert editor.heard("window/showMessage") == []

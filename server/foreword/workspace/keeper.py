@@ -202,7 +202,8 @@ class Keeper:
         finally:
             self._watch()
         workspace.refresh_personal()
-        workspace.tidy()
+        if workspace.tidy():
+            self._proofreader.drop_checkers()
         workspace.fit()
 
     def _watch(self) -> None:

@@ -64,6 +64,10 @@ class Proofreader:
     def checker(self, path: Path | None) -> Checker:
         return self._checker(*self._workspace.checker_for(path))
 
+    def drop_checkers(self) -> None:
+        """Each keeps in memory the counts that it was made from."""
+        self._checkers = []
+
     def review(
         self, pieces: Sequence[Piece], path: Path | None, before_batch: Callable[[], None] = lambda: None
     ) -> Review:

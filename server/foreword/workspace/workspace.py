@@ -124,12 +124,9 @@ class Workspace:
         listed = self.folder.listing.files if self.folder else {}
         try:
             if self.folder:
-                if (
-                    touched
-                    and listed
-                    and (saved := self.folder.learn_touched(self.settings, vetoes, touched))
-                ):
-                    self._publish(written=saved)
+                if touched and listed:
+                    saved = self.folder.learn_touched(self.settings, vetoes, touched)
+                    self._publish(written=saved or self.knowledge.written)
                 written = self.folder.learn(self.settings, vetoes)
                 if gone := listed.keys() - self.folder.listing.files.keys():
                     self._unlist([listed[name][0] for name in gone])
@@ -167,9 +164,12 @@ class Workspace:
         if self.counsel:
             self.counsel.fit(self.knowledge)
 
-    def tidy(self) -> None:
-        if self.folder and self.folder.tidy():
-            self._publish(written=self.folder.snapshot())  # It says the same, and lets the old counts go.
+    def tidy(self) -> bool:
+        """Returns whether the counts were made afresh. They say the same, but the old ones can then be freed."""
+        if not self.folder or not self.folder.tidy():
+            return False
+        self._publish(written=self.folder.snapshot())
+        return True
 
     def checker_for(self, path: Path | None) -> tuple[object, Callable[[], Checker]]:
         """A way to make a checker that has not seen a file, lest its saved typos vouch for themselves.
