@@ -60,7 +60,12 @@ def learn(
 
     with closing(Crew()) as crew:
         if store.path and sum(text.size for text in stale.values()) > CREW_BYTES:
-            jobs = [partial(_read_share, store.path, share, vetoes) for share in _shares(stale, hands())]
+            shares = _shares(stale, hands())
+            # Only one can write at a time. First batches of different sizes keep them out of step.
+            jobs = [
+                partial(_read_share, store.path, share, vetoes, _BATCH_TOKENS * number // len(shares))
+                for number, share in enumerate(shares, 1)
+            ]
             stored = {name for names in crew.run(jobs, progress) for name in names}
             stale = {name: text for name, text in stale.items() if name not in stored}
         _read(store, stale, gone, vetoes, lambda done: progress(total - len(stale) + done), reporter.warn)
@@ -87,10 +92,11 @@ def _read(
     vetoes: Vetoes,
     progress: Callable[[int], None],
     warn: Callable[[str], None],
+    room: int = _BATCH_TOKENS,
 ) -> list[str]:
-    """Returns the names of those that had prose."""
+    """Returns the names of those that had prose. `room` is the size of the first batch."""
     batch: dict[str, Entry | None] = dict.fromkeys(gone)
-    learnt, size, mark = [], 0, vetoes.mark
+    learnt, mark = [], vetoes.mark
     for done, (name, text) in enumerate(texts.items()):
         progress(done)
         _, prose, problem = text.read()
@@ -101,9 +107,9 @@ def _read(
             warn(f"Skipped {text.label}: {problem}.")
         else:
             learnt.append(name)
-            if (size := size + len(prose.words)) > _BATCH_TOKENS:
+            if (room := room - len(prose.words)) < 0:
                 store.update(batch, mark)
-                batch, size = {}, 0
+                batch, room = {}, _BATCH_TOKENS
     if batch:
         store.update(batch, mark)
     return learnt
@@ -120,11 +126,11 @@ def _shares(texts: Mapping[str, Text], count: int) -> list[dict[str, Text]]:
 
 
 def _read_share(
-    path: Path, texts: Mapping[str, Text], vetoes: Vetoes, progress: Callable[[int], None]
+    path: Path, texts: Mapping[str, Text], vetoes: Vetoes, room: int, progress: Callable[[int], None]
 ) -> list[str]:
     """A text without prose is left out of the result, so that the caller reads it again and tells why."""
     with closing(CountStore(path)) as store:
-        return _read(store, texts, (), vetoes, progress, lambda message: None)
+        return _read(store, texts, (), vetoes, progress, lambda message: None, room)
 
 
 def _apply(work: Callable[[CountStore], None], path: Path, progress: Callable[[int], None]) -> None:
