@@ -21,8 +21,8 @@ from lmcore.model import ABSENT, LanguageModel, Scores, Tokens
 
 FIXED_DISCOUNTS = (0.5, 1.0, 1.5)
 """For a text too small to define its own."""
-_MANY_FOLLOWERS, _MOST_REMEMBERED = 300, 1_500_000
-"""What follows a history with so many followers is remembered, up to so many probabilities in all."""
+_MANY_FOLLOWERS, _REMEMBERED_PER_WORD = 300, 8
+"""What follows a history with so many followers is remembered, up to so many probabilities for each word."""
 
 
 def estimate_discounts(spectrum: Ints) -> tuple[float, ...] | None:
@@ -63,7 +63,7 @@ class LiveKneserNey(LanguageModel):
         unigrams[counts.start] = 0
         self.unigrams = Unigrams(vocabulary, unigrams)
         self._remembered: dict[tuple[int, ...], SparsePrediction] = {}
-        self._room = _MOST_REMEMBERED
+        self._room = 0
 
     def after(self, history: Sequence[str]) -> SparsePrediction:
         ids = tuple([self.vocabulary.ids.get(word, MISSING) for word in history[-self.counts.order :]])
@@ -85,7 +85,7 @@ class LiveKneserNey(LanguageModel):
         prediction = shorter.interpolated(float(tally.dot(discounts)) / total, followers, kept, len(history))
         if len(followers) >= _MANY_FOLLOWERS:
             if self._room < prediction.width:
-                self._remembered, self._room = {}, _MOST_REMEMBERED
+                self._remembered, self._room = {}, _REMEMBERED_PER_WORD * len(self.vocabulary)
             self._remembered[history], self._room = prediction, self._room - prediction.width
         return prediction
 

@@ -15,7 +15,8 @@ from lmcore.predict.languages import Language
 from lmcore.predict.vetoes import Vetoes
 from lmcore.text.prose import Place
 
-_MOST_REMEMBERED = 20_000
+_MOST_REMEMBERED, _SLIPS_REMEMBERED = 6000, 15_000
+"""Telling a slip takes ten times as long as the other answers."""
 _FAR_LIKELIER = 20
 """A word is a slip for another only if that is this many times as probable."""
 _NEIGHBOURS, _CLEAR_ODDS = 8, 2.0
@@ -35,7 +36,7 @@ class Usage:
         self.written = stores[0] if stores else None
         self.size = sum(store.size for store in stores)
         self.forms = lru_cache(_MOST_REMEMBERED)(self.forms_with)
-        self.looks_like_slip = lru_cache(_MOST_REMEMBERED)(self._looks_like_slip)
+        self.looks_like_slip = lru_cache(_SLIPS_REMEMBERED)(self._looks_like_slip)
         self.is_foreign = lru_cache(_MOST_REMEMBERED)(self._is_foreign)
         self.is_vetoed = lru_cache(_MOST_REMEMBERED)(vetoes.rules_out)
 

@@ -70,5 +70,5 @@ def test_what_is_remembered_of_common_histories_changes_no_answer(writer, monkey
     text = invent(random.Random(2), 6)
     plain = [writer.offers(f"{text[:end]}|") for end in range(0, len(text), 3)]
     monkeypatch.setattr(kneser_ney, "_MANY_FOLLOWERS", 1)
-    monkeypatch.setattr(kneser_ney, "_MOST_REMEMBERED", 200)
+    monkeypatch.setattr(kneser_ney, "_REMEMBERED_PER_WORD", 3)
     assert [writer.offers(f"{text[:end]}|") for end in range(0, len(text), 3)] == plain
