@@ -1,7 +1,6 @@
 """A passage in, hints where it departs from how the workspace nearly always writes a word out."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from lmcore.arrays import MISSING, Flags
 from lmcore.counts.snapshot import Snapshot
@@ -9,6 +8,7 @@ from lmcore.hints.hint import Kind
 from lmcore.hints.passage import Passage
 from lmcore.hints.slips import Found
 from lmcore.hints.wording import can_be_rewritten, hint_on
+from lmcore.memo import remembered
 from lmcore.precedence import giving_way
 from lmcore.predict.dictionary import Dictionary
 from lmcore.text.words import HYPHEN
@@ -31,7 +31,7 @@ class HouseStyle:
     def __init__(self, written: Snapshot, dictionary: Dictionary, sensitivity: int) -> None:
         self._written, self._dictionary = written, dictionary
         self._least, self._margin = _LEAST_USES[sensitivity - 1], _MARGINS[sensitivity - 1]
-        self._preferred = lru_cache(20_000)(self._for_one_word)
+        self._preferred = remembered(self._for_one_word, 20_000)
 
     def departures(self, passage: Passage, taken: Flags) -> Iterator[Found]:
         for at in giving_way(passage.is_word.nonzero()[0].tolist()):

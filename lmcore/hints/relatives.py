@@ -11,6 +11,7 @@ from rapidfuzz.distance import OSA
 from lmcore.arrays import largest
 from lmcore.hints import english
 from lmcore.hints.hint import Kind
+from lmcore.memo import remembered
 from lmcore.precedence import giving_way
 from lmcore.predict.languages import Language
 from lmcore.predict.usage import Usage, one_edit_from
@@ -72,8 +73,8 @@ class Relatives:
     def __init__(self, usage: Usage) -> None:
         self._usage, self._dictionary = usage, usage.language.dictionary
         self._index = _index_of(usage.language)
-        self.of = lru_cache(20_000)(self._of)
-        self.is_known = lru_cache(20_000)(self._is_known)
+        self.of = remembered(self._of, 20_000)
+        self.is_known = remembered(self._is_known, 20_000)
 
     def _is_known(self, word: str) -> bool:
         stem = word.removesuffix("'s")

@@ -9,6 +9,7 @@ import numpy as np
 from lmcore.arrays import Floats, Ints, take
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.spellings import Forms
+from lmcore.memo import remembered
 from lmcore.predict.casing import form_weights
 from lmcore.predict.identify import Identifier
 from lmcore.predict.languages import Language
@@ -35,9 +36,9 @@ class Usage:
         self.stores, self.language, self._code, self._identifier = stores, language, code, identifier
         self.written = stores[0] if stores else None
         self.size = sum(store.size for store in stores)
-        self.forms = lru_cache(_MOST_REMEMBERED)(self.forms_with)
-        self.looks_like_slip = lru_cache(_SLIPS_REMEMBERED)(self._looks_like_slip)
-        self.is_foreign = lru_cache(_MOST_REMEMBERED)(self._is_foreign)
+        self.forms = remembered(self.forms_with, _MOST_REMEMBERED)
+        self.looks_like_slip = remembered(self._looks_like_slip, _SLIPS_REMEMBERED)
+        self.is_foreign = remembered(self._is_foreign, _MOST_REMEMBERED)
         self.is_vetoed = lru_cache(_MOST_REMEMBERED)(vetoes.rules_out)
 
     def frequency(self, word: str) -> int:

@@ -1,12 +1,15 @@
 """What happens only in a large folder, with the limits lowered so that a small one is large."""
 
+import gc
 import random
 import subprocess
 import sys
+import weakref
 
 import pytest
 
 from foreword.workspace import crew, learning
+from foreword.workspace.proofreader import Proofreader
 from lmcore.counts import store
 from lmcore.estimators import kneser_ney
 from support.prose import invent
@@ -72,3 +75,19 @@ def test_what_is_remembered_of_common_histories_changes_no_answer(writer, monkey
     monkeypatch.setattr(kneser_ney, "_MANY_FOLLOWERS", 1)
     monkeypatch.setattr(kneser_ney, "_REMEMBERED_PER_WORD", 3)
     assert [writer.offers(f"{text[:end]}|") for end in range(0, len(text), 3)] == plain
+
+
+def test_an_old_model_is_freed_without_the_collector(writer):
+    path = writer.has_written(text := invent(random.Random(1), 200))
+    writer.offers("The m|")
+    Proofreader(writer.workspace).review(writer.has_open(text).pieces, path)
+    old = weakref.ref(writer.knowledge.written.vocabulary)
+    gc.collect()
+    gc.disable()
+    try:
+        Proofreader(writer.workspace).review(writer.has_open(text).pieces, path)
+        writer.has_written("Hello to Zephyrine.")
+        writer.offers("The m|")
+        assert old() is None
+    finally:
+        gc.enable()
