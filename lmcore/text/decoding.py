@@ -3,8 +3,6 @@
 import codecs
 from collections.abc import Iterable, Iterator
 
-import chardet
-
 from lmcore.errors import InputError
 
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251"]
@@ -27,6 +25,8 @@ def decode_blocks(blocks: Iterable[bytes]) -> Iterator[str]:
 
 
 def _encoding(data: bytes) -> str:
+    import chardet  # It is slow to import, and a start may have nothing to decode.
+
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise InputError("it is binary, not text")

@@ -9,8 +9,6 @@ from lmcore.arrays import MISSING, take
 from lmcore.counts.narrow import Narrow
 from lmcore.counts.vocabulary import Vocabulary
 from lmcore.predict.usage import one_edit_from
-from lmcore.text.decoding import decode
-from lmcore.text.unicode import to_text
 from lmcore.text.wordtable import WordTable
 
 
@@ -58,9 +56,3 @@ def test_a_word_table_gives_each_word_its_own_values_in_order():
 def test_the_words_one_edit_away():
     near = one_edit_from("té")
     assert {"t", "é", "ét", "tée", "até", "té'", "ta", "éé"} <= near and not {"", "té", "ab"} & near
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-@pytest.mark.parametrize("text", ["Plain words.\r\n" * 9, "A naïve café, “quoted” at the fête.\n" * 9])
-def test_the_short_way_to_a_text_agrees_with_detection(text, encoding):
-    assert to_text(text.encode(encoding)) == decode(text.encode(encoding)) == text

@@ -1,6 +1,8 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
+import io
 import os
+import sys
 
 import click
 
@@ -17,6 +19,8 @@ def main() -> None:
     Example:
       foreword suggest --workspace ~/notes "Thank you for "
     """
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)  # Windows would use a code page.
 
 
 @main.command()

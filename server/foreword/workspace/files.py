@@ -9,10 +9,10 @@ from pathlib import Path
 from foreword.workspace.walking import walk
 from lmcore.counts.store import Entry
 from lmcore.errors import InputError
+from lmcore.text.decoding import decode
 from lmcore.text.markup import READER_VERSION, syntax_for
 from lmcore.text.markup.plain import PLAIN
 from lmcore.text.prose import Prose
-from lmcore.text.unicode import to_text
 
 LARGEST_FILE = 20_000_000
 """In bytes: about six times War and Peace."""
@@ -64,7 +64,7 @@ def read_text(path: Path) -> str:
             raise InputError("it is not a regular file")
         if status.st_size > LARGEST_FILE:
             raise InputError(f"it is larger than {LARGEST_FILE // 1_000_000} MB")
-        return to_text(path.read_bytes())
+        return decode(path.read_bytes())
     except FileNotFoundError as error:
         raise InputError(VANISHED) from error
     except OSError as error:

@@ -13,7 +13,7 @@ from typing import Any
 from foreword.workspace import home
 from lmcore.errors import InputError
 from lmcore.predict.eagerness import EAGERNESS
-from lmcore.text.unicode import to_text
+from lmcore.text.decoding import decode
 
 FILE_NAME = "foreword.toml"
 ENGLISH, NO_BASE = "english", "none"
@@ -147,7 +147,7 @@ def load_settings(root: Path | None, editor: Sequence[Any] = ()) -> tuple[Settin
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(to_text(path.read_bytes())) if path.is_file() else {}
+        return tomllib.loads(decode(path.read_bytes())) if path.is_file() else {}
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"not valid TOML: {error}") from error
     except OSError as error:

@@ -15,7 +15,7 @@ from pathspec import GitIgnoreSpec
 
 from lmcore.errors import InputError
 from lmcore.precedence import give_way
-from lmcore.text.unicode import to_text
+from lmcore.text.decoding import decode
 
 IGNORE_FILES = ".ignore", ".gitignore"
 MOST_ENTRIES = 200_000
@@ -103,7 +103,7 @@ def _read(folder: Path, *names: str | Path) -> list[_Rules]:
     for name in names:
         with suppress(OSError, InputError):
             if stat.S_ISREG((folder / name).lstat().st_mode):
-                found.append(_rules(folder, to_text((folder / name).read_bytes()).splitlines()))
+                found.append(_rules(folder, decode((folder / name).read_bytes()).splitlines()))
     return found
 
 
