@@ -21,7 +21,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.client import FOREWORD
-from foreword.workspace.base import _english_file
+from foreword.workspace.base import english_file
 from lmcore import BackoffModel, load
 from lmcore.arrays import MISSING, Ints
 from lmcore.counts.vocabulary import END, START
@@ -79,7 +79,7 @@ def _invented(number: int) -> str:
 
 def _batches(seed: int) -> Iterator[list[str]]:
     """Tokens without end, each with the space or the line break that follows it."""
-    model, rng = load(_english_file()), np.random.default_rng(seed)
+    model, rng = load(english_file()), np.random.default_rng(seed)
     assert isinstance(model, BackoffModel)
     sampler, known = _Sampler(model, rng), len(model.vocabulary.words)
     words = [*model.vocabulary.words, *map(_invented, range(INVENTED_WORDS))]
