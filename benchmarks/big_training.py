@@ -2,8 +2,8 @@
 
     python -m benchmarks.big_training [--millions 1 10 100] [--folder FOLDER]
 
-The texts are drawn from the English base trigram, with invented words for the names and rare words that it
-lacks. 100 million tokens need 16 GB of free disk. The cap is on address space, as `ulimit -v` sets it on Linux.
+The texts come from `invented.py`. 100 million tokens need 16 GB of free disk. The cap is on address space, as
+`ulimit -v` sets it on Linux.
 """
 
 import argparse
@@ -18,23 +18,11 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from benchmarks.client import FOREWORD
-from foreword.workspace.base import english_file
-from lmcore import BackoffModel, load
-from lmcore.arrays import MISSING, Ints
-from lmcore.counts.vocabulary import END, START
 
 ORDER = 5
 CAP = 4 * 10**9
 OUTPUTS = {"own format": "model.lm", "ARPA": "model.arpa"}
-INVENTED_WORDS, INVENTED_SHARE = 200_000, 0.06
-"""With the base's 72,000 words, 100 million tokens then have about WikiText-103's 268,000 word types."""
-SENTENCE_TOKENS = 25
-"""On average. The base's own sentences are short, so it is made to go on past its ends."""
-_STREAMS, _STEPS = 20_000, 50
-_SYLLABLES = [consonant + vowel for consonant in "bdfghklmnprstvz" for vowel in "aeiou"]
 
 
 class Row(NamedTuple):
@@ -45,62 +33,10 @@ class Row(NamedTuple):
     megabytes: float
 
 
-class _Sampler:
-    """Draws the next word of many texts at once: a listed n-gram by its probability, or else backs off."""
+def _write_text(path: Path, tokens: int) -> None:
+    from benchmarks.invented import write_tokens
 
-    def __init__(self, model: BackoffModel, rng: np.random.Generator) -> None:
-        self._trie, self._rng = model.trie, rng
-        markers = model.vocabulary.encode([START, END])
-        self._sums, self._firsts = [], []
-        for depth, probabilities in enumerate(model.probabilities):
-            chances = probabilities * ~np.isin(model.trie.words(depth), markers)
-            self._sums.append(np.append(0, chances.cumsum(dtype=np.float64)))
-            followers = np.bincount(model.trie.histories(depth), minlength=model.trie.history_count(depth))
-            self._firsts.append(np.append(0, followers.cumsum()))
-        self._sums[0] /= self._sums[0][-1]
-
-    def after(self, earlier: Ints, last: Ints) -> Ints:
-        words = np.full(len(last), MISSING)
-        for depth, histories in (2, self._trie.find(1, earlier, last)), (1, last), (0, last * 0):
-            sums, firsts = self._sums[depth], self._firsts[depth]
-            at = ((words == MISSING) & (histories != MISSING)).nonzero()[0]
-            drawn = sums[firsts[histories[at]]] + self._rng.random(len(at))
-            is_listed = drawn < sums[firsts[histories[at] + 1]]
-            at, drawn = at[is_listed], drawn[is_listed]
-            rising = drawn.argsort()  # A search for rising values stays in the processor's cache.
-            words[at[rising]] = self._trie.words(depth, sums.searchsorted(drawn[rising], "right") - 1)
-        return words
-
-
-def _invented(number: int) -> str:
-    digits = np.unravel_index(number, (len(_SYLLABLES),) * 3)
-    return "".join(_SYLLABLES[digit] for digit in digits).capitalize()
-
-
-def _batches(seed: int) -> Iterator[list[str]]:
-    """Tokens without end, each with the space or the line break that follows it."""
-    model, rng = load(english_file()), np.random.default_rng(seed)
-    assert isinstance(model, BackoffModel)
-    sampler, known = _Sampler(model, rng), len(model.vocabulary.words)
-    words = [*model.vocabulary.words, *map(_invented, range(INVENTED_WORDS))]
-    spelt = np.array([[f"{word} ", f"{word}\n"] for word in words], object)
-    zipf = (1 / np.arange(100, 100 + INVENTED_WORDS)).cumsum()
-    steps = [np.full(_STREAMS, model.vocabulary.ids[START])] * 2
-    while True:
-        steps = steps[-2:]
-        for _ in range(_STEPS):
-            steps.append(sampler.after(*steps[-2:]))
-        ids = np.stack(steps[2:], axis=1).ravel()
-        at = (rng.random(len(ids)) < INVENTED_SHARE).nonzero()[0]
-        ids[at] = known + zipf.searchsorted(rng.random(len(at)) * zipf[-1])
-        yield spelt[ids, (rng.random(len(ids)) < 1 / SENTENCE_TOKENS).astype(int)].tolist()
-
-
-def write_text(path: Path, tokens: int, seed: int = 0) -> None:
-    """Write tokenized text, one sentence to a line."""
-    with path.open("w", encoding="utf-8") as file:
-        for done, batch in zip(range(0, tokens, _STREAMS * _STEPS), _batches(seed), strict=False):
-            file.write("".join(batch[: tokens - done]))
+    write_tokens(path, tokens)
 
 
 def train(text: Path, model: Path, options: Sequence[str] = ()) -> tuple[int, float, float]:
@@ -126,7 +62,7 @@ def measure(
         for tokens in sizes:
             # A child's peak memory counts from its parent's, so this process has to stay small.
             with ProcessPoolExecutor(1) as writer:
-                writer.submit(write_text, text, tokens).result()
+                writer.submit(_write_text, text, tokens).result()
             for output in outputs:
                 model = Path(scratch, OUTPUTS[output])
                 row = Row(tokens, output, *train(text, model))

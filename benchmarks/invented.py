@@ -1,10 +1,10 @@
-"""A seed in, English prose of any length out: sentences drawn from the base's trigrams, with invented names.
+"""A seed in, English of any length out, as prose or as tokens: the base's trigrams, with invented names.
 
 No passage is a copy of another, and the names keep the vocabulary growing as a real one does.
 """
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -12,7 +12,8 @@ import numpy as np
 
 from foreword.workspace.base import english_file
 from lmcore import BackoffModel, load
-from lmcore.arrays import Ints
+from lmcore.arrays import Floats, Ints
+from lmcore.counts.trie import Trie
 from lmcore.counts.vocabulary import END, START
 
 _NAME_SHARE, _NAME_ZIPF, _COMMA_SHARE = 0.06, 1.15, 0.05
@@ -21,19 +22,45 @@ _SHORTEST, _LONGEST = 4, 40
 _STREAMS, _STEPS = 2000, 300
 """So many runs of sentences are drawn side by side, each of so many tokens."""
 _WORDS_PER_FILE, _FILES_PER_FOLDER, _SENTENCES_PER_PARAGRAPH = 2000, 100, 5
+_LISTED_NAMES = 200_000
+"""With the base's 72,000 words, 100 million tokens then have about WikiText-103's 268,000 word types."""
+_LINE_TOKENS = 25
+"""On average. The base's own sentences are short, so tokenized text goes on past their ends."""
+_TOKEN_STREAMS, _TOKEN_STEPS = 20_000, 50
+
+
+class _Sampler:
+    """Draws the next word of many texts at once."""
+
+    def __init__(self, trie: Trie, probabilities: Sequence[Floats]) -> None:
+        self._trie = trie
+        self._totals = [np.append(0, table.cumsum(dtype=np.float64)) for table in probabilities]
+        self._firsts = [
+            trie.histories(depth).searchsorted(np.arange(trie.history_count(depth) + 2))
+            for depth in range(trie.order)
+        ]
+        """The first row of each history's followers. MISSING, as an index, finds none."""
+
+    def after(self, earlier: Ints, last: Ints, rng: np.random.Generator) -> Ints:
+        """A listed follower of the longest history, with its own probability; or else one of a shorter."""
+        drawn: Ints = np.zeros(len(last), np.int64)
+        waiting: Ints = np.arange(len(last))
+        for depth, histories in (2, self._trie.find(1, earlier, last)), (1, last), (0, drawn.copy()):
+            totals, firsts, histories = self._totals[depth], self._firsts[depth], histories[waiting]
+            points = totals[firsts[histories]] + rng.random(len(waiting))
+            is_listed = points < totals[firsts[histories + 1]]
+            rising = points[is_listed].argsort()  # A search for rising values stays in the processor's cache.
+            rows = totals.searchsorted(points[is_listed][rising], "right") - 1
+            drawn[waiting[is_listed][rising]], waiting = self._trie.words(depth, rows), waiting[~is_listed]
+        return drawn
 
 
 class Inventor:
+    """Of prose."""
+
     def __init__(self) -> None:
-        model = load(english_file())
-        assert isinstance(model, BackoffModel)
-        self._trie, self._vocabulary = model.trie, model.vocabulary
-        self._totals = [np.append(0, table.cumsum(dtype=np.float64)) for table in model.probabilities]
-        self._firsts = [
-            self._trie.histories(depth).searchsorted(np.arange(self._trie.history_count(depth) + 2))
-            for depth in range(model.order)
-        ]
-        """The first row of each history's followers. MISSING, as an index, finds none."""
+        model = _english()
+        self._sampler, self._vocabulary = _Sampler(model.trie, model.probabilities), model.vocabulary
         plain = [word if word.replace("'", "").isalpha() else "it" for word in model.vocabulary.words]
         self._forms = np.array([w.capitalize() if w.split("'")[0] == "i" else w for w in plain], object)
 
@@ -66,7 +93,8 @@ class Inventor:
         earlier = last = np.full(_STREAMS, start)
         lengths = np.zeros(_STREAMS, np.int64)
         for _ in range(_STEPS):
-            columns.append(drawn := np.where(lengths < _LONGEST, self._draw(earlier, last, rng), end))
+            drawn = np.where(lengths < _LONGEST, self._sampler.after(earlier, last, rng), end)
+            columns.append(drawn)
             earlier, last = np.where(drawn == end, start, [last, drawn])
             lengths = np.where(drawn == end, 0, lengths + 1)
         ids = np.array(columns).T
@@ -80,17 +108,40 @@ class Inventor:
                     text = " ".join(row[before + 1 : after]).rstrip(",")
                     yield f"{text[0].upper()}{text[1:]}."
 
-    def _draw(self, earlier: Ints, last: Ints, rng: np.random.Generator) -> Ints:
-        """A listed follower of the longest history, with its own probability; or else one of a shorter."""
-        drawn: Ints = np.zeros(len(last), np.int64)
-        waiting: Ints = np.arange(len(last))
-        for depth, histories in (2, self._trie.find(1, earlier, last)), (1, last), (0, drawn.copy()):
-            totals, firsts, histories = self._totals[depth], self._firsts[depth], histories[waiting]
-            points = totals[firsts[histories]] + rng.random(len(waiting))
-            is_listed = points < totals[firsts[histories + 1]]
-            rows = totals.searchsorted(points[is_listed], "right") - 1
-            drawn[waiting[is_listed]], waiting = self._trie.words(depth, rows), waiting[~is_listed]
-        return drawn
+
+def write_tokens(path: Path, tokens: int, seed: int = 0) -> None:
+    """Write tokenized text, one sentence to a line."""
+    with path.open("w", encoding="utf-8") as file:
+        for done, batch in zip(range(0, tokens, _TOKEN_STREAMS * _TOKEN_STEPS), _batches(seed), strict=False):
+            file.write("".join(batch[: tokens - done]))
+
+
+def _batches(seed: int) -> Iterator[list[str]]:
+    """Tokens without end, each with the space or the line break that follows it."""
+    model, rng = _english(), np.random.default_rng(seed)
+    markers, known = model.vocabulary.encode([START, END]), len(model.vocabulary.words)
+    tables = [
+        table * ~np.isin(model.trie.words(depth), markers) for depth, table in enumerate(model.probabilities)
+    ]
+    sampler = _Sampler(model.trie, [tables[0] / tables[0].sum(), *tables[1:]])
+    words = [*model.vocabulary.words, *map(_name, range(_LISTED_NAMES))]
+    spelt = np.array([[f"{word} ", f"{word}\n"] for word in words], object)
+    zipf = (1 / np.arange(100, 100 + _LISTED_NAMES)).cumsum()
+    steps: list[Ints] = [np.full(_TOKEN_STREAMS, model.vocabulary.ids[START])] * 2
+    while True:
+        steps = steps[-2:]
+        for _ in range(_TOKEN_STEPS):
+            steps.append(sampler.after(steps[-2], steps[-1], rng))
+        ids = np.stack(steps[2:], axis=1).ravel()
+        at = (rng.random(len(ids)) < _NAME_SHARE).nonzero()[0]
+        ids[at] = known + zipf.searchsorted(rng.random(len(at)) * zipf[-1])
+        yield spelt[ids, (rng.random(len(ids)) < 1 / _LINE_TOKENS).astype(int)].tolist()
+
+
+def _english() -> BackoffModel:
+    model = load(english_file())
+    assert isinstance(model, BackoffModel)
+    return model
 
 
 def _name(rank: int) -> str:

@@ -4,6 +4,7 @@ python -m benchmarks.speed [--keep DIR] [--only PART]...
 
 The floor is a pygls server that returns ten fixed items. A round trip is an edit and a completion request,
 and each key follows the last answer at once. With --keep, the invented workspaces are kept for the next run.
+The part `train` takes about five minutes, and 16 GB of disk in DIR or else in the temporary folder.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
-from benchmarks import presage
+from benchmarks import big_training, presage
 from benchmarks.client import megabytes
 from benchmarks.trials import FLOOR, KEYS, SIGNATURE, Desk, Latency
 
@@ -26,6 +27,8 @@ _PRESAGE_SIZES = SMALL, MIDDLE
 """It would take over ten minutes to index the largest."""
 _MEMORY_KEYS = 10_000, 50_000, 100_000
 _PROSE_WORDS = 250_000
+_TRAINING_TOKENS, _NEAR_LINEAR = (10_000_000, 100_000_000), 1.5
+"""A token of the larger text may take so many times as long as one of the smaller."""
 
 Row = tuple[str, str, str, bool | None]
 """A figure, its value, its target, and whether that is met."""
@@ -115,6 +118,18 @@ class Run:
             )
         yield f"Presage, {LARGE:,} words", "not tried: too slow to index", "", None
 
+    def train(self) -> Iterator[Row]:
+        small, large = big_training.measure(_TRAINING_TOKENS, self.workspaces, ["own format"])
+        ratio = (large.seconds / large.tokens) / (small.seconds / small.tokens)
+        figure = f"`lm train`, order {big_training.ORDER}, {small.tokens:,} / {large.tokens:,} tokens"
+        value = (
+            f"{small.seconds:.0f} / {large.seconds:.0f} s ({ratio:.1f} × per token), "
+            f"{small.megabytes:,.0f} / {large.megabytes:,.0f} MB"
+        )
+        # A run that passes the cap fails, and gives no row.
+        target = f"under a cap of {big_training.CAP / 1e9:.0f} GB, {_NEAR_LINEAR} × per token"
+        yield figure, value, target, ratio <= _NEAR_LINEAR
+
     def _beside_small(self, case: str, latency: Latency) -> Row:
         ratio = latency.p99 / self._small.p99
         return (
@@ -145,7 +160,8 @@ class Run:
 
 
 PARTS = {
-    part.__name__: part for part in (Run.index, Run.start, Run.keys, Run.busy, Run.save, Run.peer, Run.memory)
+    part.__name__: part
+    for part in (Run.index, Run.start, Run.keys, Run.busy, Run.save, Run.peer, Run.memory, Run.train)
 }
 
 
