@@ -95,11 +95,10 @@ class CountStore:
             added: list[Ints] = []
             removed: list[Ints] = []
             spellings: Counter[tuple[str, int]] = Counter()
-            released: list[tuple[str]] = []
+            released: list[tuple[str, bool]] = []
             for name, entry in entries.items():
-                released += self._db.execute(
-                    "SELECT digest FROM files WHERE name = ? AND digest NOT NULL", [name]
-                )
+                old = self._db.execute("SELECT digest FROM files WHERE name = ? AND digest NOT NULL", [name])
+                released += [(digest, entry is None or entry.prose is None) for (digest,) in old]
                 self._db.execute("DELETE FROM files WHERE name = ?", [name])
                 if entry is None:
                     continue
@@ -107,13 +106,13 @@ class CountStore:
                 self._db.execute(
                     "INSERT INTO files VALUES (?, ?, ?, ?)", [name, entry.stamp, digest, entry.problem]
                 )
-            for (digest,) in released:
-                self._release(digest, removed, spellings)
+            # A text that was only edited leaves its old sentences until the next count. One that has gone must not.
+            gone = [self._release(digest, removed, spellings) and is_gone for digest, is_gone in released]
             if added or removed:
                 ledger.record(added, removed, spellings)
                 self._log(added, removed)
                 self._renew("revision")
-                if len(removed) > len(added):
+                if any(gone) or len(removed) > len(added):
                     self._renew("erasure")
 
     def tidy(self, even_if_tidy: bool = False) -> None:
@@ -209,16 +208,19 @@ class CountStore:
             self._db.executemany("INSERT INTO stretches VALUES (?, ?, ?, ?)", stretches_of(digest, len(ids)))
         return digest
 
-    def _release(self, digest: str, removed: list[Ints], spellings: Counter[tuple[str, int]]) -> None:
+    def _release(self, digest: str, removed: list[Ints], spellings: Counter[tuple[str, int]]) -> bool:
+        """Remove a text unless some file still holds it. Returns whether it did."""
         unused = "FROM texts WHERE digest = :d AND NOT EXISTS (SELECT 1 FROM files WHERE digest = :d)"
-        for ids, spelt in self._db.execute(f"SELECT ids, spellings {unused}", {"d": digest}).fetchall():
-            removed.append(to_ids(ids))
-            spellings.subtract(to_spellings(spelt))
-            self._db.execute(f"DELETE {unused}", {"d": digest})
-            self._db.executemany(
-                "DELETE FROM stretches WHERE (rank, digest, start, size) = (?, ?, ?, ?)",
-                stretches_of(digest, len(removed[-1])),
-            )
+        if not (row := self._db.execute(f"SELECT ids, spellings {unused}", {"d": digest}).fetchone()):
+            return False
+        removed.append(ids := to_ids(row[0]))
+        spellings.subtract(to_spellings(row[1]))
+        self._db.execute(f"DELETE {unused}", {"d": digest})
+        self._db.executemany(
+            "DELETE FROM stretches WHERE (rank, digest, start, size) = (?, ?, ?, ?)",
+            stretches_of(digest, len(ids)),
+        )
+        return True
 
     def _log(self, added: list[Ints], removed: list[Ints]) -> None:
         if len(added) == len(removed) == 1:

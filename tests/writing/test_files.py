@@ -7,6 +7,7 @@ import pytest
 
 from foreword.workspace import files, folder
 from foreword.workspace.files import list_prose
+from lmcore.counts.blobs import from_ids
 from support.prose import invent
 from support.writer import Writer
 
@@ -98,6 +99,17 @@ def test_words_that_only_one_file_held_leave_the_disk(writer, how):
         diary.write_text("I think of nobody.")
     assert "zephyrine" not in writer.words
     assert b"ephyrine" not in stored_bytes(writer)
+
+
+def test_a_deleted_file_leaves_the_disk_though_another_comes_at_the_same_time(writer):
+    writer.has_written("The mill is by the river, and the boat is not.")
+    path = writer.has_written("The boat is by the mill and not by the river.")
+    ids = writer.knowledge.written.vocabulary.encode(["the", "boat", "is", "by", "the", "mill"])
+    assert from_ids(ids) in stored_bytes(writer)
+    path.unlink()
+    writer.has_written("Two swans.")
+    assert "swans" in writer.words
+    assert from_ids(ids) not in stored_bytes(writer)
 
 
 def test_a_damaged_model_is_built_again(writer):
