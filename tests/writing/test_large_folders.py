@@ -5,13 +5,15 @@ import random
 import subprocess
 import sys
 import weakref
+from contextlib import closing
 
 import pytest
 
-from foreword.workspace import crew, learning
+from foreword.workspace import crew, home, learning
 from foreword.workspace.proofreader import Proofreader
 from lmcore.counts import store
 from lmcore.estimators import kneser_ney
+from lmcore.text.prose import Prose
 from support.prose import invent
 from support.stored import assert_equals_a_fresh_build, kept_bytes
 
@@ -39,6 +41,17 @@ def test_other_processes_read_count_and_erase(large, monkeypatch):
             (large.root / name).unlink()
         assert "quibblewick" not in large.words and b"quibblewick" not in kept_bytes()
     assert_equals_a_fresh_build(large.root)
+
+
+@pytest.mark.parametrize("source", ["written", "personal"])
+def test_a_store_left_uncounted_is_counted_by_another_process_at_the_next_start(large, monkeypatch, source):
+    path = home.personal_file() if source == "personal" else home.model_file(large.root)
+    home.make_private_file(path)
+    with closing(store.CountStore(path)) as cut_short:
+        cut_short.update({"a.md": store.Entry("", Prose.of("One river."))})
+    monkeypatch.setattr(store.CountStore, "_recount", None)
+    large.workspace.load_stored()
+    assert getattr(large.workspace.knowledge, source).frequency("river") == 1 and large.warnings == []
 
 
 @pytest.mark.parametrize("python", ["missing", "false"])

@@ -69,9 +69,15 @@ def learn(
             stored = {name for names in crew.run(jobs, progress) for name in names}
             stale = {name: text for name, text in stale.items() if name not in stored}
         _read(store, stale, gone, vetoes, lambda done: progress(total - len(stale) + done), reporter.warn)
-        if store.path and not store.is_counted and store.size > CREW_TOKENS:
-            crew.run([partial(_apply, CountStore.count, store.path)], lambda _: progress(total))
+        _count(store, crew, lambda _: progress(total))
     progress(total)
+
+
+def counted(store: CountStore) -> CountStore:
+    """The same store, ready for a snapshot even if its learning was cut short."""
+    with closing(Crew()) as crew:
+        _count(store, crew, lambda _: None)
+    return store
 
 
 def tidy(store: CountStore) -> bool:
@@ -83,6 +89,12 @@ def tidy(store: CountStore) -> bool:
             crew.run([partial(_apply, CountStore.tidy, store.path)])
     store.tidy()
     return True
+
+
+def _count(store: CountStore, crew: Crew, progress: Callable[[int], None]) -> None:
+    """A small store is left for its next snapshot to count."""
+    if store.path and not store.is_counted and store.size > CREW_TOKENS:
+        crew.run([partial(_apply, CountStore.count, store.path)], progress)
 
 
 def _read(

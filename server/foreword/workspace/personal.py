@@ -7,7 +7,7 @@ from pathlib import Path
 
 from foreword.workspace import home
 from foreword.workspace.decisions import Decided, Source
-from foreword.workspace.learning import Reporter, Text
+from foreword.workspace.learning import Reporter, Text, counted
 from foreword.workspace.shelf import Shelf
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.store import CountStore, Entry
@@ -67,7 +67,7 @@ class Personal(Shelf):
             if (key := (store.revision, shared)) != self._rest[0]:
                 self._rest = (
                     key,
-                    store.without(shared)() if set(known.values()) - shared else None,
+                    counted(store).without(shared)() if set(known.values()) - shared else None,
                 )
             return self._rest[1]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from foreword.workspace import home
-from foreword.workspace.learning import Reporter, Text, compare, learn, tidy
+from foreword.workspace.learning import Reporter, Text, compare, counted, learn, tidy
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.store import CountStore
 from lmcore.errors import InputError
@@ -37,7 +37,7 @@ class Shelf:
             self._store = None
 
     def snapshot(self) -> Snapshot:
-        return self.use(CountStore.snapshot)
+        return self.use(lambda store: counted(store).snapshot())
 
     def sync(
         self, texts: Mapping[str, Text], vetoes: Vetoes, spare: Callable[[str], bool] = lambda name: False
