@@ -1,5 +1,8 @@
 import os
 import shutil
+import sys
+
+import pytest
 
 from support.client import eventually, folder_item
 
@@ -112,3 +115,22 @@ def test_a_folder_that_is_removed_and_made_again_is_learnt_again(unready, tmp_pa
     (root / "new.md").write_text("The wombatron digs.")
     eventually(lambda: "wombatron" in unready.offers("The womb|"))
     assert "quokkafish" not in unready.offers("The quok|")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such names.")
+def test_a_file_whose_name_is_not_utf8_does_not_end_the_watch(editor, tmp_path):
+    write_about(tmp_path / "a.md", "Zorblatt")
+    eventually(lambda: knows(editor, "Zorblatt"))
+    write_about(tmp_path / os.fsdecode(b"caf\xe9.md"), "Quillfeather")
+    eventually(lambda: knows(editor, "Quillfeather"))
+    write_about(tmp_path / "a.md", "Xanthippus")
+    eventually(lambda: knows(editor, "Xanthippus"))
+    assert editor.heard("window/showMessage") == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems refuse such names.")
+def test_a_folder_whose_name_is_not_utf8_is_learnt_and_named_as_unwatchable(unready, tmp_path):
+    write_about(tmp_path / os.fsdecode(b"caf\xe9") / "a.md", "Zorblatt")
+    editor = unready.initialize(tmp_path)
+    assert "caf" in editor.warning_about("cannot be watched")
+    eventually(lambda: knows(editor, "Zorblatt"))

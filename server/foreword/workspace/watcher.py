@@ -8,6 +8,7 @@ import watchfiles
 
 _QUIET_MS = 100
 """Changes are gathered until there has been none for this long."""
+_UNWATCHED = "Changes on disk cannot be watched, so they are learnt at the next save"
 
 
 class Watcher:
@@ -28,6 +29,19 @@ class Watcher:
         self._thread.join()
 
     def _run(self) -> None:
+        try:
+            while not self._stopped.is_set():
+                self._watch()
+        except FileNotFoundError:
+            self.is_stale = True
+            self._changed(self.folders)
+        except UnicodeEncodeError as error:
+            self._warn(f"{_UNWATCHED}: the name of {error.object!r} is not UTF-8.")
+        except (OSError, RuntimeError) as error:
+            self._warn(f"{_UNWATCHED}: {error}")
+
+    def _watch(self) -> None:
+        """It returns when stopped, or when the watch has to begin again."""
         batches = watchfiles.watch(
             *self.folders,
             watch_filter=None,
@@ -49,8 +63,8 @@ class Watcher:
                     paths |= self.folders
                 if paths:
                     self._changed(paths)
-        except FileNotFoundError:
-            self.is_stale = True
-            self._changed(self.folders)
-        except (OSError, RuntimeError) as error:
-            self._warn(f"Changes on disk cannot be watched, so they are learnt at the next save: {error}")
+        except RuntimeError as error:
+            # watchfiles gives up whenever a file is so much as opened whose name is not UTF-8.
+            if "Unable to decode path" not in str(error):
+                raise
+            self._stopped.wait(_QUIET_MS / 1000)
