@@ -1,12 +1,14 @@
 import os
 import random
 import sqlite3
+import threading
 from contextlib import closing
 
 import pytest
 
 from foreword.workspace import files, folder
 from foreword.workspace.files import list_prose
+from foreword.workspace.watcher import Watcher
 from lmcore.counts.blobs import from_ids
 from support.prose import invent
 from support.writer import Writer
@@ -158,3 +160,11 @@ def test_any_changes_on_disk_give_the_suggestions_of_a_fresh_build(writer, tmp_p
     assert fresh.knowledge.shares and writer.knowledge.shares == pytest.approx(fresh.knowledge.shares)
     for typed in "|", "The |", "The river needs a |", "The m|", "A b|":
         assert writer.offers(typed) == fresh.offers(typed)
+
+
+def test_a_folder_that_is_away_just_as_the_watch_begins_makes_it_stale(tmp_path):
+    heard = threading.Event()
+    watcher = Watcher({tmp_path, tmp_path / "part"}, lambda paths: heard.set(), pytest.fail)
+    assert heard.wait(30)
+    watcher.stop()
+    assert watcher.is_stale

@@ -29,18 +29,25 @@ class Watcher:
         self._thread.join()
 
     def _run(self) -> None:
-        try:
-            while not self._stopped.is_set():
-                self._watch()
-        except FileNotFoundError:
-            self.is_stale = True
-            self._changed(self.folders)
-        except UnicodeEncodeError as error:
-            self._warn(f"{_UNWATCHED}: the name of {error.object!r} is not UTF-8.")
-        except (OSError, RuntimeError) as error:
-            self._warn(f"{_UNWATCHED}: {error}")
+        is_partial = False
+        while not self._stopped.is_set():
+            try:
+                self._watch(is_partial)
+            except FileNotFoundError:
+                self.is_stale = True
+                self._changed(self.folders)
+                return
+            except UnicodeEncodeError as error:
+                self._warn(f"{_UNWATCHED}: the name of {error.object!r} is not UTF-8.")
+                return
+            except (OSError, RuntimeError) as error:
+                if is_partial or not isinstance(error, PermissionError):
+                    self._warn(f"{_UNWATCHED}: {error}")
+                if is_partial:
+                    return
+                is_partial = True
 
-    def _watch(self) -> None:
+    def _watch(self, is_partial: bool) -> None:
         """It returns when stopped, or when the watch has to begin again."""
         batches = watchfiles.watch(
             *self.folders,
@@ -50,7 +57,7 @@ class Watcher:
             rust_timeout=5 * _QUIET_MS,
             yield_on_timeout=True,
             stop_event=self._stopped,
-            ignore_permission_denied=True,
+            ignore_permission_denied=is_partial,  # It hides every failure to watch a folder, of any kind.
         )
         try:
             for number, batch in enumerate(batches):
