@@ -82,3 +82,10 @@ def test_a_home_folder_is_not_crawled(writer, monkeypatch):
     writer.has_written("Private")
     result = run("index", writer.root)
     assert result.exit_code == 2 and "Open a folder inside it" in result.stderr
+
+
+def test_one_file_is_not_called_files(run, writer):
+    writer.has_written("One river.")
+    assert ": 1 text," in run("learn", writer.root).stdout
+    assert "from 1 file." in run("index", writer.root).stdout
+    assert "from 1 file\n" in run("status", writer.root).stdout

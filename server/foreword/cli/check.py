@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from foreword.cli.terminal import say, say_json, warn
+from foreword.cli.terminal import number_of, say, say_json, warn
 from foreword.cli.workspace import FOLDER
 
 
@@ -81,5 +81,5 @@ def check(
     if form == "json":
         say_json(objects)
     elif form == "text" and (files or not batch.has_failed):
-        warn(f"{hints:,} hint{'s' * (hints != 1)} in {files:,} file{'s' * (files != 1)}.")
+        warn(f"{number_of(hints, 'hint')} in {number_of(files, 'file')}.")
     sys.exit(2 if batch.has_failed else 1 if hints else 0)

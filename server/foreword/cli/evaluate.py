@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from foreword.cli.terminal import progress_bar, say, say_json
+from foreword.cli.terminal import number_of, progress_bar, say, say_json
 from foreword.cli.workspace import folder_argument, json_option, opened
 
 
@@ -31,7 +31,7 @@ def evaluate(folder: Path, words: int, as_json: bool) -> None:
     if as_json:
         say_json({"files": len(texts), **asdict(result)})
         return
-    say(f"Typed       {result.words:,} words from {len(texts)} held-out file{'s' * (len(texts) > 1)}")
+    say(f"Typed       {result.words:,} words from {number_of(len(texts), 'held-out file')}")
     say(
         f"Keys saved  {result.saved_at_5}% with the first five suggestions, {result.saved_at_1}% with the first"
     )

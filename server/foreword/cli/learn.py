@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from foreword.cli.terminal import Failure, progress_bar, say, say_json, warn
+from foreword.cli.terminal import Failure, number_of, progress_bar, say, say_json, warn
 from foreword.cli.workspace import json_option
 
 
@@ -64,6 +64,7 @@ def learn(
         say_json(described)
         return
     for row in described:
-        say(f"{row['path']}{' (commits)' * row['commits']}: {row['texts']:,} texts, {row['tokens']:,} tokens")
+        texts = number_of(row["texts"], "text")
+        say(f"{row['path']}{' (commits)' * row['commits']}: {texts}, {row['tokens']:,} tokens")
     if not described:
         say("There are no personal sources.")

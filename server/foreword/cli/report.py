@@ -10,7 +10,7 @@ import click
 
 from foreword.cli.check import source_options
 from foreword.cli.overwriting import refuse_to_replace
-from foreword.cli.terminal import Failure, say
+from foreword.cli.terminal import Failure, number_of, say
 
 if TYPE_CHECKING:
     from foreword.cli.sources import Source
@@ -61,7 +61,7 @@ def report(
         raise Failure("There is no prose to report on, so nothing was written.")
     write_report(assessments, output)
     hints, files = sum(len(assessment.hints) for assessment in assessments), len(assessments)
-    say(f"Wrote {output}: {hints:,} hint{'s' * (hints != 1)} in {files:,} file{'s' * (files != 1)}.")
+    say(f"Wrote {output}: {number_of(hints, 'hint')} in {number_of(files, 'file')}.")
     sys.exit(2 if batch.has_failed else 0)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from foreword.cli.terminal import Failure, progress_bar, say, warn
+from foreword.cli.terminal import Failure, number_of, progress_bar, say, warn
 
 if TYPE_CHECKING:
     from foreword.workspace.workspace import Workspace
@@ -82,7 +82,7 @@ def index(folder: Path) -> None:
     with learnt(folder, to_predict=False) as workspace:
         summary = summarise(workspace)
     skipped = f"; skipped {len(summary.skipped):,}" if summary.skipped else ""
-    say(f"Learnt {summary.words:,} words from {summary.files:,} file{'s' * (summary.files != 1)}{skipped}.")
+    say(f"Learnt {summary.words:,} words from {number_of(summary.files, 'file')}{skipped}.")
 
 
 @click.command()
@@ -143,7 +143,8 @@ def status(folder: Path, as_json: bool) -> None:
         return
     weights = ", ".join(f"{name} {share:.0%}" for name, share in summary.weights.items())
     say(f"Workspace  {summary.workspace}")
-    say(f"Learnt     {summary.words:,} words ({summary.vocabulary:,} different) from {summary.files:,} files")
+    files = number_of(summary.files, "file")
+    say(f"Learnt     {summary.words:,} words ({summary.vocabulary:,} different) from {files}")
     if not summary.files:
         say("           Nothing is learnt here yet. Run `foreword index`, or open the folder in your editor.")
     say(f"Base       {summary.base}")
@@ -154,7 +155,7 @@ def status(folder: Path, as_json: bool) -> None:
     say(f"Weights    {weights or 'the usual ones; there is too little text to fit them to'}")
     say(f"Stored     {summary.stored} ({summary.bytes / 1e6:.1f} MB)")
     for source in summary.sources:
-        say(f"Source     {source['path']}: {source['texts']:,} texts, {source['tokens']:,} tokens")
+        say(f"Source     {source['path']}: {number_of(source['texts'], 'text')}, {source['tokens']:,} tokens")
     if summary.sources:
         say(f"           {summary.personal_stored} ({summary.personal_bytes / 1e6:.1f} MB)")
     if summary.banned or summary.forgotten:
