@@ -19,7 +19,7 @@ import msgpack
 from lmcore.hints.opinion import Trial
 from lmcore.predict.advice import Outlook
 
-_SEARCH_SECONDS, _WAIT_SECONDS = 0.040, 0.052
+_SEARCH_SECONDS, _WAIT_SECONDS = 0.048, 0.062
 """The search aims to end within the first. After the second, the n-grams' answer goes out alone."""
 _PATIENT_SECONDS = 120.0
 _NEWS_SECONDS = 3.0

@@ -86,8 +86,6 @@ def _listen(inbox: queue.SimpleQueue[tuple[float, list[Any]]]) -> None:
 def main() -> None:
     outgoing = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    if sys.platform != "win32":
-        os.nice(5)  # The editor and the n-grams come first.
 
     def send(*message: object) -> None:
         outgoing.write(msgpack.packb(message))
