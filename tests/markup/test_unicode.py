@@ -1,5 +1,6 @@
 import sys
 import time
+import timeit
 import unicodedata
 from itertools import pairwise
 
@@ -138,9 +139,10 @@ def test_the_word_after_an_elision_is_the_one_completed(lead, typed):
 @pytest.mark.parametrize("unit", ["a", "a.", "a-", "l'", "a_", "1,", "\x01", "www.", "a@", "(/", "a·", 'א"'])
 def test_a_long_run_costs_linear_time(unit):
     def cost(count):
-        start = time.process_time()
-        list(sentences(unit * count))
-        return time.process_time() - start
+        """The least of three, with the collector off: its pauses depend on what other tests have loaded."""
+        return min(
+            timeit.repeat(lambda: list(sentences(unit * count)), timer=time.process_time, number=1, repeat=3)
+        )
 
     assert cost(20_000) < 30 * cost(2_000) + 0.1
 
