@@ -29,7 +29,8 @@ def to_ids(blob: bytes) -> Ints:
 
 
 def from_spellings(spellings: Mapping[tuple[str, int], int]) -> str:
-    return json.dumps([(form, place, n) for (form, place), n in spellings.items()], ensure_ascii=False)
+    rows = [(form, place, n) for (form, place), n in spellings.items()]
+    return json.dumps(rows, ensure_ascii=False, check_circular=False)
 
 
 def to_spellings(spelt: str) -> dict[tuple[str, int], int]:

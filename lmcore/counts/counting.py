@@ -2,13 +2,13 @@
 
 An order is counted from the one below: each token is paired with the index of the n-gram that ends just
 before it. The pairs are sorted in parts, each for a range of those indices, so the parts follow one
-another without a merge. Besides one part, memory holds three integers and a flag for each token.
+another without a merge. Besides the parts in hand, memory holds three integers and a flag for each token.
 
 DuckDB's GROUP BY took 2.8 times the processor time on 10 million tokens, and gives no suffixes.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lmcore.arrays import MISSING, Flags, Ints
+from lmcore.cores import side_by_side
 from lmcore.counts.columns import Column, ColumnWriter, occurrences, stretches
 from lmcore.counts.keys import SHIFT, WORD, pack, sorting_order
 
@@ -66,22 +67,39 @@ def count_orders(
     for _ in range(1, order):
         keys, counts, suffixes = (ColumnWriter(dtype, scratch) for dtype in (np.int64, np.int32, np.int32))
         parts, longer_ends = [], np.full(len(ids), MISSING, np.int32)
-        for histories in _ranges(ends, len(orders[-1].keys)):
-            at = _positions(ends, continues, histories)
-            found = pack(ends[at], ids[1:][at])
-            rising = sorting_order(found)
-            at, found = at[rising] + 1, found[rising]
-            is_first = np.ones(len(found), bool)
-            np.not_equal(found[1:], found[:-1], out=is_first[1:])
-            firsts, which = is_first.nonzero()[0], is_first.cumsum(dtype=np.int32) - 1
-            longer_ends[at] = which + keys.size
-            parts.append(Part(histories, slice(keys.size, keys.size + len(firsts))))
-            keys.append(found[firsts])
-            counts.append(np.diff(firsts, append=len(at)) if signs is None else np.bincount(which, signs[at]))
-            suffixes.append(ends[at[firsts]])
+        ranges, count = _ranges(ends, len(orders[-1].keys)), partial(_count_part, ids, signs, ends, continues)
+        for histories, found in zip(ranges, side_by_side(count, ranges), strict=True):
+            longer_ends[found.positions] = found.rows + keys.size
+            parts.append(Part(histories, slice(keys.size, keys.size + len(found.keys))))
+            keys.append(found.keys)
+            counts.append(found.counts)
+            suffixes.append(found.suffixes)
         orders.append(Counted(keys.finish(), counts.finish(), suffixes.finish(), parts))
         ends = longer_ends
     return orders
+
+
+class _Found(NamedTuple):
+    """One part's stretch of each column; and the tokens that end its n-grams, each with its row there."""
+
+    keys: Ints
+    counts: Ints
+    suffixes: Ints
+    positions: Ints
+    rows: Ints
+
+
+def _count_part(ids: Ints, signs: Ints | None, ends: Ints, continues: Flags, histories: slice) -> _Found:
+    """`ends` holds the index of the history that each token ends."""
+    at = _positions(ends, continues, histories)
+    keys = pack(ends[at], ids[1:][at])
+    rising = sorting_order(keys)
+    at, keys = at[rising] + 1, keys[rising]
+    is_first = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
+    firsts, rows = is_first.nonzero()[0], is_first.cumsum(dtype=np.int32) - 1
+    counts = np.diff(firsts, append=len(at)) if signs is None else np.bincount(rows, signs[at])
+    return _Found(keys[firsts], counts, ends[at[firsts]], at, rows)
 
 
 def _count_words(ids: Ints, signs: Ints | None, size: int) -> tuple[Counted, Ints]:
@@ -96,14 +114,14 @@ def _count_words(ids: Ints, signs: Ints | None, size: int) -> tuple[Counted, Int
     return Counted(words, counts, np.zeros(len(words), np.int32), [whole]), ends
 
 
-def _ranges(ends: Ints, histories: int) -> Iterator[slice]:
+def _ranges(ends: Ints, histories: int) -> list[slice]:
     """Ranges of histories that about as many tokens follow. A common history makes its range heavier."""
     bounds = []
     if (count := min(len(ends) // LEAST_PART, MOST_PARTS)) > 1:
         # Even steps through the text could fall in time with a text that repeats itself.
         sample = np.sort(np.random.default_rng(0).choice(ends, count * _SAMPLE_PER_PART))
         bounds = sorted(set(sample[_SAMPLE_PER_PART::_SAMPLE_PER_PART].tolist()) - {MISSING, 0})
-    return (slice(*pair) for pair in pairwise([0, *bounds, histories]))
+    return [slice(*pair) for pair in pairwise([0, *bounds, histories])]
 
 
 def _positions(ends: Ints, continues: Flags, histories: slice) -> Ints:

@@ -29,8 +29,8 @@ class Layer:
     """For each order: how many n-grams have the counts 1, 2, 3 and 4."""
 
 
-def adjusted_changes(counted: NgramCounts, start: int, old: Sequence[Ints] = ()) -> list[Ints]:
-    """How plain counts change each n-gram's adjusted count, given its `old` one; by default, 0."""
+def adjusted_changes(counted: NgramCounts, start: int, old: Sequence[Ints]) -> list[Ints]:
+    """How plain counts change each n-gram's adjusted count, given its `old` one. With none given, they are 0."""
     trie = counted.trie
     opens, changes = trie.opening_with(start), [counted.counts[-1]]
     for depth in range(trie.order - 1, 0, -1):

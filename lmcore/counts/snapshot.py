@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from lmcore.arrays import Ints
+from lmcore.counts.blobs import from_ids
 from lmcore.counts.layers import AdjustedCounts
 from lmcore.counts.spellings import Forms, parse_forms, respell
 from lmcore.counts.vocabulary import Vocabulary
@@ -51,12 +52,12 @@ class Snapshot:
     def without(self, ids: Ints, spellings: Mapping[tuple[str, int], int]) -> "Snapshot":
         """With some texts taken out. Their words keep their ids, at a frequency of 0."""
         frequencies = np.maximum(self.frequencies - np.bincount(ids, minlength=len(self.frequencies)), 0)
-        gone = ids.astype("<i4").tobytes()
+        gone = from_ids(ids)
         respell(spelt := list(self.spellings), {key: -n for key, n in spellings.items()}, self.vocabulary.ids)
         return replace(
             self,
             frequencies=frequencies,
             spellings=spelt,
             counts=self.counts.changed(removed=[ids]),
-            sample=[passage for passage in self.sample if passage.astype("<i4").tobytes() not in gone],
+            sample=[passage for passage in self.sample if from_ids(passage) not in gone],
         )

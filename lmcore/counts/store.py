@@ -201,7 +201,7 @@ class CountStore:
         digest = hashlib.sha256(" ".join([*prose.words, spelt]).encode()).hexdigest()
         if not self._db.execute("SELECT 1 FROM texts WHERE digest = ?", [digest]).fetchone():
             added.append(ids := ledger.encode(prose.words))
-            spellings.update(prose.spellings)
+            spellings.update(prose.spellings.elements())  # Given a mapping, it would loop in Python.
             self._db.execute(
                 "INSERT INTO texts VALUES (?, ?, ?, ?)", [digest, len(ids), from_ids(ids), spelt]
             )

@@ -8,6 +8,7 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from lmcore.arrays import Flags, Floats
+from lmcore.cores import cores
 from lmcore.formats.container import Arrays
 
 CLITIC = "’|['’](?:s|t|d|m|ll|re|ve)"
@@ -81,4 +82,4 @@ class Runtime:
 def _threads() -> int:
     """OpenMP allows a list, such as 4,2, and ignores what is no number."""
     asked = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
-    return (asked.isdecimal() and int(asked)) or min(os.cpu_count() or 1, _MOST_THREADS)
+    return (asked.isdecimal() and int(asked)) or cores(_MOST_THREADS)

@@ -81,9 +81,10 @@ def _spellings(forms: list[str], words: list[str]) -> list[tuple[str, int]]:
         return [(forms[index], _OPENING) for index in cased]  # A heading in title case.
     found: list[tuple[str, int]] = []
     last, after_name = len(forms) - 1, -1
+    openers = 1 if is_word(forms[0]) else _OPENING_MARKS  # Most words are spared the call of `_opens`.
     for index in cased:
         form = forms[index]
-        if (index < _OPENING_MARKS or forms[index - 1] == OPENING_QUOTE) and _opens(forms, index):
+        if (index < openers or forms[index - 1] == OPENING_QUOTE) and _opens(forms, index):
             found.append((form, _OPENING))
             continue
         found.append((form, _AFTER_NAME if index == after_name else _INSIDE))

@@ -9,6 +9,9 @@ import click
 from foreword.cli import check, control, evaluate, export, learn, lm, neural, report, workspace
 from foreword.cli.terminal import Commands
 
+_AVX_512 = "X86_V4 AVX512_ICL AVX512_SPR"
+"""With these, numpy sorts five times slower on AMD's Zen 4. It ignores the names that it does not know."""
+
 
 @click.group(cls=Commands)
 @click.version_option(package_name="foreword", prog_name="foreword")
@@ -21,6 +24,8 @@ def main() -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)  # Windows would use a code page.
+    if "NPY_ENABLE_CPU_FEATURES" not in os.environ:  # numpy refuses to be given both.
+        os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", _AVX_512)
 
 
 @main.command()

@@ -15,6 +15,9 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import IO, Any, TypeVar
 
+from foreword.workspace.children import start_child
+from lmcore.cores import cores
+
 T = TypeVar("T")
 Job = Callable[[Callable[[int], None]], T]
 """It must be picklable. It is given a function by which to tell how much it has done."""
@@ -26,8 +29,7 @@ _NICENESS = 10
 
 
 def hands() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_HANDS)
+    return cores(_MOST_HANDS)
 
 
 class Crew:
@@ -40,7 +42,7 @@ class Crew:
         """Do the jobs side by side, and return the results of those that succeeded. `progress` may raise."""
         with suppress(OSError):
             while len(self._children) < len(jobs):
-                self._children.append(_start())
+                self._children.append(start_child(__name__))
         results: list[T] = []
         done = [0] * len(jobs)
 
@@ -70,17 +72,6 @@ class Crew:
             with suppress(OSError):
                 child.__exit__(None, None, None)
         self._children = []
-
-
-def _start() -> subprocess.Popen[bytes]:
-    # Without -P, Python would import from the current folder, which is the writer's.
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=None if os.environ.get("FOREWORD_DEBUG") else subprocess.DEVNULL,
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-    )
 
 
 def _send(stream: IO[bytes], message: object) -> None:

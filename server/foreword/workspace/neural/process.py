@@ -1,10 +1,7 @@
 """One transformer's process, as the server sees it: it answers in time, or is done without."""
 
 import math
-import os
 import queue
-import subprocess
-import sys
 import threading
 import time
 import weakref
@@ -16,6 +13,7 @@ from typing import Any
 
 import msgpack
 
+from foreword.workspace.children import start_child
 from lmcore.hints.opinion import Trial
 from lmcore.predict.advice import Outlook
 
@@ -43,15 +41,7 @@ class Process:
     ) -> None:
         """The callbacks come on a thread of its own. A patient one waits for every answer, as commands do."""
         self._on_news, self._on_failure, self.is_patient = on_news, on_failure, is_patient
-        # Without -P, Python would import from the current folder, which is the writer's.
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.worker", path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=None if os.environ.get("FOREWORD_DEBUG") else subprocess.DEVNULL,
-            bufsize=0,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"},
-        )
+        self._child = start_child(f"{__package__}.worker", str(path), buffered=False)
         self._state = threading.Condition()
         self._outbox: queue.SimpleQueue[tuple[object, ...]] = queue.SimpleQueue()
         self._is_ready = self._is_over = False
