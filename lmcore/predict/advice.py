@@ -21,7 +21,8 @@ PRIORS = Trust((0.0, 0.0, 0.0, 0.3, 0.8)), Trust((1.0,) * EVIDENCE_LEVELS)
 """For the n-grams, and for the transformer."""
 _LEAST_CONTEXT, _CONTEXT_STEP = 2500, 2000
 """In characters. The context's start moves seldom, because all of it must then be read again."""
-_DEPTH = 25
+WORDS_ADVISED_ON = 25
+"""So many of the n-grams' words are mixed with the transformer's."""
 
 
 class Outlook(NamedTuple):
@@ -62,9 +63,9 @@ class Advice:
     share: float
     """The transformer's weight, now that the letters typed have spoken for or against it."""
 
-    def options(self, count: int, ending: str) -> list[Option]:
+    def options(self, ours: list[Option], ending: str) -> list[Option]:
         forms: dict[str, dict[str, float]] = {}
-        for _, form, chance, _ in self.ranker.options(self.typed, max(count, _DEPTH), ending):
+        for _, form, chance, _ in ours:
             forms[fold(form)] = {form: (1 - self.share) * chance}
         for form, chance in self.outlook.words.items():
             word = fold(form)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from lmcore.predict.advice import Adviser
+from lmcore.predict.advice import WORDS_ADVISED_ON, Adviser
 from lmcore.predict.draft import Draft
 from lmcore.predict.knowledge import Knowledge
 from lmcore.predict.lexicon import Lexicon
@@ -63,15 +63,15 @@ class Suggester:
         apostrophe = next((mark for mark in "'’" if mark in text[start:end]), context.apostrophe)
         is_inside_word = bool(typed and rest) and context.ranker.lexicon.is_known(typed.lower() + rest)
         is_decomposed = not unicodedata.is_normalized("NFC", text[start:offset])
-        suggestions = []
-        advice = adviser and adviser.advice(context.ranker, buffer, origin + start, text[start:offset])
-        ending = rest * is_inside_word
-        options = advice.options(count, ending) if advice else context.ranker.options(typed, count, ending)
-        if not text[offset:].partition("\n")[0].strip():  # A phrase could double what already follows.
-            options = with_phrases(options, typed, (advice or context.ranker).continuations)
-        forgiven = (
-            context.ranker.forgiven(typed, len(options) < _FEW_WORDS) if len(typed) > 1 and not rest else []
-        )
+        ranker, ending, suggestions = context.ranker, rest * is_inside_word, []
+        is_last = not text[offset:].partition("\n")[0].strip()  # Else a phrase could double what follows.
+        words = ranker.options(typed, max(count, WORDS_ADVISED_ON) if adviser else count, ending)
+        options = with_phrases(words, typed, ranker.continuations) if is_last else words
+        # The n-grams' work comes first, because a transformer that is late goes on holding the cores.
+        if adviser and (advice := adviser.advice(ranker, buffer, origin + start, text[start:offset])):
+            words = advice.options(words, ending)
+            options = with_phrases(words, typed, advice.continuations) if is_last else words
+        forgiven = ranker.forgiven(typed, len(options) < _FEW_WORDS) if len(typed) > 1 and not rest else []
         options = shortlist(options, max(count - len(forgiven), min(count, _EXACT_FIRST))) + forgiven
         for _, form, probability, is_phrase in options[:count]:
             if not typed and form.lower() == rest:
