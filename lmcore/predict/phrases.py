@@ -1,5 +1,6 @@
 """A word in, the words and marks that are likely to follow it out."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -39,11 +40,12 @@ def continuations(
 ) -> list[Continuation]:
     """Ever longer ways to go on from a sentence's `forms`, the last of which is not yet in the history."""
     found, text, chance, keys, forms = list[Continuation](), "", 1.0, 0.0, list(forms)
+    phrase = [history[-1], forms[-1].lower()]
     for _ in range(_LONGEST):
-        history = Tokens(
-            history.vocabulary, np.append(history.ids, history.vocabulary.add([forms[-1].lower()]))
-        )
+        history = Tokens(history.vocabulary, np.append(history.ids, history.vocabulary.add(phrase[-1:])))
         token, step = _likeliest(model.after(history))
+        if _goes_round(phrase, token):
+            break
         if token == HYPHEN and step > 1 / 2 and found and found[-1].text == text:
             found.pop()  # Half a compound.
         if (chance := chance * step) < _LEAST_CHANCE or not (
@@ -60,9 +62,15 @@ def continuations(
         else:
             text, keys = text + token, keys + 1
         forms.append(token)
+        phrase.append(token.lower())
         if token not in (HYPHEN, "."):  # Ending a sentence is for the writer to do.
             found.append(Continuation(text, chance, keys))
     return found
+
+
+def _goes_round(phrase: list[str], token: str) -> bool:
+    """The caches take a phrase's own words for the writer's, and would have it repeat itself for ever."""
+    return token == phrase[-1] or (phrase[-1], token) in pairwise(phrase)
 
 
 def _likeliest(prediction: MixedPrediction) -> tuple[str, float]:

@@ -147,7 +147,10 @@ class Ranker:
         signs = self._topic.signs(words, prefix)
         pairs = zip(words, tilted(signs).round(_DECIMALS).tolist(), strict=True)
         chances = {word: chance for word, chance in pairs if chance}
-        return chances, signs.beyond + sum(chances.values())
+        mass = signs.beyond + sum(chances.values())
+        if not prefix:  # No word is more recent than the last, yet few are ever doubled.
+            chances.pop(self.history[-1], None)
+        return chances, mass
 
 
 def with_phrases(

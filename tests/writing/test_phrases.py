@@ -25,6 +25,18 @@ def test_no_phrase_doubles_the_words_that_follow(writer):
     assert writer.accepts("Please f| attached the report.") == "Please find| attached the report."
 
 
+@pytest.mark.parametrize("base", ["english", "none"])
+def test_a_word_follows_itself_only_once_it_is_begun(writer, base):
+    writer.has_written(f'base = "{base}"', "foreword.toml")
+    assert not [offer for offer in writer.offers("See the |") if offer.split()[0] == "the"]
+    assert "had" in writer.offers("She had h|")
+
+
+def test_no_phrase_goes_round_in_circles(writer):
+    writer.has_written('base = "none"', "foreword.toml")
+    assert sorted(writer.offers("See the |")) == ["see", "see the"]
+
+
 def test_a_phrase_keeps_capitals_hyphens_and_apostrophes(writer):
     writer.has_written("We met at O'Neill's well-known Dublin pub. " * 8)
     writer.has_open("We met at O'Neill's well-known Dublin pub. " * 3)
