@@ -7,18 +7,14 @@ The texts come from `invented.py`. 100 million tokens need 16 GB of free disk. T
 """
 
 import argparse
-import os
 import re
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.client import FOREWORD
+from benchmarks.processes import apart, timed
 
 ORDER = 5
 CAP = 4 * 10**9
@@ -39,18 +35,13 @@ def _write_text(path: Path, tokens: int) -> None:
     write_tokens(path, tokens)
 
 
-def train(text: Path, model: Path, options: Sequence[str] = ()) -> tuple[int, float, float]:
+def train(text: Path, model: Path) -> tuple[int, float, float]:
     """Train in a process of its own, under the cap. Gives the n-grams, the seconds and the peak megabytes."""
     capped = ["sh", "-c", f'ulimit -v {CAP // 1024} && exec "$@"', "sh"]
     command = [*FOREWORD, "lm", "train", str(text), "--tokenized", "--order", str(ORDER), "-o", str(model)]
-    started = time.perf_counter()
-    with subprocess.Popen([*capped, *command, *options], stdout=subprocess.PIPE, text=True) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds, process.returncode = time.perf_counter() - started, os.waitstatus_to_exitcode(status)
-        if process.returncode or not process.stdout:
-            sys.exit(f"{' '.join(command)} failed.")
-        sizes = re.findall(r"([\d,]+) \d+-grams", process.stdout.readline())
-    return sum(int(size.replace(",", "")) for size in sizes), seconds, usage.ru_maxrss * 1024 / 1e6
+    done = timed([*capped, *command])
+    sizes = re.findall(r"([\d,]+) \d+-grams", done.output)
+    return sum(int(size.replace(",", "")) for size in sizes), done.seconds, done.megabytes
 
 
 def measure(
@@ -60,9 +51,7 @@ def measure(
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         text = Path(scratch, "text.txt")
         for tokens in sizes:
-            # A child's peak memory counts from its parent's, so this process has to stay small.
-            with ProcessPoolExecutor(1) as writer:
-                writer.submit(_write_text, text, tokens).result()
+            apart(_write_text, text, tokens)
             for output in outputs:
                 model = Path(scratch, OUTPUTS[output])
                 row = Row(tokens, output, *train(text, model))

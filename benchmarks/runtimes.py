@@ -9,7 +9,6 @@ import json
 import os
 import resource
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,6 +17,8 @@ from importlib import import_module
 from pathlib import Path
 
 import numpy as np
+
+from benchmarks.processes import apart, peak_megabytes
 
 KNOWN, NEW = 500, 8
 Loaded = tuple[Callable[[], object], Callable[[], float]]
@@ -66,36 +67,25 @@ def _ctranslate(path: str, tokens: list[int]) -> Loaded:
     )
 
 
-def _measure(kind: str, path: str, tokens: str) -> None:
-    step, mean_log = {"onnx": _onnx, "torch": _torch, "ctranslate": _ctranslate}[kind](
-        path, json.loads(tokens)
-    )
+def _measure(load: Callable[[str, list[int]], Loaded], path: str, tokens: list[int]) -> str:
+    step, mean_log = load(path, tokens)
     times = []
     for _ in range(30):
         start = time.perf_counter()
         step()
         times.append(time.perf_counter() - start)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(f"{statistics.median(times) * 1000:.0f} ms | {peak:.0f} MB | {np.exp(-mean_log()):.2f} |")
+    peak = peak_megabytes(resource.getrusage(resource.RUSAGE_SELF))
+    return f"{statistics.median(times) * 1000:.0f} ms | {peak:.0f} MB | {np.exp(-mean_log()):.2f} |"
 
 
-def _prepare(folder: str, text: str, scratch: str) -> None:
+def _prepare(folder: str, text: str, scratch: str) -> list[int]:
     from lmcore.formats.container import read_container
     from lmcore.neural.conversion import convert
     from lmcore.neural.runtime import Runtime
 
     for bits in 32, 8, 4:
         convert(Path(folder), path := Path(scratch, str(bits)), {}, bits)
-    print(Runtime(*read_container(path)).encode(Path(text).read_text("utf-8"))[: KNOWN + NEW + 1])
-
-
-def _apart(work: Callable[..., None], *arguments: str, path: str = "") -> str:
-    """In a process of its own, so that its memory is its own."""
-    script = f"import sys; from benchmarks.runtimes import {work.__name__} as work; work(*sys.argv[1:])"
-    command, environment = [sys.executable, "-c", script, *arguments], os.environ | {"PYTHONPATH": path}
-    return subprocess.run(
-        command, env=environment, check=True, stdout=subprocess.PIPE, text=True
-    ).stdout.strip()
+    return Runtime(*read_container(path)).encode(Path(text).read_text("utf-8"))[: KNOWN + NEW + 1]
 
 
 def _to_ctranslate(folder: str, path: str) -> None:
@@ -109,14 +99,15 @@ def main() -> None:
     parser.add_argument("--peers")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        tokens = _apart(_prepare, given.folder, given.text, scratch)
+        tokens = apart(_prepare, given.folder, given.text, scratch)
         print("| runtime | a step | memory | perplexity |\n| --- | --- | --- | --- |")
         for bits in 32, 8, 4:
-            print(f"| ONNX Runtime, {bits} bits |", _apart(_measure, "onnx", f"{scratch}/{bits}", tokens))
-        if peers := given.peers:
-            print("| PyTorch, 32 bits |", _apart(_measure, "torch", given.folder, tokens, path=peers))
-            _apart(_to_ctranslate, given.folder, path := f"{scratch}/ct", path=peers)
-            print("| CTranslate2, 8 bits |", _apart(_measure, "ctranslate", path, tokens, path=peers))
+            print(f"| ONNX Runtime, {bits} bits |", apart(_measure, _onnx, f"{scratch}/{bits}", tokens))
+        if given.peers:
+            sys.path.insert(0, given.peers)  # Each new interpreter takes this path over.
+            print("| PyTorch, 32 bits |", apart(_measure, _torch, given.folder, tokens))
+            apart(_to_ctranslate, given.folder, path := f"{scratch}/ct")
+            print("| CTranslate2, 8 bits |", apart(_measure, _ctranslate, path, tokens))
 
 
 if __name__ == "__main__":

@@ -9,10 +9,8 @@ The part `train` takes about five minutes, and 16 GB of disk in DIR or else in t
 
 import argparse
 import compileall
-import multiprocessing
 import tempfile
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.util import find_spec
@@ -20,6 +18,7 @@ from pathlib import Path
 
 from benchmarks import big_training, presage
 from benchmarks.client import megabytes
+from benchmarks.processes import Finished, apart
 from benchmarks.trials import FLOOR, KEYS, SIGNATURE, Desk, Latency
 
 SIZES = SMALL, MIDDLE, LARGE = 100_000, 1_000_000, 10_000_000
@@ -40,12 +39,12 @@ class Run:
 
     workspaces: Path
     scratch: Path
-    _indexing: dict[int, tuple[float, float]] = field(default_factory=dict)
+    _indexing: dict[int, Finished] = field(default_factory=dict)
 
     def index(self) -> Iterator[Row]:
         for size in SIZES:
             self._learnt(size)
-            seconds, peak = self._indexing[size]
+            seconds, _, peak, _ = self._indexing[size]
             value = f"{size / seconds:,.0f} words/s ({seconds:.1f} s, {peak:.0f} MB)"
             is_met = size / seconds >= 500_000 if size == LARGE else None
             yield f"first indexing, {size:,} words", value, "500,000 words/s" * (size == LARGE), is_met
@@ -105,9 +104,7 @@ class Run:
             yield "Presage", "not installed", "", None
             return
         for size in _PRESAGE_SIZES:
-            with _another_process() as pool:
-                keys = self._prose[: KEYS // 3]
-                trial = pool.submit(presage.try_presage, self._desk(size).root, self.scratch, keys).result()
+            trial = apart(presage.try_presage, self._desk(size).root, self.scratch, self._prose[: KEYS // 3])
             value = f"{_ms(*Latency.of(trial.key_seconds))}, {trial.megabytes:.0f} MB"
             yield f"Presage p50 / p99 with no protocol, {size:,} words", value, "", None
             yield (
@@ -169,11 +166,6 @@ def _ms(*seconds: float) -> str:
     return " / ".join(f"{1000 * value:.{2 if value < 0.01 else 0}f}" for value in seconds) + " ms"
 
 
-def _another_process() -> ProcessPoolExecutor:
-    """A process's peak memory starts from that of the one that began it, so this one must stay small."""
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
-
-
 def _invent(workspaces: Path, sizes: Sequence[int]) -> None:
     from benchmarks.invented import Inventor
 
@@ -193,8 +185,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         run = Run((arguments.keep or Path(scratch)).resolve(), Path(scratch))
         if missing := [size for size in (_PROSE_WORDS, *SIZES) if not (run.workspaces / f"{size}").exists()]:
-            with _another_process() as pool:
-                pool.submit(_invent, run.workspaces, missing).result()
+            apart(_invent, run.workspaces, missing)
         (empty := run.scratch / "empty").mkdir()
         Desk(empty, run.scratch / "home", "").index()  # The base is converted once, on first use.
         print("| figure | measured | target | met |\n| --- | --- | --- | --- |")

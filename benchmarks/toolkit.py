@@ -8,43 +8,19 @@ Training is timed as a whole process; scoring starts from a loaded model and sen
 
 import argparse
 import importlib
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 import timeit
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
 
 import lmcore
 from benchmarks.client import FOREWORD
+from benchmarks.processes import timed
 
 ORDER = 5
 SCORING_RUNS = 5
-
-
-class Cost(NamedTuple):
-    seconds: float
-    processor_seconds: float
-    megabytes: float
-
-
-def run(command: list[str], output: Path) -> Cost:
-    """What a command costs. It must write `output`."""
-    with tempfile.TemporaryFile() as log:
-        started = time.perf_counter()
-        process = subprocess.Popen(command, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode or not output.exists():
-            log.seek(0)
-            sys.exit(f"{' '.join(command)} failed:\n{log.read().decode(errors='replace')[-2000:]}")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Cost(seconds, usage.ru_utime + usage.ru_stime, peak / 1e6)
 
 
 def time_training(text: Path, native: Path, arpa: Path) -> None:
@@ -52,16 +28,19 @@ def time_training(text: Path, native: Path, arpa: Path) -> None:
     marked, theirs = arpa.with_name("marked.txt"), arpa.with_name("irstlm.arpa")
     with text.open("rb") as lines, marked.open("wb") as file:
         file.writelines(b"<s> %b </s>\n" % line.strip() for line in lines)
-    peer = run(["irstlm", "tlm", f"-tr={marked}", f"-n={ORDER}", "-lm=sb", "-ps=no", f"-o={theirs}"], theirs)
+    peer = timed(["irstlm", "tlm", f"-tr={marked}", f"-n={ORDER}", "-lm=sb", "-ps=no", f"-o={theirs}"])
+    if not theirs.exists():
+        sys.exit(f"IRSTLM wrote no model:\n{peer.output[-2000:]}")
     train = [*FOREWORD, "lm", "train", str(text), "--order", str(ORDER), "--tokenized", "-o"]
     costs = {
         "IRSTLM, ARPA": peer,
-        "Foreword, own format": run([*train, str(native)], native),
-        "Foreword, ARPA": run([*train, str(arpa)], arpa),
+        "Foreword, own format": timed([*train, str(native)]),
+        "Foreword, ARPA": timed([*train, str(arpa)]),
     }
     print(f"{f'training, order {ORDER}':24}{'seconds':>9}{'CPU s':>9}{'speed':>9}{'peak MB':>12}")
-    for name, (seconds, processor, peak) in costs.items():
-        print(f"{name:24}{seconds:9.2f}{processor:9.2f}{peer.seconds / seconds:8.1f}x{peak:12.0f}")
+    for name, done in costs.items():
+        times = f"{done.seconds:9.2f}{done.processor_seconds:9.2f}{peer.seconds / done.seconds:8.1f}x"
+        print(f"{name:24}{times}{done.megabytes:12.0f}")
 
 
 def time_scoring(text: Path, native: Path, arpa: Path) -> None:

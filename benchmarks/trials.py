@@ -3,7 +3,6 @@
 import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -16,6 +15,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from benchmarks.client import FOREWORD, Client, megabytes
+from benchmarks.processes import Finished, timed
 
 FLOOR = (sys.executable, "-m", "benchmarks.floor")
 SERVER = (*FOREWORD, "serve")
@@ -44,24 +44,12 @@ class Desk:
     home: Path
     prose: str
 
-    def index(self) -> tuple[float, float]:
-        """The seconds, and the megabytes of the largest process."""
-        began = time.perf_counter()
-        process = subprocess.Popen(
-            [*FOREWORD, "index", self.root], env=self._environment, stdout=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise RuntimeError(f"{self.root} was not learnt.")
-        return time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6
+    def index(self) -> Finished:
+        return timed([*FOREWORD, "index", str(self.root)], self._environment)
 
     def help(self) -> float:
-        def once() -> float:
-            began = time.perf_counter()
-            subprocess.run([*FOREWORD, "--help"], env=self._environment, check=True, capture_output=True)
-            return time.perf_counter() - began
-
-        return statistics.median(once() for _ in range(3 * _REPEATS))
+        command = [*FOREWORD, "--help"]
+        return statistics.median(timed(command, self._environment).seconds for _ in range(3 * _REPEATS))
 
     def start(self, command: Sequence[str] = SERVER) -> float:
         """From starting the process to a list that holds a word of the workspace; for the floor, to any list."""
