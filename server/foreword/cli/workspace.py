@@ -132,14 +132,15 @@ def status(folder: Path, as_json: bool) -> None:
     """
     from dataclasses import asdict
 
-    from foreword.workspace.summary import count_passed_over, summarise
+    from foreword.workspace.summary import count_passed_over, describe_transformer, summarise
 
     with opened(folder) as workspace:
         workspace.load()
         workspace.fit()
         summary, passed_over = summarise(workspace), count_passed_over(workspace)
+        transformer = describe_transformer(workspace)
     if as_json:
-        click.echo(json.dumps(asdict(summary) | {"passed_over": passed_over}))
+        click.echo(json.dumps(asdict(summary) | {"transformer": transformer, "passed_over": passed_over}))
         return
     weights = ", ".join(f"{name} {share:.0%}" for name, share in summary.weights.items())
     say(f"Workspace  {summary.workspace}")
@@ -148,10 +149,9 @@ def status(folder: Path, as_json: bool) -> None:
     if not summary.files:
         say("           Nothing is learnt here yet. Run `foreword index`, or open the folder in your editor.")
     say(f"Base       {summary.base}")
-    if model := summary.transformer:
-        say(
-            f"Neural     {model['name']}, {'on' if model['enabled'] else 'off until `neural.enabled` is set'}"
-        )
+    if transformer:
+        state = "on" if transformer["enabled"] else "off until `neural.enabled` is set"
+        say(f"Neural     {transformer['name']}, {state}")
     say(f"Weights    {weights or 'the usual ones; there is too little text to fit them to'}")
     say(f"Stored     {summary.stored} ({summary.bytes / 1e6:.1f} MB)")
     for source in summary.sources:

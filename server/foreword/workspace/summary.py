@@ -40,7 +40,6 @@ class Summary:
     bytes: int
     personal_stored: str
     personal_bytes: int
-    transformer: dict[str, Any] | None
 
 
 def summarise(workspace: Workspace) -> Summary:
@@ -64,18 +63,18 @@ def summarise(workspace: Workspace) -> Summary:
         bytes=_size(folder),
         personal_stored=str(workspace.personal.path or ""),
         personal_bytes=_size(workspace.personal),
-        transformer=_describe_transformer(workspace.settings.neural_enabled),
     )
 
 
-def _describe_transformer(is_enabled: bool) -> dict[str, Any] | None:
+def describe_transformer(workspace: Workspace) -> dict[str, Any] | None:
+    """It reads the whole file, to tell whether that is damaged."""
     if not (path := home.transformer_file()).exists():
         return None
     try:
         name = read_container(path)[0].get("name")
     except InputError:
         name = "a damaged file"
-    return {"name": name, "enabled": is_enabled, "stored": str(path)}
+    return {"name": name, "enabled": workspace.settings.neural_enabled, "stored": str(path)}
 
 
 def count_passed_over(workspace: Workspace) -> dict[str, int]:
