@@ -19,16 +19,23 @@ FIXED_DISCOUNT = 0.75
 """For a text too small to define its own."""
 
 
-def left_over(tallies: Ints, discounts: Floats) -> Floats:
-    """The weight of the order below. `discounts` is indexed by count: 0, D1, D2, D3+."""
-    totals = tallies[..., 0]
-    return np.where(totals > 0, tallies @ discounts / np.maximum(totals, 1), 1.0)
+def kept(counts: Ints, totals: Ints | Floats | int, discounts: Floats) -> Floats:
+    """The first term. `discounts` is indexed by count: 0, D1, D2, D3+."""
+    shares: Floats = (counts - discounts.take(counts, mode="clip")) / totals
+    return shares
 
 
-def interpolate(counts: Ints, totals: Ints | Floats, discounts: Floats, passed_on: Floats) -> Floats:
-    """`passed_on` is the left-over weight times the probability in the order below."""
-    kept: Floats = (counts - discounts.take(counts, mode="clip")) / np.maximum(totals, 1)
-    return kept + passed_on
+def left_over(tallies: Ints, totals: Ints | int, discounts: Floats) -> Floats:
+    """A tally is c(h), N1(h), N2(h) and N3+(h)."""
+    weights: Floats = tallies.dot(discounts) / totals
+    return weights
+
+
+def interpolate(counts: Ints, tallies: Ints, discounts: Floats, lower: Floats | float) -> Floats:
+    """The whole sum. After a history that was never seen, it is `lower`: the probability in the order below."""
+    is_seen, totals = tallies[..., 0] > 0, np.maximum(tallies[..., 0], 1)
+    weights = np.where(is_seen, left_over(tallies, totals, discounts), 1.0)
+    return kept(counts, totals, discounts) + weights * lower
 
 
 def discounted(counts: Counts, discounts_for: Callable[[int, Ints], tuple[float, ...]]) -> Estimate:
@@ -38,9 +45,10 @@ def discounted(counts: Counts, discounts_for: Callable[[int, Ints], tuple[float,
 
     def step(table: Table) -> tuple[Floats, Floats]:
         discounts = np.array([0, *by_depth[table.depth]], float)
-        weights = table.sum(discounts.take(table.counts, mode="clip")) / np.maximum(table.totals, 1)
+        totals = np.maximum(table.totals, 1)
+        weights = table.sum(discounts.take(table.counts, mode="clip")) / totals
         passed_on = weights[table.histories] * table.lower
-        return interpolate(table.counts, table.totals[table.histories], discounts, passed_on), weights
+        return kept(table.counts, totals[table.histories], discounts) + passed_on, weights
 
     return counts.model(step)
 

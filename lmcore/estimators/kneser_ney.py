@@ -13,7 +13,7 @@ import numpy as np
 from lmcore.arrays import MISSING, Ints, take
 from lmcore.counts.layers import AdjustedCounts
 from lmcore.counts.vocabulary import Vocabulary
-from lmcore.estimators.absolute import absolute_discounting, discounted, interpolate, left_over
+from lmcore.estimators.absolute import absolute_discounting, discounted, interpolate, kept, left_over
 from lmcore.estimators.estimate import Estimate
 from lmcore.estimators.sparse import SparsePrediction, Unigrams
 from lmcore.estimators.tables import Counts, warn_of_fixed
@@ -58,8 +58,7 @@ class LiveKneserNey(LanguageModel):
         ]
         unigram_counts, tally = counts.unigrams(len(vocabulary.words))
         self._least_evidence = 0 if tally[0] else ABSENT
-        passed_on = left_over(tally, self._discounts[0]) / (len(vocabulary) - 1)
-        unigrams = interpolate(unigram_counts, tally[0], self._discounts[0], passed_on)
+        unigrams = interpolate(unigram_counts, tally, self._discounts[0], 1 / (len(vocabulary) - 1))
         unigrams[counts.start] = 0
         self.unigrams = Unigrams(vocabulary, unigrams)
         self._remembered: dict[tuple[int, ...], SparsePrediction] = {}
@@ -81,8 +80,8 @@ class LiveKneserNey(LanguageModel):
             return None
         (followers, counts, tally), discounts = seen, self._discounts[len(history)]
         total = int(tally[0])
-        kept = (counts - discounts.take(counts, mode="clip")) / total
-        prediction = shorter.interpolated(float(tally.dot(discounts)) / total, followers, kept, len(history))
+        weight, shares = float(left_over(tally, total, discounts)), kept(counts, total, discounts)
+        prediction = shorter.interpolated(weight, followers, shares, len(history))
         if len(followers) >= _MANY_FOLLOWERS:
             if self._room < prediction.width:
                 self._remembered, self._room = {}, _REMEMBERED_PER_WORD * len(self.vocabulary)
@@ -93,7 +92,6 @@ class LiveKneserNey(LanguageModel):
         ids = tokens.ids_in(self.vocabulary)
         found, evidence = take(self.unigrams.probabilities, ids), np.full(len(ids), self._least_evidence)
         for depth, (counts, tallies) in enumerate(self.counts.walk(ids, tokens.parents)[1:], 1):
-            discounts = self._discounts[depth]
-            found = interpolate(counts, tallies[:, 0], discounts, left_over(tallies, discounts) * found)
+            found = interpolate(counts, tallies, self._discounts[depth], found)
             evidence[tallies[:, 0] > 0] = depth
         return Scores(found, evidence)
