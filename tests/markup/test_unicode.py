@@ -1,6 +1,4 @@
 import sys
-import time
-import timeit
 import unicodedata
 from itertools import pairwise
 
@@ -137,14 +135,10 @@ def test_the_word_after_an_elision_is_the_one_completed(lead, typed):
 
 
 @pytest.mark.parametrize("unit", ["a", "a.", "a-", "l'", "a_", "1,", "\x01", "www.", "a@", "(/", "a·", 'א"'])
-def test_a_long_run_costs_linear_time(unit):
-    def cost(count):
-        """The least of three, with the collector off: its pauses depend on what other tests have loaded."""
-        return min(
-            timeit.repeat(lambda: list(sentences(unit * count)), timer=time.process_time, number=1, repeat=3)
-        )
-
-    assert cost(20_000) < 30 * cost(2_000) + 0.1
+def test_a_very_long_run_is_read_to_its_end(unit):
+    """Reading on to the end from each unit would take 10^11 steps, which the time-out does not allow."""
+    (sentence,) = sentences(text := f"Begin {unit * 300_000} and end")
+    assert (sentence[0].word, sentence[-1].word, sentence[-1].end) == ("begin", "end", len(text))
 
 
 def test_only_short_runs_are_remembered():
