@@ -1,11 +1,8 @@
-import random
-
 import pytest
 
-from lmcore.text.buffer import Buffer
-from lmcore.text.cursor import read_slot
 from lmcore.text.markup.comments import comments_syntax
-from lmcore.text.masks import BREAK, OPAQUE, SKIP
+from lmcore.text.masks import BREAK
+from support.markup import blocks, scrambles, takes_a_word
 
 PYTHON = comments_syntax("a.py", "")
 READINGS = [
@@ -18,17 +15,10 @@ READINGS = [
 ]
 
 
-def blocks(text):
-    masked = PYTHON.mask(text).replace(SKIP, "")
-    while OPAQUE * 2 in masked:
-        masked = masked.replace(OPAQUE * 2, OPAQUE)
-    return [" ".join(block.split()) for block in masked.replace(OPAQUE, "§").split(BREAK) if block.strip()]
-
-
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 @pytest.mark.parametrize(("text", "prose"), READINGS)
 def test_only_prose_is_read(text, prose, line_end):
-    assert blocks(text.replace("\n", line_end)) == prose
+    assert blocks(PYTHON, text.replace("\n", line_end)) == prose
 
 
 @pytest.mark.parametrize(
@@ -36,17 +26,11 @@ def test_only_prose_is_read(text, prose, line_end):
     [("x = 1  # the |", True), ("x = |", False), ('x = "the |"', False), ("# see `the |", False)],
 )
 def test_words_are_offered_only_in_prose(marked, is_prose):
-    buffer = Buffer(marked.replace("|", ""), PYTHON)
-    index = buffer.index_at(marked.index("|"))
-    at = marked.index("|") - int(buffer.starts[index])
-    assert (read_slot(buffer.pieces[index], at, at, True) is not None) == is_prose
+    assert takes_a_word(PYTHON, marked) == is_prose
 
 
 def test_scrambled_markup_keeps_its_length():
-    chance = random.Random(0)
-    source = "".join(text[:200] for text, _ in READINGS)
-    for _ in range(300):
-        text = "".join(source[at : at + 9] for at in chance.choices(range(len(source)), k=20))
+    for text in scrambles("".join(text[:200] for text, _ in READINGS)):
         assert len(PYTHON.mask(text)) == len(text)
 
 

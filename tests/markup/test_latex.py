@@ -1,12 +1,7 @@
-import random
-
 import pytest
 
-from lmcore.text.buffer import Piece
-from lmcore.text.cursor import read_slot
 from lmcore.text.markup.latex import LATEX
-from lmcore.text.sentences import sentences
-from lmcore.text.words import CODE, is_word
+from support.markup import jumbles, takes_a_word, words
 
 FRAGMENTS = [
     "{",
@@ -26,13 +21,6 @@ FRAGMENTS = [
 ]
 
 
-def takes_a_word(marked):
-    text = marked.removesuffix("|")
-    *_, cut = LATEX.cuts(text)
-    piece = Piece(LATEX, text[cut.start :], cut.is_region, cut.awaits)
-    return read_slot(piece, len(piece.text), len(piece.text), True) is not None
-
-
 @pytest.mark.parametrize(
     ("source", "prose"),
     [
@@ -49,27 +37,21 @@ def takes_a_word(marked):
     ],
 )
 def test_reads_what_a_reader_sees(source, prose):
-    read = [
-        ["@" if t.word == CODE else t.word for t in tokens if t.word == CODE or is_word(t.word)]
-        for tokens in sentences(LATEX.mask(source))
-    ]
-    assert "|".join(map(" ".join, read)) == prose
+    assert words(LATEX, source) == prose
 
 
 @pytest.mark.parametrize(
     "marked", ["a $b |", "a \\te|", "a \\cite{b, |", "a \\url{|", "% a |", "\\begin{|", "\\[ a |"]
 )
 def test_offers_nothing_in_markup(marked):
-    assert not takes_a_word(marked)
+    assert not takes_a_word(LATEX, marked)
 
 
 @pytest.mark.parametrize("marked", ["a \\emph{b |", "\\section{A |", "a $b$ |"])
 def test_offers_words_in_prose(marked):
-    assert takes_a_word(marked)
+    assert takes_a_word(LATEX, marked)
 
 
 def test_any_input_keeps_its_length():
-    rng = random.Random(0)
-    jumbles = ["".join(rng.choices([*FRAGMENTS, " ", "\n", "é"], k=20)) for _ in range(500)]
-    for text in jumbles + [fragment * 2000 for fragment in FRAGMENTS]:
+    for text in jumbles(FRAGMENTS):
         assert len(LATEX.mask(text)) == len(text)
