@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from lmcore.arrays import Flags
-from lmcore.hints.hint import Kind
+from lmcore.hints.hint import Found, Kind
 from lmcore.hints.passage import Passage
 from lmcore.hints.relatives import OWN_WORD_USES
-from lmcore.hints.slips import Found
 from lmcore.hints.wording import mending_hint
 from lmcore.predict.dictionary import Dictionary
 from lmcore.predict.usage import Usage

@@ -8,13 +8,13 @@ import numpy as np
 from lmcore.arrays import Flags
 from lmcore.hints.abroad import find_transpositions
 from lmcore.hints.evidence import Evidence
-from lmcore.hints.hint import Explanation, Hint, Surprise
+from lmcore.hints.hint import Explanation, Found, Hint, Surprise
 from lmcore.hints.house import HouseStyle
 from lmcore.hints.odds import Scorer
 from lmcore.hints.opinion import Judge
 from lmcore.hints.passage import Passage
 from lmcore.hints.relatives import Relatives
-from lmcore.hints.slips import Found, find_slips, find_unusual
+from lmcore.hints.slips import find_slips, find_unusual
 from lmcore.hints.surprise import Surprises
 from lmcore.predict.knowledge import Knowledge
 from lmcore.predict.languages import BASE

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lmcore.arrays import MISSING, Flags, Floats, Ints
+from lmcore.counts.vocabulary import Vocabulary
 from lmcore.hints import english
 from lmcore.hints.hint import Kind
 from lmcore.hints.mendings import KINDS, Mendings, propose
@@ -98,23 +99,15 @@ class Evidence:
             np.full(len(at), self._scorer.share),
         ]
         traits = self._word_traits(mendings)
-        columns += [*traits.T, *(mendings.kinds == kind for kind in range(len(KINDS)))]
-        is_misspelt = (
-            (mendings.kinds == KINDS.index(Kind.SPELLING)) & passage.is_lower[at] & ~passage.is_hyphenated[at]
-        )
-        is_misspelt &= traits[:, _IS_DERIVED] == 0
-        # "alot" and "infact" are slips, where "stormwater" is a compound.
-        is_misspelt |= (mendings.kinds == KINDS.index(Kind.JOINED)) & np.isin(
-            mendings.first, tree.vocabulary.encode(english.LITTLE_WORDS)
-        )
+        columns += [*traits.T, *(mendings.are(kind) for kind in KINDS)]
         places = [np.maximum(at - 2, 0), at - 1, at, new[0], following]
-        distinct = self._roles(Tokens(tree.vocabulary, np.arange(len(tree.vocabulary.words))))
+        distinct = self._roles(tree.vocabulary)
         roles = [distinct[tree.ids[place]] for place in places]
         return Case(
             mendings,
             np.hstack([np.array(columns, np.float32).T, *roles]),
             np.array(columns[0], np.float64),
-            is_misspelt,
+            self._misspellings(mendings, is_derived=traits[:, _IS_DERIVED] != 0),
             self._clashes(mendings),
             self._doubts(mendings),
         )
@@ -130,9 +123,16 @@ class Evidence:
         columns += [*_at(self._odds.mixed[1], window[:-1]), np.full(len(at), self._scorer.share)]
         return at, np.array([*columns, passage.is_word[at - 1], passage.is_word[at + RUN]], np.float32).T
 
+    def _misspellings(self, mendings: Mendings, is_derived: Flags) -> Flags:
+        passage = self._passage
+        is_plain = passage.is_lower[mendings.at] & ~passage.is_hyphenated[mendings.at] & ~is_derived
+        # "alot" and "infact" are slips, where "stormwater" is a compound.
+        opens_little = np.isin(mendings.first, passage.tokens.vocabulary.encode(english.LITTLE_WORDS))
+        return (mendings.are(Kind.SPELLING) & is_plain) | (mendings.are(Kind.JOINED) & opens_little)
+
     def _clashes(self, mendings: Mendings) -> Flags:
         passage = self._passage
-        clashes: Flags = mendings.kinds == KINDS.index(Kind.ARTICLE)
+        clashes = mendings.are(Kind.ARTICLE)
         for row in clashes.nonzero()[0].tolist():
             at = int(mendings.at[row])
             is_plain = passage.is_lower[at + 1] and passage.words[at + 1] in self._usage.language.dictionary
@@ -146,7 +146,7 @@ class Evidence:
         passage, at = self._passage, mendings.at
         is_code = passage.tokens.ids == passage.tokens.vocabulary.ids.get(CODE)
         doubts: Flags = (is_code[at - 1] | is_code[at + mendings.removed]) & self._is_known[at]
-        for row in (mendings.kinds == KINDS.index(Kind.INFLECTION)).nonzero()[0].tolist():
+        for row in mendings.are(Kind.INFLECTION).nonzero()[0].tolist():
             before, word = passage.words[at[row] - 1 : at[row] + 1]
             is_shortened = word.endswith("s") and len(
                 mendings.words(row, passage.tokens.vocabulary)[0]
@@ -154,17 +154,15 @@ class Evidence:
             doubts[row] |= is_shortened and before not in english.WANT_THE_PLAIN_FORM
         return doubts
 
-    def _roles(self, tokens: Tokens) -> Floats:
+    def _roles(self, vocabulary: Vocabulary) -> Floats:
         assert self._usage.language.model
-        return roles_of(self._usage.language.model, tokens)
+        return roles_of(self._usage.language.model, vocabulary)
 
     def _is_promising(self, mendings: Mendings) -> Flags:
         tree, old, new = self._windows(mendings, following=1)
         logs, alone = self._scorer.general(tree)
         gain, lift_gain = (_at(v, new).sum(axis=0) - _at(v, old).sum(axis=0) for v in (logs, logs - alone))
-        is_certain = ~self._is_known[mendings.at] & (mendings.removed == 1) | (
-            mendings.kinds == KINDS.index(Kind.DOUBLED)
-        )
+        is_certain = ~self._is_known[mendings.at] & (mendings.removed == 1) | mendings.are(Kind.DOUBLED)
         promising: Flags = is_certain | (gain > _LEAST_GAIN) & ((lift_gain > _LEAST_LIFT_GAIN) | (gain > 4))
         return promising
 
@@ -203,7 +201,7 @@ class Evidence:
             )
             for word in giving_way(passage.tokens.vocabulary.decode(distinct))
         ]
-        is_article = (mendings.kinds == KINDS.index(Kind.ARTICLE)).nonzero()[0]
+        is_article = mendings.are(Kind.ARTICLE).nonzero()[0]
         clashes = np.zeros(len(mendings))
         clashes[is_article] = [
             (passage.words[at] == "a") == (passage.words[at + 1][0] in "aeiou")

@@ -42,6 +42,10 @@ class Hint:
     """It is so typical a slip that repeating it makes no term of it."""
 
 
+Found = tuple[int, Hint]
+"""A hint, with the index of its first token."""
+
+
 class Surprise(NamedTuple):
     """How expected one word was."""
 

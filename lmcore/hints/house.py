@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from lmcore.arrays import MISSING, Flags
 from lmcore.counts.snapshot import Snapshot
-from lmcore.hints.hint import Kind
+from lmcore.hints.hint import Found, Kind
 from lmcore.hints.passage import Passage
-from lmcore.hints.slips import Found
 from lmcore.hints.wording import can_be_rewritten, hint_on
 from lmcore.memo import remembered
 from lmcore.precedence import giving_way

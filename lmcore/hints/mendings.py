@@ -33,6 +33,10 @@ class Mendings:
     def __getitem__(self, rows: Ints | Flags) -> "Mendings":
         return Mendings(*(getattr(self, field.name)[rows] for field in fields(self)))
 
+    def are(self, kind: Kind) -> Flags:
+        flags: Flags = self.kinds == KINDS.index(kind)
+        return flags
+
     def words(self, row: int, vocabulary: Vocabulary) -> list[str]:
         return [vocabulary.words[ids[row]] for ids in (self.first, self.second) if ids[row] != MISSING]
 

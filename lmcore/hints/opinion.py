@@ -62,7 +62,7 @@ def tried(passage: Passage, case: Case, margins: Floats, usage: Usage, judge: Ju
 
     def stretch(row: int) -> tuple[Piece, int]:
         at = int(mendings.at[row])
-        return passage.piece(at), passage.items[passage.starts[passage.sentences[at]]].start // _STRETCH
+        return passage.piece(at), passage.items[passage.sentence_start(at)].start // _STRETCH
 
     for (piece, _), group in groupby(rows.tolist(), stretch):
         here = list(group)
@@ -85,7 +85,7 @@ def _trial(passage: Passage, case: Case, row: int, usage: Usage) -> Trial | None
         return None
     (last, (fix,)), text = change, passage.piece(at).masked
     opening, end = (
-        items[passage.starts[passage.sentences[at]]].start,
+        items[passage.sentence_start(at)].start,
         items[min(last + _FOLLOWING, passage.ends[at])].end,
     )
     if end - opening > _STRETCH:

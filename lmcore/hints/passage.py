@@ -65,8 +65,12 @@ class Passage:
     def __len__(self) -> int:
         return len(self.items)
 
+    def sentence_start(self, at: int) -> int:
+        """The index of the START of a token's sentence."""
+        return int(self.starts[self.sentences[at]])
+
     def place(self, at: int) -> Place:
-        first = max(int(self.starts[self.sentences[at]]) + 1, at - 6)
+        first = max(self.sentence_start(at) + 1, at - 6)
         return place_of([item.form for item in self.items[first:at]], at - first)
 
     def piece(self, at: int) -> Piece:

@@ -18,9 +18,9 @@ _BEFORE = ("the", "a", "these", "will", "is", "have", "he", "they", "very", "of"
 _AFTER = ("the", "of", "is", "are", "to", "be", END)
 
 
-def roles_of(base: Base, tokens: Tokens) -> Floats:
-    """A row for each token; zeros for one that the base lacks."""
-    return take(_table(base), tokens.ids_in(base.vocabulary))
+def roles_of(base: Base, vocabulary: Vocabulary) -> Floats:
+    """A row for each word; zeros for one that the base lacks."""
+    return take(_table(base), base.vocabulary.encode(vocabulary.words))
 
 
 @lru_cache(maxsize=2)

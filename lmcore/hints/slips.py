@@ -8,7 +8,7 @@ import numpy as np
 from lmcore.arrays import Flags, Floats, sums
 from lmcore.hints.evidence import RUN, Case, Evidence
 from lmcore.hints.haste import BENEFITS
-from lmcore.hints.hint import Hint, Kind
+from lmcore.hints.hint import Found, Kind
 from lmcore.hints.mendings import KINDS
 from lmcore.hints.opinion import Judge, second_opinion
 from lmcore.hints.passage import Passage
@@ -28,9 +28,6 @@ _BEYOND_DOUBT = 6.0
 _LEAST_SLIP_GAIN = np.log(30)
 """Every word has neighbours, so one of them being somewhat likelier proves nothing."""
 
-Found = tuple[int, Hint]
-"""A hint, with the index of its first token."""
-
 
 def find_slips(
     passage: Passage, evidence: Evidence, usage: Usage, sensitivity: int, taken: Flags, judge: Judge | None
@@ -42,7 +39,7 @@ def find_slips(
         mending_odds(case, rule),
         float(rule.thresholds[sensitivity - 1]),
     )
-    is_chance = (mendings.kinds == KINDS.index(Kind.SLIP)) & (case.gains < _LEAST_SLIP_GAIN)
+    is_chance = mendings.are(Kind.SLIP) & (case.gains < _LEAST_SLIP_GAIN)
     if judge:
         first, odds = odds, second_opinion(passage, case, odds, threshold, usage, judge)
         is_chance &= odds <= first

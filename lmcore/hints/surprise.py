@@ -75,7 +75,7 @@ class Surprises:
     def _surprise(self, at: int) -> Surprise:
         passage = self._passage
         uses = self._knowledge.usage(BASE).frequency(passage.words[at])
-        first = max(at - max(int(self._seen[at]), 1) + 1, int(passage.starts[passage.sentences[at]]) + 1)
+        first = max(at - max(int(self._seen[at]), 1) + 1, passage.sentence_start(at) + 1)
         if not uses:
             evidence = "No other file of yours has this word, so this rests on the language in general."
         else:

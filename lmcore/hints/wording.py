@@ -30,7 +30,7 @@ _OPENINGS = {
 def hint_on(
     passage: Passage, first: int, last: int, kind: Kind, message: str, fixes: Sequence[str] = ()
 ) -> Hint:
-    start, end = int(passage.starts[passage.sentences[first]]), int(passage.ends[first])
+    start, end = passage.sentence_start(first), int(passage.ends[first])
     context = passage.words[max(first - _NEIGHBOURS, start) : min(last + _NEIGHBOURS, end) + 1]
     span = passage.items[first].start, passage.items[last].end
     return Hint(

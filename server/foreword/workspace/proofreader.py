@@ -1,6 +1,5 @@
 """A document in, the hints that its writer wants out. The editor and the command line both ask here."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,13 +10,13 @@ from weakref import WeakKeyDictionary
 import regex
 
 from foreword.workspace.decisions import as_accepted
+from foreword.workspace.switches import Switches
 from foreword.workspace.workspace import Workspace
 from lmcore.hints.checker import Checker
-from lmcore.hints.haste import is_hasty
+from lmcore.hints.haste import worth_showing
 from lmcore.hints.hint import Hint, Kind
 from lmcore.precedence import giving_way
 from lmcore.text.buffer import Piece
-from lmcore.text.markup import is_source_code
 from lmcore.text.words import fold
 
 MOST_HINTS = 1000
@@ -29,18 +28,6 @@ _ABOUT_ARRANGEMENT = {Kind.DOUBLED, Kind.EXTRA, Kind.DROPPED, Kind.SWAPPED, Kind
 """These hints stand even where each word is right."""
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}\p{Nd}]*+(?:'\p{L}++)*+")
-_SWITCH = r"foreword:[ \t]*+(?P<state>off|on)\b"
-_SWITCH_IN_COMMENT = regex.compile(
-    rf"""
-      <!-- \s*+ {_SWITCH} \s*+ -->
-    | \{{?/\* \s*+ {_SWITCH} \s*+ \*/\}}?
-    | %% [ \t]*+ {_SWITCH} [ \t]*+ %%
-    | (?: (?<!%)%++ | // | (?<=^[ \t]*)(?:\#|\.\.) ) [ \t]*+ {_SWITCH} (?=[ \t\r]*+$)
-    """,
-    regex.VERBOSE | regex.M,
-)
-_SWITCH_ALONE = regex.compile(rf"^[^\w\n]*+{_SWITCH}[^\w\n]*+$", regex.M)
-_WITHOUT_COMMENTS = {"text", "mail", "commit"}
 
 
 @dataclass(frozen=True)
@@ -72,22 +59,18 @@ class Proofreader:
         self, pieces: Sequence[Piece], path: Path | None, before_batch: Callable[[], None] = lambda: None
     ) -> Review:
         """`before_batch` may raise, to abandon the work. What was checked by then is not lost."""
-        is_wanted, hints, sure, read = self._filter(pieces), list[Hint](), 0, 0
-        was_on = True
+        is_wanted, switches = self._filter(pieces), Switches()
+        hints, firm, read = list[Hint](), 0, 0
         for piece, found in zip(pieces, self._found(pieces, path, before_batch), strict=True):
-            switches = [(-1, was_on), *_switches(piece)]
-            was_on = switches[-1][1]
+            switches.enter(piece)
             for hint in found:
-                if [is_on for at, is_on in switches if at <= hint.start][-1] and is_wanted(hint):
+                if switches.is_on(hint.start) and is_wanted(hint):
                     hints.append(replace(hint, start=read + hint.start, end=read + hint.end))
-                    sure += not hint.is_tentative
+                    firm += not hint.is_tentative
             read += len(piece.text)
-            if sure > MOST_HINTS:
+            if firm > MOST_HINTS:
                 break
-        if is_hasty(hints, read):
-            hints = [hint for hint in hints if hint.kind is not Kind.UNUSUAL or not _is_mended(hint, hints)]
-        else:
-            hints = [hint for hint in hints if not hint.is_tentative]
+        hints = worth_showing(hints, read)
         return Review(hints[:MOST_HINTS], is_cut_short=len(hints) > MOST_HINTS)
 
     def _found(
@@ -147,11 +130,6 @@ class Proofreader:
         return words
 
 
-def _is_mended(unusual: Hint, hints: list[Hint]) -> bool:
-    near = hints[max(bisect_left(hints, unusual.start, key=lambda hint: hint.start) - 1, 0) :][:4]
-    return any(hint.fixes and hint.start < unusual.end and unusual.start < hint.end for hint in near)
-
-
 def _next_batch(pieces: Iterator[Piece]) -> list[Piece]:
     batch, size = [], 0
     for piece in pieces:
@@ -159,24 +137,3 @@ def _next_batch(pieces: Iterator[Piece]) -> list[Piece]:
         if (size := size + len(piece.text)) >= _BATCH_CHARACTERS:
             break
     return batch
-
-
-def _switches(piece: Piece) -> list[tuple[int, bool]]:
-    """Where a piece turns hints off or on."""
-    if "foreword:" not in piece.text:
-        return []
-    found = [match for match in _SWITCH_IN_COMMENT.finditer(piece.text) if _is_comment(piece, match)]
-    if piece.syntax.name in _WITHOUT_COMMENTS:
-        found += _SWITCH_ALONE.finditer(piece.text)
-    elif is_source_code(piece.syntax):  # Its comments are its prose.
-        found += [
-            m for m in regex.finditer(_SWITCH, piece.text) if "foreword" in piece.masked[slice(*m.span())]
-        ]
-    return sorted((match.start(), match["state"] == "on") for match in found)
-
-
-def _is_comment(piece: Piece, match: regex.Match[str]) -> bool:
-    """It is hidden, yet a word in its place would be prose. Within code, that word would be hidden too."""
-    start, end = match.span()
-    trial = piece.syntax.mask(f"{piece.text[:start]}trial {piece.text[end:]}")
-    return "foreword" not in piece.masked[start:end] and trial.startswith("trial", start)
