@@ -11,6 +11,7 @@ from lsprotocol import types
 from foreword.lsp.documents import Document, Documents
 from foreword.workspace.session import Session
 from lmcore.predict.eagerness import choose_ghost, opens_unasked
+from lmcore.predict.suggest import Suggestion
 
 OPTIONS = types.CompletionOptions(trigger_characters=[" "])
 _BARE_LINE = re.compile(r"(?:\A|[\r\n])[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])(?: \[.\])?[ \t]+)?\Z")
@@ -20,28 +21,12 @@ _BARE_LINE_REACH = 60
 def complete(session: Session, documents: Documents, params: types.CompletionParams) -> dict[str, Any]:
     items: list[dict[str, Any]] = []
     if document := documents.open.get(params.text_document.uri):
-        offset = document.offset(params.position)
+        offset, eagerness = document.offset(params.position), session.settings_of(document.path).eagerness
         suggestions = session.suggest(document.buffer, document.path, offset)
-        is_unasked = (
-            params.context and params.context.trigger_kind == types.CompletionTriggerKind.TriggerCharacter
-        )
-        if is_unasked and not opens_unasked(
-            suggestions, _eagerness(session, document), _is_line_bare(document, offset)
-        ):
-            suggestions = []
-        ranges = {span: document.range(*span) for span in {(s.start, s.end) for s in suggestions}}
-        typed = document.buffer[suggestions[0].start : offset] if suggestions else ""
-        items = [
-            {
-                "label": suggestion.text.rstrip(),
-                "kind": types.CompletionItemKind.Text.value,
-                "sortText": f"{rank:02}",
-                # Editors re-sort by a fuzzy score; a filterText equal to what was typed ties every item.
-                "filterText": typed,
-                "textEdit": {"range": ranges[suggestion.start, suggestion.end], "newText": suggestion.text},
-            }
-            for rank, suggestion in enumerate(suggestions)
-        ]
+        trigger = params.context and params.context.trigger_kind
+        is_asked = trigger != types.CompletionTriggerKind.TriggerCharacter
+        if is_asked or opens_unasked(suggestions, eagerness, _is_line_bare(document, offset)):
+            items = _items(document, suggestions, _typed(document, suggestions, offset))
     return {"isIncomplete": True, "items": items}
 
 
@@ -49,18 +34,32 @@ def ghost(session: Session, documents: Documents, params: types.InlineCompletion
     if document := documents.open.get(params.text_document.uri):
         offset = document.offset(params.position)
         is_asked = params.context.trigger_kind == types.InlineCompletionTriggerKind.Invoked
-        eagerness = "always" if is_asked else _eagerness(session, document)
+        eagerness = "always" if is_asked else session.settings_of(document.path).eagerness
         is_welcome = eagerness == "always" or not _is_line_bare(document, offset)
         if is_welcome and not document.buffer[offset : offset + 1].isalnum():
             suggestions = session.suggest(document.buffer, document.path, offset)
-            typed = document.buffer[suggestions[0].start : offset] if suggestions else ""
-            if chosen := choose_ghost(suggestions, typed, eagerness):
+            if chosen := choose_ghost(suggestions, _typed(document, suggestions, offset), eagerness):
                 return {"items": [{"insertText": chosen.text, "range": document.range(chosen.start, offset)}]}
     return {"items": []}
 
 
-def _eagerness(session: Session, document: Document) -> str:
-    return session.keeper_of(document.path).workspace.settings.eagerness
+def _items(document: Document, suggestions: list[Suggestion], typed: str) -> list[dict[str, Any]]:
+    ranges = {span: document.range(*span) for span in {(s.start, s.end) for s in suggestions}}
+    return [
+        {
+            "label": suggestion.text.rstrip(),
+            "kind": types.CompletionItemKind.Text.value,
+            "sortText": f"{rank:02}",
+            # Editors re-sort by a fuzzy score; a filterText equal to what was typed ties every item.
+            "filterText": typed,
+            "textEdit": {"range": ranges[suggestion.start, suggestion.end], "newText": suggestion.text},
+        }
+        for rank, suggestion in enumerate(suggestions)
+    ]
+
+
+def _typed(document: Document, suggestions: list[Suggestion], offset: int) -> str:
+    return document.buffer[suggestions[0].start : offset] if suggestions else ""
 
 
 def _is_line_bare(document: Document, offset: int) -> bool:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from operator import attrgetter
 from typing import Any, BinaryIO
 
 from lsprotocol import types
@@ -17,7 +18,6 @@ from pygls.exceptions import (
     JsonRpcRequestCancelled,
 )
 from pygls.io_ import run
-from pygls.lsp._capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
@@ -38,6 +38,9 @@ class _Protocol(LanguageServerProtocol):
         super().__init__(*arguments)
         self._awaited: dict[int | str, Future[Any]] = {}
 
+    def send_plain(self, **message: Any) -> None:
+        self._send_data({"jsonrpc": "2.0", **message})
+
     def _send_handler_result(self, future: Future[Any], *, msg_id: int | str) -> None:
         """A handler may return a `Future`. The request is answered when that is done."""
         result = None if future.cancelled() or future.exception() else future.result()
@@ -46,7 +49,7 @@ class _Protocol(LanguageServerProtocol):
             self._awaited[msg_id] = result
             result.add_done_callback(partial(self._answer_late, msg_id))
         elif isinstance(result, dict):  # It is JSON already, and pygls would convert every part again.
-            self._send_data({"jsonrpc": "2.0", "id": msg_id, "result": result})
+            self.send_plain(id=msg_id, result=result)
         else:
             super()._send_handler_result(future, msg_id=msg_id)
 
@@ -99,6 +102,8 @@ class _Output:
 
 
 class Connection(LanguageServer):
+    protocol: _Protocol
+
     def __init__(self, version: str) -> None:
         super().__init__("foreword", version, protocol_cls=_Protocol)
 
@@ -129,12 +134,15 @@ class Connection(LanguageServer):
 
     def can(self, capability: str) -> bool:
         """Whether the editor declared something, such as `workspace.diagnostics.refresh_support`."""
-        declared = get_capability(self.client_capabilities, capability, None)
+        try:
+            declared = attrgetter(capability)(self.client_capabilities)
+        except AttributeError:  # A section on the way is None.
+            return False
         return declared is not None and declared is not False
 
     def tell(self, method: str, params: dict[str, Any]) -> None:
         """Send a notification that is plain JSON already."""
-        self.protocol._send_data({"jsonrpc": "2.0", "method": method, "params": params})
+        self.protocol.send_plain(method=method, params=params)
 
     def warn(self, message: str) -> None:
         self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, f"Foreword: {message}"))
@@ -147,7 +155,7 @@ class Connection(LanguageServer):
         self.log(f"A message was not handled: {type(error).__name__}.")
         if isinstance(error, ValueError) and source is JsonRpcException:
             unreadable = JsonRpcParseError().to_response_error()
-            self.protocol._send_data({"jsonrpc": "2.0", "id": None, "error": unreadable})
+            self.protocol.send_plain(id=None, error=unreadable)
 
     def run(self, incoming: BinaryIO, outgoing: BinaryIO) -> None:
         """Answer until the editor leaves. `start_io` would pass each line through a second thread."""

@@ -58,8 +58,7 @@ class Folders:
             keeper.configure([self._options, self._pushed])
 
     def _ask_for_settings(self) -> bool:
-        capabilities = self._connection.client_capabilities.workspace
-        if not (capabilities and capabilities.configuration):
+        if not self._connection.can("workspace.configuration"):
             return False
         keepers = dict(self._session.keepers)
 

@@ -41,8 +41,8 @@ class _Display:
         if not self._is_working:
             self._is_working = True
             self._tell_status(is_learning=True)
-            window = self._connection.client_capabilities.window
-            if window and window.work_done_progress and (self._is_first or total >= _FEWEST_FILES):
+            is_worth_a_bar = self._is_first or total >= _FEWEST_FILES
+            if is_worth_a_bar and self._connection.can("window.work_done_progress"):
                 self._begin()
         elif self._token and (percent := 100 * done // total) != self._percent:
             self._percent = percent

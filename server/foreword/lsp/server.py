@@ -38,10 +38,9 @@ def serve() -> None:
 
     connection = Connection(version("foreword"))
     session = Session(partial(reporter, connection))
-    documents, folders = (
-        Documents(session.draft, lambda path: session.keeper_of(path).workspace.settings.comments),
-        Folders(connection, session),
-    )
+    documents = Documents(session.draft, lambda path: session.settings_of(path).comments)
+    folders = Folders(connection, session)
+    diagnostics = Diagnostics(connection, session, documents)
 
     def initialize(params: types.InitializeParams) -> None:
         documents.encoding = types.PositionEncodingKind(connection.workspace.position_encoding).value
@@ -52,7 +51,6 @@ def serve() -> None:
         documents.saved(params)
         diagnostics.ask_to_pull()  # A save ends typing, which may have held a hint back.
 
-    diagnostics = Diagnostics(connection, session, documents)
     session.on_change, documents.on_change = diagnostics.refresh, diagnostics.document_changed
     folders.on_change = diagnostics.folders_changed
     Actions(connection, session, documents, diagnostics.refresh)

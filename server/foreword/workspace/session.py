@@ -8,6 +8,7 @@ from typing import Any
 from foreword.workspace.keeper import Keeper
 from foreword.workspace.learning import Reporter
 from foreword.workspace.neural.service import Service
+from foreword.workspace.settings import Settings
 from foreword.workspace.workspace import NO_SPACES
 from lmcore.precedence import going_first
 from lmcore.predict.suggest import Suggester, Suggestion
@@ -57,6 +58,9 @@ class Session:
         return self.keepers[
             max(holders, key=lambda root: len(root.parts)) if holders else next(iter(self.keepers))
         ]
+
+    def settings_of(self, path: Path | None) -> Settings:
+        return self.keeper_of(path).workspace.settings
 
     def notice(self, paths: set[Path]) -> None:
         for keeper in self.keepers.values():
