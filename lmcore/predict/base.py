@@ -10,12 +10,15 @@ from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.sparse import Unigrams
 from lmcore.model import LanguageModel, Prediction, Scores, Tokens
+from lmcore.predict.ensemble import without_caches
 
 
 class Base(LanguageModel):
     def __init__(self, model: LanguageModel) -> None:
         if model.scheme.unit != "word":
             raise InputError("A character model cannot be the base. Train one with words as its unit.")
+        # The editor has caches of its own, and in a check a cache would let a slip vouch for itself.
+        model = without_caches(model)
         self._model, self.vocabulary = model, model.vocabulary
         words = model.vocabulary.words
         chances = (

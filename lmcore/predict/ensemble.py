@@ -66,3 +66,16 @@ class Mixture(GatedMixture):
         self.trust = dict(zip(self.sources, trust, strict=True))
         self.weights = votes.weights(*tables(trust)).mean(axis=1).tolist()
         return self
+
+
+def without_caches(model: LanguageModel) -> LanguageModel:
+    """A mixture's trained models, weighted among themselves as before. Any other model is left as it is."""
+    if not isinstance(model, Mixture):
+        return model
+    kept = [index for index, part in enumerate(model.models) if len(part.vocabulary)]
+    parts, weights = [without_caches(model.models[i]) for i in kept], [model.weights[i] for i in kept]
+    if not sum(weights):
+        return Mixture(parts)
+    mixture = Mixture(parts, [weight / sum(weights) for weight in weights])
+    mixture.trust = dict(zip(mixture.sources, (model.trust[str(index)] for index in kept), strict=True))
+    return mixture

@@ -102,7 +102,8 @@ def test_any_model_can_be_the_editors_base(base):
     Path("notes").mkdir()
     Path(base).rename(f"notes/{base}")
     Path("notes/foreword.toml").write_text(f'base = "{base}"')
-    assert "quillery" in [item["text"] for item in ask("suggest --workspace notes 'See the '")[:3]]
+    offers = [item["text"] for item in ask("suggest --workspace notes 'See the '")]
+    assert offers[:2] == ["quillery opens", "quillery"]
 
 
 @pytest.mark.parametrize(
