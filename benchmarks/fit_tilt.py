@@ -18,7 +18,8 @@ import numpy as np
 from foreword.cli.workspace import opened
 from foreword.workspace.holding_out import hold_out
 from lmcore.arrays import Floats
-from lmcore.counts.store import CountStore, Entry
+from lmcore.counts.batch import Batch, Entry
+from lmcore.counts.store import CountStore
 from lmcore.counts.vocabulary import START
 from lmcore.model import Tokens
 from lmcore.predict.knowledge import PRIORS, Knowledge
@@ -107,7 +108,7 @@ def main() -> None:
         for share in _SMALL_SHARES:
             cut = words.index(START, int(share * len(words)))
             with closing(CountStore()) as store:
-                store.update({"": Entry("", Prose(words[:cut]))})
+                store.update(Batch({"": Entry("", Prose(words[:cut]))}))
                 small = replace(knowledge, written=store.snapshot()).fitted()
             found += examples(small, words[cut : cut + len(words) // 6])
     WEIGHTS.write_text(

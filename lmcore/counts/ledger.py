@@ -38,7 +38,7 @@ class Ledger:
         self._numbering = _Numbering(self.vocabulary)
 
     def encode(self, words: Sequence[str]) -> Ints:
-        """The ids of a text, which must then be passed to `record`."""
+        """The ids of words. Those that are new must then be in the texts passed to `record`."""
         return np.fromiter(map(self._numbering.__getitem__, words), np.int32, len(words))
 
     def record(
@@ -49,9 +49,8 @@ class Ledger:
         change = _tally(added, size) - _tally(removed, size)
         change[: len(RESERVED)] = 0
         frequencies = np.pad(self.frequencies, (0, size - len(words))) + change
-        respell(forms := self.spellings + [""] * (size - len(words)), spellings, self._numbering)
-        is_touched = change != 0
-        is_touched[[self._numbering[form.lower()] for (form, _), n in spellings.items() if n]] = True
+        forms, is_touched = self.spellings + [""] * (size - len(words)), change != 0
+        is_touched[respell(forms, spellings, self._numbering)] = True
         kept, gone = (
             (is_touched & side).nonzero()[0].tolist() for side in (frequencies > 0, frequencies <= 0)
         )

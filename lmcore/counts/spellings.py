@@ -4,7 +4,6 @@ A store keeps one line for each word, such as "Rust 4 0 2 RUST 1 0 0", and reads
 never are, and tables for all would take longer to build than the rest of a model.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping
 
 from lmcore.text.prose import Place
@@ -32,17 +31,17 @@ def parse_forms(line: str) -> Forms:
     return {form: [int(a), int(b), int(c)] for form, a, b, c in zip(*[fields] * (1 + _PLACES), strict=True)}
 
 
-def respell(lines: list[str], counts: Mapping[tuple[str, int], int], ids: Mapping[str, int]) -> None:
-    """Add some counts to the words' lines, which are in the order of their ids."""
-    by_word: defaultdict[int, list[tuple[str, int, int]]] = defaultdict(list)
+def respell(lines: list[str], counts: Mapping[tuple[str, int], int], ids: Mapping[str, int]) -> list[int]:
+    """Add some counts to the words' lines, which are in the order of their ids. Returns the ids of those changed."""
+    changed: dict[int, Forms] = {}
     for (form, place), count in counts.items():
         if count:
-            by_word[ids[form.lower()]].append((form, place, count))
-    for index, changes in by_word.items():
-        forms = parse_forms(lines[index])
-        for change in changes:
-            _add(forms, *change)
+            if (forms := changed.get(index := ids[form.lower()])) is None:
+                forms = changed[index] = parse_forms(lines[index]) if lines[index] else {}
+            _add(forms, form, place, count)
+    for index, forms in changed.items():
         lines[index] = " ".join([f"{form} {a} {b} {c}" for form, (a, b, c) in sorted(forms.items())])
+    return list(changed)
 
 
 def _add(forms: Forms, form: str, place: int, count: int) -> None:

@@ -5,19 +5,18 @@ and the next reader counts afresh. Several processes may share a store; each obj
 thread at a time.
 """
 
-import hashlib
 import secrets
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from lmcore.arrays import Ints
-from lmcore.counts.blobs import from_ids, from_spellings, read_layer, to_ids, to_spellings, write_layer
+from lmcore.counts.batch import Batch, Entry, PackedText
+from lmcore.counts.blobs import from_ids, read_layer, to_ids, to_spellings, write_layer
 from lmcore.counts.layers import AdjustedCounts
 from lmcore.counts.ledger import Ledger
 from lmcore.counts.passages import differing_sentences, sample_and_excerpts, stretches_of
@@ -31,14 +30,6 @@ MOST_CHANGES = 40_000
 
 Past twice as many, the next reader does.
 """
-
-
-class Entry(NamedTuple):
-    """One file: a stamp that changes when it does, and its prose or the reason why it has none."""
-
-    stamp: str
-    prose: Prose | None
-    problem: str | None = None
 
 
 class CountStore:
@@ -83,8 +74,8 @@ class CountStore:
     def problems(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT name, problem FROM files WHERE problem NOT NULL ORDER BY name"))
 
-    def update(self, entries: Mapping[str, Entry | None], policy: str | None = None) -> None:
-        """Add, replace or (with None) remove files, all or none. Copies of one text count once.
+    def update(self, batch: Batch, policy: str | None = None) -> None:
+        """Add, replace or remove files, all or none. Copies of one text count once.
 
         `policy` names what was kept out of the texts. When it changes, `tidy` erases all traces of the old.
         """
@@ -94,17 +85,17 @@ class CountStore:
                 self._renew("erasure")
             added: list[Ints] = []
             removed: list[Ints] = []
-            spellings: Counter[tuple[str, int]] = Counter()
+            ids, spellings = ledger.encode(list(batch.words)), batch.spellings.copy()
             released: list[tuple[str, bool]] = []
-            for name, entry in entries.items():
+            for name, file in batch.files.items():
                 old = self._db.execute("SELECT digest FROM files WHERE name = ? AND digest NOT NULL", [name])
-                released += [(digest, entry is None or entry.prose is None) for (digest,) in old]
+                released += [(digest, file is None or file.text is None) for (digest,) in old]
                 self._db.execute("DELETE FROM files WHERE name = ?", [name])
-                if entry is None:
+                if file is None:
                     continue
-                digest = None if entry.prose is None else self._keep(entry.prose, ledger, added, spellings)
+                digest = file.text and self._keep(file.text, ids, added, spellings)
                 self._db.execute(
-                    "INSERT INTO files VALUES (?, ?, ?, ?)", [name, entry.stamp, digest, entry.problem]
+                    "INSERT INTO files VALUES (?, ?, ?, ?)", [name, file.stamp, digest, file.problem]
                 )
             # A text that was only edited leaves its old sentences until the next count. One that has gone must not.
             gone = [self._release(digest, removed, spellings) and is_gone for digest, is_gone in released]
@@ -192,20 +183,21 @@ class CountStore:
                         else cleanse(Prose(vocabulary.decode(ids), Counter(to_spellings(spelt))))
                     )
                     entries |= {name: None} | {rename(name): Entry(stamp, prose, problem)}
-        self.update(entries)
+        self.update(Batch(entries))
 
     def _keep(
-        self, prose: Prose, ledger: Ledger, added: list[Ints], spellings: Counter[tuple[str, int]]
+        self, text: PackedText, ids: Ints, added: list[Ints], spellings: Counter[tuple[str, int]]
     ) -> str:
-        spelt = from_spellings(prose.spellings)
-        digest = hashlib.sha256(" ".join([*prose.words, spelt]).encode()).hexdigest()
-        if not self._db.execute("SELECT 1 FROM texts WHERE digest = ?", [digest]).fetchone():
-            added.append(ids := ledger.encode(prose.words))
-            spellings.update(prose.spellings.elements())  # Given a mapping, it would loop in Python.
+        """Add a text unless it is a copy. `ids` are those of its batch's words."""
+        digest, numbers, spelt = text
+        if self._db.execute("SELECT 1 FROM texts WHERE digest = ?", [digest]).fetchone():
+            spellings.subtract(to_spellings(spelt))
+        else:
+            added.append(own := ids[numbers])
             self._db.execute(
-                "INSERT INTO texts VALUES (?, ?, ?, ?)", [digest, len(ids), from_ids(ids), spelt]
+                "INSERT INTO texts VALUES (?, ?, ?, ?)", [digest, len(own), from_ids(own), spelt]
             )
-            self._db.executemany("INSERT INTO stretches VALUES (?, ?, ?, ?)", stretches_of(digest, len(ids)))
+            self._db.executemany("INSERT INTO stretches VALUES (?, ?, ?, ?)", stretches_of(digest, len(own)))
         return digest
 
     def _release(self, digest: str, removed: list[Ints], spellings: Counter[tuple[str, int]]) -> bool:

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from foreword.workspace.base import find_word_lists, load_base
-from lmcore.counts.store import CountStore, Entry
+from lmcore.counts.batch import Batch, Entry
+from lmcore.counts.store import CountStore
 from lmcore.estimators.cache import RecentWords, RepeatedPhrases
 from lmcore.model import LanguageModel, Tokens
 from lmcore.predict.knowledge import Knowledge
@@ -24,7 +25,7 @@ def base():
 @pytest.fixture
 def knowledge(base):
     rng, counts = random.Random(1), CountStore()
-    counts.update({str(name): Entry("", Prose.of(invent(rng, 60))) for name in range(12)})
+    counts.update(Batch({str(name): Entry("", Prose.of(invent(rng, 60))) for name in range(12)}))
     return Knowledge(counts.snapshot(), Language(base), find_word_lists()).fitted()
 
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from lmcore.counts import store
-from lmcore.counts.store import CountStore, Entry
+from lmcore.counts.batch import Batch, Entry
+from lmcore.counts.store import CountStore
 from lmcore.counts.trie import count_ngrams
 from lmcore.estimators.kneser_ney import LiveKneserNey
 from lmcore.model import Tokens
@@ -45,7 +46,7 @@ def test_any_changes_give_the_model_of_a_fresh_build(tmp_path, monkeypatch, seed
                 [None, "", invent(rng, 15), ". ".join(old), ". ".join(old), files.get("a")]
             )
         rng.choice(windows).update(
-            {n: None if t is None else Entry("", Prose.of(t)) for n, t in changes.items()}
+            Batch({n: None if t is None else Entry("", Prose.of(t)) for n, t in changes.items()})
         )
         files = {name: text for name, text in (files | changes).items() if text is not None}
         if rng.random() < 0.2:
@@ -54,15 +55,15 @@ def test_any_changes_give_the_model_of_a_fresh_build(tmp_path, monkeypatch, seed
             snapshot = rng.choice(windows).snapshot()
             check_against_slow_version(snapshot, set(files.values()), rng)
             fresh = CountStore()
-            fresh.update({name: Entry("", Prose.of(text)) for name, text in files.items()})
+            fresh.update(Batch({name: Entry("", Prose.of(text)) for name, text in files.items()}))
             assert described(snapshot) == described(fresh.snapshot())
 
 
 def test_a_failed_update_changes_nothing():
     counts = CountStore()
-    counts.update({"a": Entry("1", Prose.of("One river."))})
+    counts.update(Batch({"a": Entry("1", Prose.of("One river."))}))
     with pytest.raises(UnicodeEncodeError):
-        counts.update({"b": Entry("1", Prose.of("Two mills.")), "\ud800": Entry("1", None)})
+        counts.update(Batch({"b": Entry("1", Prose.of("Two mills.")), "\ud800": Entry("1", None)}))
     assert counts.stamps() == {"a": "1"}
     check_against_slow_version(counts.snapshot(), ["One river."], random.Random(1))
 

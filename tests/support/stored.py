@@ -7,6 +7,7 @@ from pathlib import Path
 from foreword.workspace import home
 from foreword.workspace.decisions import Decisions
 from foreword.workspace.files import list_prose, read_entry
+from lmcore.counts.batch import Batch
 from lmcore.counts.store import CountStore
 from lmcore.model import Tokens
 from lmcore.predict.knowledge import Knowledge
@@ -24,7 +25,7 @@ def assert_equals_a_fresh_build(root):
         entry = read_entry(path, stamp)
         entries[name] = entry._replace(prose=vetoes.cleanse(entry.prose))
     with closing(CountStore()) as fresh, closing(CountStore(home.model_file(root))) as stored:
-        fresh.update(entries)
+        fresh.update(Batch(entries))
         assert stored.digests() == fresh.digests()
         text = Tokens.of([token for _, tokens in fresh.texts() for token in tokens])
         assert described(stored.snapshot(), text) == described(fresh.snapshot(), text)

@@ -12,6 +12,7 @@ import pytest
 from foreword.workspace import crew, home, learning
 from foreword.workspace.proofreader import Proofreader
 from lmcore.counts import store
+from lmcore.counts.batch import Batch, Entry
 from lmcore.estimators import kneser_ney
 from lmcore.text.prose import Prose
 from support.prose import invent
@@ -48,7 +49,7 @@ def test_a_store_left_uncounted_is_counted_by_another_process_at_the_next_start(
     path = home.personal_file() if source == "personal" else home.model_file(large.root)
     home.make_private_file(path)
     with closing(store.CountStore(path)) as cut_short:
-        cut_short.update({"a.md": store.Entry("", Prose.of("One river."))})
+        cut_short.update(Batch({"a.md": Entry("", Prose.of("One river."))}))
     monkeypatch.setattr(store.CountStore, "_recount", None)
     large.workspace.load_stored()
     assert getattr(large.workspace.knowledge, source).frequency("river") == 1 and large.warnings == []

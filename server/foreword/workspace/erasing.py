@@ -8,6 +8,7 @@ from foreword.workspace import home
 from foreword.workspace.decisions import Decisions
 from foreword.workspace.learning import Reporter
 from foreword.workspace.shelf import Shelf
+from lmcore.counts.batch import Batch
 from lmcore.counts.store import CountStore
 from lmcore.errors import InputError
 
@@ -21,7 +22,7 @@ def forget(decisions: Decisions, words: Iterable[str]) -> None:
 
 def reset(stores: Iterable[Path]) -> None:
     """A store is emptied and not deleted, since a server may have it open."""
-    _erase(stores, lambda store: store.update(dict.fromkeys(store.stamps())))
+    _erase(stores, lambda store: store.update(Batch(dict.fromkeys(store.stamps()))))
 
 
 def reset_all(decisions: Decisions) -> None:

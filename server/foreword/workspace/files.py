@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from foreword.workspace.walking import walk
-from lmcore.counts.store import Entry
+from lmcore.counts.batch import Entry
 from lmcore.errors import InputError
 from lmcore.text.decoding import decode
 from lmcore.text.markup import READER_VERSION, syntax_for

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from foreword.workspace.files import list_prose, read_text
 from foreword.workspace.workspace import Workspace
+from lmcore.counts.batch import Batch, Entry
 from lmcore.counts.snapshot import Snapshot
-from lmcore.counts.store import CountStore, Entry
+from lmcore.counts.store import CountStore
 from lmcore.errors import InputError
 from lmcore.predict.knowledge import Knowledge
 from lmcore.text.markup import syntax_for
@@ -57,7 +58,7 @@ def hold_out(workspace: Workspace, words: int) -> tuple[Knowledge, list[tuple[st
         held.append((text[: ends[-1]], syntax))
         words -= len(ends)
     with closing(CountStore()) as store:
-        store.update({str(number): Entry("", texts[key][0]) for number, key in enumerate(order)})
+        store.update(Batch({str(number): Entry("", texts[key][0]) for number, key in enumerate(order)}))
         personal = _personal_without(workspace, paths, texts)
         return replace(workspace.knowledge, written=store.snapshot(), personal=personal).fitted(), held
 

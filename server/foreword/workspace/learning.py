@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from foreword.workspace.crew import Crew, hands
 from foreword.workspace.files import VANISHED
-from lmcore.counts.store import CountStore, Entry
+from lmcore.counts.batch import Batch, Entry
+from lmcore.counts.store import CountStore
 from lmcore.predict.vetoes import Vetoes
 
-_BATCH_TOKENS = 2_500_000
+_BATCH_TOKENS = 5_000_000
 """Texts are stored in transactions of about this size, which bounds memory and what a crash loses."""
 CREW_BYTES, CREW_TOKENS = 1_500_000, 500_000
 """To read, or to count, so much takes about as long as starting a process to do it."""
@@ -107,22 +108,22 @@ def _read(
     room: int = _BATCH_TOKENS,
 ) -> list[str]:
     """Returns the names of those that had prose. `room` is the size of the first batch."""
-    batch: dict[str, Entry | None] = dict.fromkeys(gone)
-    learnt, mark = [], vetoes.mark
+    batch, learnt, mark = Batch(dict.fromkeys(gone)), [], vetoes.mark
     for done, (name, text) in enumerate(texts.items()):
         progress(done)
         _, prose, problem = text.read()
-        batch[name] = Entry(text.stamp + mark, prose and vetoes.cleanse(prose), problem)
         if problem == VANISHED:
-            batch[name] = None  # As in a change of branch, which is no news to the writer.
-        elif prose is None:
+            batch.add(name, None)  # As in a change of branch, which is no news to the writer.
+            continue
+        batch.add(name, Entry(text.stamp + mark, prose and vetoes.cleanse(prose), problem))
+        if prose is None:
             warn(f"Skipped {text.label}: {problem}.")
         else:
             learnt.append(name)
             if (room := room - len(prose.words)) < 0:
                 store.update(batch, mark)
-                batch, room = {}, _BATCH_TOKENS
-    if batch:
+                batch, room = Batch({}), _BATCH_TOKENS
+    if batch.files:
         store.update(batch, mark)
     return learnt
 

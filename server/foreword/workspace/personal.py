@@ -9,8 +9,9 @@ from foreword.workspace import home
 from foreword.workspace.decisions import Decided, Source
 from foreword.workspace.learning import Reporter, Text, counted
 from foreword.workspace.shelf import Shelf
+from lmcore.counts.batch import Entry
 from lmcore.counts.snapshot import Snapshot
-from lmcore.counts.store import CountStore, Entry
+from lmcore.counts.store import CountStore
 from lmcore.errors import InputError
 from lmcore.predict.vetoes import Vetoes
 from lmcore.text.prose import Prose
