@@ -216,7 +216,7 @@ def test_a_branch_switch_of_a_thousand_files_while_typing(unready, tmp_path):
 
 
 def stored_names(root):
-    with closing(sqlite3.connect(home.model_file(root), 30)) as db:
+    with closing(sqlite3.connect(home.model_file(root), timeout=30)) as db:
         return db.execute("SELECT name FROM files").fetchall()
 
 
