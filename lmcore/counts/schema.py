@@ -45,7 +45,9 @@ _MIGRATIONS = [_FORMAT_1]
 
 def connect(path: Path | None) -> sqlite3.Connection:
     """Open a store, creating or migrating it as needed. With no path it lives in memory."""
-    db = sqlite3.connect(path or ":memory:", _PATIENCE_SECONDS, isolation_level=None, check_same_thread=False)
+    db = sqlite3.connect(
+        path or ":memory:", timeout=_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+    )
     try:
         # The default rollback journal, unlike WAL, keeps no old pages once a change is done.
         db.execute("PRAGMA secure_delete = ON")

@@ -187,7 +187,7 @@ class Decisions:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None)
+    db = sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)
     db.execute("PRAGMA secure_delete = ON")
     return db
 
