@@ -9,6 +9,7 @@ The part `train` takes about five minutes, and 16 GB of disk in DIR or else in t
 
 import argparse
 import compileall
+import statistics
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -26,6 +27,8 @@ _PRESAGE_SIZES = SMALL, MIDDLE
 """It would take over ten minutes to index the largest."""
 _MEMORY_KEYS = 10_000, 50_000, 100_000
 _PROSE_WORDS = 250_000
+_START_ROUNDS = 11
+"""The floor and the server take turns, since a machine's speed drifts."""
 _TRAINING_TOKENS, _NEAR_LINEAR = (10_000_000, 100_000_000), 1.5
 """A token of the larger text may take so many times as long as one of the smaller."""
 
@@ -52,10 +55,11 @@ class Run:
     def start(self) -> Iterator[Row]:
         seconds = self._desk(SMALL).help()
         yield "`foreword --help`", _ms(seconds), "150 ms", seconds < 0.15
-        floor = self._desk(SMALL).start(FLOOR)
+        desks = list(map(self._learnt, SIZES))
+        rounds = [[desks[0].start(FLOOR), *(desk.start() for desk in desks)] for _ in range(_START_ROUNDS)]
+        floor, *ours = map(statistics.median, zip(*rounds, strict=True))
         yield "start, the floor", f"{floor:.2f} s", "", None
-        for size in SIZES:
-            seconds = self._learnt(size).start()
+        for size, seconds in zip(SIZES, ours, strict=True):
             value = f"{seconds:.2f} s (floor + {seconds - floor:.2f})"
             yield (
                 f"start to a good suggestion, {size:,} words",

@@ -23,7 +23,7 @@ KEYS = 3000
 SIGNATURE = "Hello to Quibblewick. " * 4
 """Every workspace holds it, and only a model that has learnt it completes the name."""
 _OPENING, _MEGABYTE = 3000, 1_000_000
-_REPEATS, _SAVES, _PATIENCE_SECONDS = 5, 7, 60
+_HELPS, _SAVES, _PATIENCE_SECONDS = 15, 7, 60
 
 
 class Latency(NamedTuple):
@@ -49,18 +49,14 @@ class Desk:
 
     def help(self) -> float:
         command = [*FOREWORD, "--help"]
-        return statistics.median(timed(command, self._environment).seconds for _ in range(3 * _REPEATS))
+        return statistics.median(timed(command, self._environment).seconds for _ in range(_HELPS))
 
     def start(self, command: Sequence[str] = SERVER) -> float:
         """From starting the process to a list that holds a word of the workspace; for the floor, to any list."""
-
-        def once() -> float:
-            began = time.perf_counter()
-            with closing(Client(self.root, self.home, command)) as client:
-                _wait_for(client, "word0" if command is FLOOR else "Quibblewick")
-                return time.perf_counter() - began
-
-        return statistics.median(once() for _ in range(_REPEATS))
+        began = time.perf_counter()
+        with closing(Client(self.root, self.home, command)) as client:
+            _wait_for(client, "word0" if command is FLOOR else "Quibblewick")
+            return time.perf_counter() - began
 
     @contextmanager
     def server(self, command: Sequence[str] = SERVER) -> Iterator[Client]:

@@ -39,9 +39,9 @@ def serve() -> None:
     """
     # The matrices are tiny. More threads would only slow the start, and spin on the cores that keys need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from foreword.lsp.server import serve
+    from foreword.lsp.start import start
 
-    serve()
+    start()
 
 
 for command in (

@@ -135,7 +135,8 @@ def status(folder: Path, as_json: bool) -> None:
     from foreword.workspace.summary import count_passed_over, describe_transformer, summarise
 
     with opened(folder) as workspace:
-        workspace.load()
+        workspace.load_general()
+        workspace.load_stored()
         workspace.fit()
         summary, passed_over = summarise(workspace), count_passed_over(workspace)
         transformer = describe_transformer(workspace)

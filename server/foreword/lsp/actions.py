@@ -9,8 +9,9 @@ from lsprotocol import types
 
 from foreword.lsp.connection import Connection
 from foreword.lsp.diagnostics import diagnostic
-from foreword.lsp.documents import Documents, path_of
+from foreword.lsp.documents import Documents
 from foreword.lsp.moment import Moment
+from foreword.lsp.uris import path_of
 from foreword.workspace.decisions import Decisions
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.session import Session

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
-from pygls.uris import to_fs_path
 from rapidfuzz.distance import Postfix, Prefix
 
 from foreword.lsp.lines import Lines
+from foreword.lsp.uris import path_of
 from lmcore.predict.draft import Draft
 from lmcore.text.buffer import Buffer
 from lmcore.text.markup import syntax_for
@@ -17,11 +17,6 @@ _WRITABLE_SCHEMES = {"file", "untitled", "vscode-notebook-cell"}
 """Any other, such as `git:`, is a view of something and is left alone."""
 _LONGEST_TYPING = 40
 """An edit of more characters is a paste or a tool's work. Editors send several keys as one edit."""
-
-
-def path_of(uri: str) -> Path | None:
-    name = to_fs_path(uri) if uri.lower().startswith("file:") else None
-    return Path(name).resolve() if name and "\0" not in name else None
 
 
 class Document:

@@ -8,7 +8,7 @@ from typing import Any
 from lsprotocol import types
 
 from foreword.lsp.connection import Connection
-from foreword.lsp.documents import path_of
+from foreword.lsp.uris import path_of
 from foreword.workspace.session import Session
 
 _SECTION = "foreword"

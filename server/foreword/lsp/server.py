@@ -1,12 +1,9 @@
 """The server's parts, wired together."""
 
-import gc
-import logging
-import os
-import sys
 from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
+from typing import BinaryIO
 
 from lsprotocol import types
 
@@ -20,22 +17,8 @@ from foreword.lsp.folders import Folders
 from foreword.lsp.progress import reporter
 from foreword.workspace.session import Session
 
-_SWITCH_SECONDS = 0.0002
-"""How long a background thread may keep the interpreter from a key press. Python's default is 5 ms."""
 
-
-def serve() -> None:
-    # Whatever any library prints goes to standard error, and only the protocol to standard output.
-    outgoing = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
-    if os.environ.get("FOREWORD_DEBUG"):
-        logging.basicConfig(level=logging.DEBUG)
-        logging.getLogger("pygls").setLevel(logging.WARNING)
-        logging.getLogger("watchfiles").setLevel(logging.WARNING)
-    else:
-        logging.disable()  # pygls logs tracebacks, and messages that hold the writer's text.
-    sys.setswitchinterval(_SWITCH_SECONDS)
-
+def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:
     connection = Connection(version("foreword"))
     session = Session(partial(reporter, connection))
     documents = Documents(session.draft, lambda path: session.settings_of(path).comments)
@@ -68,9 +51,8 @@ def serve() -> None:
         partial(completion.ghost, session, documents),
         types.InlineCompletionOptions(),
     )
-    gc.freeze()  # The collector's pauses grow with what it has to look through.
     try:
         with suppress(BrokenPipeError):
-            connection.run(sys.stdin.buffer, outgoing)
+            connection.run(incoming, outgoing)
     finally:
         session.close()

@@ -190,10 +190,9 @@ class Keeper:
     def _catch_up(self, touched: set[Path]) -> None:
         workspace = self.workspace
         self._configure()
-        if self.loaded.is_set():
-            workspace.load_general()
-        else:
-            workspace.load()
+        workspace.load_general()
+        if not self.loaded.is_set():
+            workspace.load_stored()
         workspace.load_neural()
         if workspace.knowledge.stores:
             self.loaded.set()

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from foreword.workspace import home
 from foreword.workspace.learning import Reporter, Text, compare, counted, learn, tidy
+from foreword.workspace.read_ahead import take_over
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.store import CountStore
 from lmcore.errors import InputError
@@ -80,6 +81,8 @@ class Shelf:
         return work(self._open())
 
     def _open(self) -> CountStore:
+        if not self._store and (opened := take_over(self.path)):
+            self._identity, self._store = opened
         if self._store and self._inode() != self._identity:
             self.close()
         if not self._store:

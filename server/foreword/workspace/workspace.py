@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -109,14 +108,6 @@ class Workspace:
         self.load_decisions()
         written = self.folder.snapshot() if self.folder and self.folder.exists else None
         self._publish(written=written, personal=self._personal_rest())
-
-    def load(self) -> None:
-        """All that needs no look at the files. Reading counts leaves the interpreter free for the base."""
-        with ThreadPoolExecutor(1) as pool:
-            if self.folder and self.folder.exists:
-                pool.submit(self.folder.snapshot)
-            self.load_general()
-        self.load_stored()
 
     def sync(self, touched: Collection[Path] = ()) -> None:
         """Catch up with the folder. `touched` files are read and published first, so that a save shows at once."""

@@ -1,0 +1,53 @@
+"""Setting the process up, before the server's slow imports."""
+
+import gc
+import json
+import logging
+import os
+import sys
+from contextlib import suppress
+from io import BufferedReader, FileIO
+from pathlib import Path
+
+from foreword.lsp.uris import path_of
+from foreword.workspace import home
+from foreword.workspace.read_ahead import read_ahead
+
+_SWITCH_SECONDS = 0.0002
+"""How long a background thread may keep the interpreter from a key press. Python's default is 5 ms."""
+_FIRST_MESSAGE_BYTES = 1 << 16
+
+
+def start() -> None:
+    incoming = BufferedReader(FileIO(sys.stdin.fileno(), closefd=False), _FIRST_MESSAGE_BYTES)
+    # Whatever any library prints goes to standard error, and only the protocol to standard output.
+    outgoing = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    if os.environ.get("FOREWORD_DEBUG"):
+        logging.basicConfig(level=logging.DEBUG)
+        logging.getLogger("pygls").setLevel(logging.WARNING)
+        logging.getLogger("watchfiles").setLevel(logging.WARNING)
+    else:
+        logging.disable()  # pygls logs tracebacks, and messages that hold the writer's text.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+
+    # Importing the protocol's types keeps one core busy for half a second. Another can read the counts meanwhile.
+    if root := root_named_in(incoming.peek()):
+        read_ahead(home.model_file(root))
+    read_ahead(home.personal_file())
+    gc.disable()
+    from foreword.lsp.server import serve
+
+    gc.freeze()  # The collector's pauses grow with what it has to look through.
+    gc.enable()
+    serve(incoming, outgoing)
+
+
+def root_named_in(opening: bytes) -> Path | None:
+    """The first folder, if what the editor has sent so far is a whole `initialize`."""
+    body = opening.partition(b"\r\n\r\n")[2].decode(errors="replace")
+    with suppress(ValueError, OSError, RuntimeError):
+        match json.JSONDecoder().raw_decode(body)[0]:
+            case {"params": {"workspaceFolders": [{"uri": str(uri)}, *_]} | {"rootUri": str(uri)}}:
+                return path_of(uri)
+    return None

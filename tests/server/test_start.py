@@ -1,0 +1,66 @@
+"""The counts are read while the server is still being imported."""
+
+import json
+from contextlib import closing
+from threading import current_thread
+
+import pytest
+
+from foreword.lsp.start import root_named_in
+from foreword.workspace import home
+from foreword.workspace.read_ahead import read_ahead
+from lmcore.counts import store
+from lmcore.counts.batch import Batch
+
+
+def framed(**params):
+    body = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": params}).encode()
+    return b"Content-Length: %d\r\n\r\n%s" % (len(body), body)
+
+
+def test_the_first_folder_is_found_in_the_first_message(tmp_path):
+    first, other = tmp_path / "caf\u00e9 notes", tmp_path / "other"
+    folders = [{"uri": path.as_uri()} for path in (first, other)]
+    assert root_named_in(framed(rootUri=other.as_uri(), workspaceFolders=folders)) == first
+    assert root_named_in(whole := framed(rootUri=first.as_uri(), workspaceFolders=None) + framed()) == first
+    assert {root_named_in(whole[:end]) for end in range(len(whole))} == {None, first}
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [b"\r\n\r\n" + b"[" * 9999, b"\r\n\r\n\xff", framed(rootUri="untitled:a"), framed(rootUri=7)],
+    ids=range(4),
+)
+def test_any_other_opening_names_no_folder(opening):
+    assert root_named_in(opening) is None
+
+
+@pytest.fixture
+def path(writer, run):
+    writer.has_written("We said hello to Quibblewick. " * 3)
+    run("index", writer.root)
+    return home.model_file(writer.root)
+
+
+def test_what_was_read_ahead_is_not_read_again(writer, path, monkeypatch):
+    threads, read = [], store.read_layer
+    monkeypatch.setattr(
+        store, "read_layer", lambda *given: threads.append(current_thread().name) or read(*given)
+    )
+    read_ahead(path)
+    assert writer.offers("We said hello to Q|")[0] == "Quibblewick"
+    assert threads == ["read ahead"]
+
+
+def test_what_another_process_erases_meanwhile_is_not_served(writer, path):
+    read_ahead(path)
+    with closing(store.CountStore(path)) as other:
+        other.update(Batch(dict.fromkeys(other.stamps())))
+    assert writer.workspace.folder.snapshot().size == 0
+
+
+def test_damage_is_left_for_the_workspace_to_mend(writer, path):
+    path.write_bytes(b"not a database" * 100)
+    read_ahead(path)
+    assert writer.offers("We said hello to Q|")[0] == "Quibblewick"
+    assert len(writer.warnings) == 1 and "damaged" in writer.warnings[0]
