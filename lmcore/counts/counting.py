@@ -20,7 +20,7 @@ from lmcore.cores import side_by_side
 from lmcore.counts.columns import Column, ColumnWriter, occurrences, stretches
 from lmcore.counts.keys import SHIFT, WORD, pack, sorting_order
 
-LEAST_PART = 1 << 20
+LEAST_PART = 1_500_000
 """In tokens."""
 MOST_PARTS = 64
 """Each part costs a pass over the text. With a limit on their number, time stays linear."""

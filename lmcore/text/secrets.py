@@ -10,7 +10,7 @@ import regex
 
 from lmcore.text.masks import BREAK, OPAQUE, SKIP, cover
 
-_CLUES = ("pass", "pwd", "secret", "token", "key", "bearer", "kennwort")
+_CLUES = ("passw", "passph", "passc", "de passe", "pwd", "secret", "token", "key", "bearer", "kennwort")
 """Every label holds one. Few pieces do, and looking for these is far quicker than the pattern."""
 _PASSWORD = r"pass(?:word|phrase|code|wd|wort)|pwd|kennwort|mot\ de\ passe"
 _KEY = r"(?:api|access|secret|private|auth|licen[cs]e|recovery)[ _-]?(?:key|token)|client[ _-]?secret"

@@ -12,6 +12,7 @@ from foreword.workspace.files import VANISHED
 from lmcore.counts.batch import Batch, Entry
 from lmcore.counts.store import CountStore
 from lmcore.predict.vetoes import Vetoes
+from lmcore.text.words import remember_more_runs
 
 _BATCH_TOKENS = 5_000_000
 """Texts are stored in transactions of about this size, which bounds memory and what a crash loses."""
@@ -142,6 +143,7 @@ def _read_share(
     path: Path, texts: Mapping[str, Text], vetoes: Vetoes, room: int, progress: Callable[[int], None]
 ) -> list[str]:
     """A text without prose is left out of the result, so that the caller reads it again and tells why."""
+    remember_more_runs()
     with closing(CountStore(path)) as store:
         return _read(store, texts, (), vetoes, progress, lambda message: None, room)
 
