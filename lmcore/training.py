@@ -17,8 +17,8 @@ from lmcore.estimators.interpolation import fit_weights
 from lmcore.estimators.methods import check_ranges, choose_method
 from lmcore.estimators.pruning import pruned
 from lmcore.estimators.tables import Counts
+from lmcore.extras import require
 from lmcore.model import LanguageModel, Tokens
-from lmcore.neural import require
 from lmcore.scheme import BUILT_IN_CLASSES, SPACE, Scheme, Unit
 
 if TYPE_CHECKING:

@@ -14,9 +14,9 @@ from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.cache import RecentWords, RepeatedPhrases
 from lmcore.estimators.estimate import Estimate
+from lmcore.extras import require
 from lmcore.formats.container import Arrays, pack_words, read_container, unpack_words, write_container
 from lmcore.model import LanguageModel
-from lmcore.neural import require
 from lmcore.predict.ensemble import Mixture
 from lmcore.predict.mixture import Trust
 from lmcore.scheme import Scheme

@@ -115,7 +115,7 @@ def test_removing_also_deletes_what_a_killed_installation_left(installed, run):
     ("extra", "line"), [("neural", "neural install"), ("train", "lm train - -o x --network rnn")]
 )
 def test_a_missing_extra_names_the_command_that_installs_it(run, monkeypatch, extra, line):
-    monkeypatch.setattr("lmcore.neural.find_spec", lambda name: None)
+    monkeypatch.setattr("lmcore.extras.find_spec", lambda name: None)
     assert f"pip install '.[{extra}]'" in run(*line.split()).stderr
 
 

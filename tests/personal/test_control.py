@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from foreword.workspace import home
 from support.client import Editor, eventually
 from support.stored import kept_bytes
 
@@ -67,6 +68,17 @@ def test_reset_erases_one_folder_or_everything(run, writer, tmp_path):
     assert run("reset", "--all", stdin="n\n").exit_code and b"quibblewick" in kept_bytes()
     run("reset", "--all", "--yes")
     assert not any(trace in kept_bytes() for trace in (b"quibblewick", b"synergy", b"letter.txt"))
+
+
+def test_reset_erases_the_converted_copy_of_ones_own_base(run, writer, monkeypatch):
+    monkeypatch.setattr(home, "cache_folder", lambda: home.settings_file().parent / "unshared")
+    writer.has_written(SECRET)
+    run("model", "export", "--workspace", writer.root, "-o", writer.root / "own.arpa")
+    writer.has_written("base = 'own.arpa'", "foreword.toml")
+    run("index", writer.root), run("reset", writer.root)
+    assert b"zephyrine" in kept_bytes()
+    run("reset", "--all", "--yes")
+    assert b"zephyrine" not in kept_bytes()
 
 
 @pytest.mark.parametrize("command", ["ban", "forget"])

@@ -1,7 +1,7 @@
 """Looking at what Foreword keeps on disk."""
 
 import os
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from foreword.workspace import home
@@ -16,7 +16,11 @@ from lmcore.predict.knowledge import Knowledge
 def kept_bytes():
     """Every file's name and content, in lower case. The cache is a link, and is not entered."""
     paths = [Path(top, name) for top, _, names in os.walk(os.environ["FOREWORD_HOME"]) for name in names]
-    return b"".join(os.fsencode(path.name) + path.read_bytes() for path in paths).lower()
+    kept = b""
+    for path in paths:
+        with suppress(FileNotFoundError):  # A running server's journal comes and goes.
+            kept += os.fsencode(path.name) + path.read_bytes()
+    return kept.lower()
 
 
 def assert_equals_a_fresh_build(root):

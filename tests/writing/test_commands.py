@@ -35,6 +35,11 @@ def test_status_learns_nothing(writer):
     assert not home.model_file(writer.root).exists()
 
 
+def test_status_does_not_advise_indexing_a_folder_that_is_never_learnt(writer, monkeypatch):
+    monkeypatch.setattr("pathlib.Path.home", lambda: writer.root)
+    assert "Open a folder inside it" in run("status", writer.root).stdout
+
+
 def test_index_shows_a_bar_in_a_terminal(writer):
     writer.has_written("Fine")
     ours, theirs = pty.openpty()

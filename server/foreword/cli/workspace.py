@@ -148,7 +148,7 @@ def status(folder: Path, as_json: bool) -> None:
     files = number_of(summary.files, "file")
     say(f"Learnt     {summary.words:,} words ({summary.vocabulary:,} different) from {files}")
     if not summary.files:
-        say("           Nothing is learnt here yet. Run `foreword index`, or open the folder in your editor.")
+        say(f"           {_why_nothing(folder)}")
     say(f"Base       {summary.base}")
     if transformer:
         state = "on" if transformer["enabled"] else "off until `neural.enabled` is set"
@@ -165,3 +165,14 @@ def status(folder: Path, as_json: bool) -> None:
         say(f"Skipped    {name}: {cause}")
     for cause, count in passed_over.items():
         say(f"Not read   {_PASSED_OVER[cause].format(f'{count:,}')}")
+
+
+def _why_nothing(folder: Path) -> str:
+    from foreword.workspace.files import ensure_searchable
+    from lmcore.errors import InputError
+
+    try:
+        ensure_searchable(folder)
+    except InputError as error:
+        return str(error)
+    return "Nothing is learnt here yet. Run `foreword index`, or open the folder in your editor."

@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from foreword.workspace import home
+from foreword.workspace.base import erase_copies
 from foreword.workspace.decisions import Decisions
 from foreword.workspace.learning import Reporter
 from foreword.workspace.shelf import Shelf
@@ -30,11 +31,12 @@ def reset_all(decisions: Decisions) -> None:
     try:
         decisions.clear()
     except InputError as error:
-        reset(home.stores())
         raise InputError(
             f"The models are erased, but not your decisions. {error} To erase them, delete that file."
         ) from error
-    reset(home.stores())
+    finally:
+        reset(home.stores())
+        erase_copies()
 
 
 def _erase(stores: Iterable[Path], change: Callable[[CountStore], None]) -> None:

@@ -19,7 +19,7 @@ def settings_file() -> Path:
 
 
 def cache_folder() -> Path:
-    """For what is made from installed packages, and holds nothing of the user's."""
+    """For what is made from installed packages, or from a base that the user names."""
     return _under_home("cache", _FOLDERS.user_cache_path)
 
 

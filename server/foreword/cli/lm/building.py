@@ -56,7 +56,7 @@ def train(texts: tuple[Path, ...], output: Path, held_out: Path | None, **given:
     """
     from foreword.cli.lm.inputs import CORPUS_OPTIONS, corpus_of, files_in, sentences_of
     from lmcore import save
-    from lmcore.neural import require
+    from lmcore.extras import require
 
     source = click.get_current_context().get_parameter_source
     chosen = {

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
-from importlib.util import find_spec
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -52,13 +51,14 @@ def compare(
     import lmcore
     from foreword.cli.lm.inputs import corpus_of, model_of, sentences_of
     from lmcore.estimators.methods import check_ranges, choose_method
+    from lmcore.extras import require
 
     if not texts and not paths:
         raise Failure("There is nothing to compare. Give --train TEXT, or --model MODEL.")
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise Failure(f"{plot}: a plot's name must end in .png, .svg or .pdf.")
-    if plot and not find_spec("matplotlib"):
-        raise Failure("A plot needs matplotlib. In Foreword's folder, run: pip install '.[plot]'")
+    if plot:
+        require("plot")
     for name, order in product(smoothings, orders):
         choose_method(name, {})
         check_ranges(order=order)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from foreword.workspace import home
 from lmcore.errors import InputError
-from lmcore.neural import require
+from lmcore.extras import require
 
 _SHORT_NAMES = {
     "smollm2-135m": "HuggingFaceTB/SmolLM2-135M",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from foreword.workspace import home
 from foreword.workspace.neural.process import Process
 from lmcore.errors import InputError
-from lmcore.neural import require
+from lmcore.extras import require
 
 
 class Listener(NamedTuple):
