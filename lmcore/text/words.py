@@ -52,7 +52,8 @@ _ENDING = rf"(?:{SKIP}*+(?:{_APOSTROPHE}(?!\p{{M}}))?{_INNER}++)?"
 _UP_TO_CLOSING_MARKS = rf"""(?:[^{SKIP}{OPAQUE}"”—]*[^{SKIP}{OPAQUE}.,;:!?)\]>"'”’—])?"""
 _TOKEN = regex.compile(
     rf"""
-      (?P<dotted> (?:{_LETTER}\p{{M}}*+\.){{2,6}}(?!{_INNER}) )
+      {SKIP}++ (*SKIP)(*FAIL)  # A link's target is long, and no token begins in it.
+    | (?P<dotted> (?:{_LETTER}\p{{M}}*+\.){{2,6}}(?!{_INNER}) )
     | (?P<code>
           {OPAQUE}++ {_ENDING}
         | (?: {_ADDRESS_START} | {_PATH_START} | [\w.+-]{{1,64}}+@\w ) {_UP_TO_CLOSING_MARKS}
