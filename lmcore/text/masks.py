@@ -10,6 +10,7 @@ BREAK = "\x03"
 """What is not prose at all. No sentence crosses it."""
 
 _CONTROLS = "\x00", SKIP, OPAQUE, BREAK
+_NO_BREAK_SPACES = "\u00a0\u2007\u202f\ufeff"
 _LONE_SURROGATES = regex.compile("[\ud800-\udfff]")
 
 
@@ -18,7 +19,9 @@ def sanitise(text: str) -> str:
     if "\r" in text:
         text = text.replace("\r\n", " \n").replace("\r", "\n")
     if not text.isascii():
-        text = _LONE_SURROGATES.sub("\ufffd", text).replace("\u00a0", " ").replace("\ufeff", " ")
+        text = _LONE_SURROGATES.sub("\ufffd", text)
+        for space in _NO_BREAK_SPACES:
+            text = text.replace(space, " ")
     for control in _CONTROLS:
         text = text.replace(control, " ")
     return text

@@ -10,16 +10,18 @@ import regex
 
 from lmcore.text.masks import BREAK, OPAQUE, SKIP, cover
 
-_CLUES = ("passw", "passph", "passc", "de passe", "pwd", "secret", "token", "key", "bearer", "kennwort")
+_CLUES = ("pass", "pwd", "secret", "token", "key", "bearer", "kennwort")
 """Every label holds one. Few pieces do, and looking for these is far quicker than the pattern."""
-_PASSWORD = r"pass(?:word|phrase|code|wd|wort)|pwd|kennwort|mot\ de\ passe"
+_PASSWORD = r"pass(?:word|phrase|code|wd|wort)|pwd|kennwort|mot\s++de\s++passe"
 _KEY = r"(?:api|access|secret|private|auth|licen[cs]e|recovery)[ _-]?(?:key|token)|client[ _-]?secret"
+_PURPOSE = r"\s+(?:for|to)(?:\s+\w++){1,3}|\s?\([^()\n]{1,40}\)"
 _GAP = rf"[ \t{SKIP}]*+"
 _VALUE = rf"[^\s{BREAK}]"
 _LABELLED = regex.compile(
     rf"""
-      (?: {_PASSWORD} | {_KEY} ) ["'”]? {_GAP} (?: [:=] {_GAP} | (?:is|was) : {_GAP} ) \K [^\n{BREAK}]++
-    | (?: {_PASSWORD} | {_KEY} ) (?: \s+ (?:for|to) (?:\s+\w++){{1,3}} )? [\s{SKIP}]++ (?:is|was|ist) \s++ {_GAP} \K
+      (?: {_PASSWORD} | {_KEY} ) ["'”]? (?:{_PURPOSE})? {_GAP} (?: [:=] | (?:is|was) : ) {_GAP}
+      (?: \K [^\n{BREAK}]++ | \n {_GAP} \K {_VALUE}++ (?= [ \t]*+ (?!{_VALUE}) ) )  # Or alone on the next line.
+    | (?: {_PASSWORD} | {_KEY} ) (?:{_PURPOSE})? [\s{SKIP}]++ (?:is|was|ist) \s++ {_GAP} \K
       (?: ["“] [^"”\n]{{1,80}}+ ["”]
         | {_VALUE}{{1,80}}? (?= [.,;] (?!{_VALUE}) | \s*+ (?!{_VALUE}) )  # The last word of its clause.
         | (?= \p{{L}}*+ [\d@\#$%&!] {_VALUE}*? \w | \p{{L}}++ \d ) {_VALUE}++

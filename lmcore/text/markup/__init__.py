@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lmcore.text.syntax import Syntax
 
-READER_VERSION = 4
+READER_VERSION = 5
 """Raise this when any text comes to be read differently. Stored models then read their files again."""
 
 
