@@ -43,8 +43,11 @@ def continuations(
     phrase = [history[-1], forms[-1].lower()]
     for _ in range(_LONGEST):
         history = Tokens(history.vocabulary, np.append(history.ids, history.vocabulary.add(phrase[-1:])))
-        token, step = _likeliest(model.after(history))
-        if _goes_round(phrase, token):
+        token, step = _likeliest(prediction := model.after(history))
+        # The caches take a phrase's own words for the writer's, and would have it repeat itself for ever.
+        if (phrase[-1], token) in pairwise(phrase) or (
+            token == phrase[-1] and not is_doubled(prediction, token)
+        ):
             break
         if token == HYPHEN and step > 1 / 2 and found and found[-1].text == text:
             found.pop()  # Half a compound.
@@ -68,9 +71,13 @@ def continuations(
     return found
 
 
-def _goes_round(phrase: list[str], token: str) -> bool:
-    """The caches take a phrase's own words for the writer's, and would have it repeat itself for ever."""
-    return token == phrase[-1] or (phrase[-1], token) in pairwise(phrase)
+def is_doubled(prediction: MixedPrediction, last: str) -> bool:
+    """Whether the last word is expected again because this writer doubles it, as in "Bora Bora".
+
+    The recent words always favour it, and general English has it from the stammers in speech.
+    """
+    votes = {name: weight * part.of([last])[0] for name, (weight, part) in prediction.parts.items()}
+    return bool(2 * (votes.get("base", 0) + votes.get("recent words", 0)) < sum(votes.values()))
 
 
 def _likeliest(prediction: MixedPrediction) -> tuple[str, float]:

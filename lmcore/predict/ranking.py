@@ -14,7 +14,7 @@ from lmcore.predict import forgiving
 from lmcore.predict.casing import choose_form, usual_fit
 from lmcore.predict.lexicon import Lexicon
 from lmcore.predict.mixture import GatedMixture, MixedPrediction
-from lmcore.predict.phrases import Continuation, continuations
+from lmcore.predict.phrases import Continuation, continuations, is_doubled
 from lmcore.predict.topic import Topic, tilted
 from lmcore.text.cursor import Slot
 from lmcore.text.prose import Place
@@ -36,6 +36,8 @@ _SURE_ENOUGH = 0.5
 _FORGIVEN, _SLIP_CHANCE = 3, 0.02
 _OTHER_LETTERS = 0.2
 """A wrong, extra or missing letter is less likely than two in the wrong order."""
+_STAMMER = 0.1
+"""What a word counts for straight after itself, unless the writer doubles it."""
 _DECIMALS = 14
 """Rounding keeps ties the same whatever the order in which sums were taken."""
 
@@ -147,10 +149,9 @@ class Ranker:
         signs = self._topic.signs(words, prefix)
         pairs = zip(words, tilted(signs).round(_DECIMALS).tolist(), strict=True)
         chances = {word: chance for word, chance in pairs if chance}
-        mass = signs.beyond + sum(chances.values())
-        if not prefix:  # No word is more recent than the last, yet few are ever doubled.
-            chances.pop(self.history[-1], None)
-        return chances, mass
+        if (last := self.history[-1]) in chances and not is_doubled(self.prediction, last):
+            chances[last] *= _STAMMER
+        return chances, signs.beyond + sum(chances.values())
 
 
 def with_phrases(

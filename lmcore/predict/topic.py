@@ -22,7 +22,7 @@ WEIGHTS = Path(__file__).with_name("tilt.json")
 MOST_TILT = 4.0
 """As a logarithm."""
 _RECENT_TOKENS, _STEM, _NEVER = 1000, 5, 5000
-_LONG_MATCH = 3
+_LONG_MATCH, _FIRST_TOKENS = 3, 30
 _BASE_TOKENS = 40_000
 """The workspace's word frequencies are smoothed with this many tokens of the base's."""
 _FLOORS = np.array([1e-7, 1e-4, 1e-4, 1e-4, 1e-4, 1e-8, 1e-8, 1e-5, 1e-2, 0, 0, 1, 1, 1, 1000])[:, None]
@@ -35,8 +35,8 @@ class Signs(NamedTuple):
     beyond: float
     """That of all other words with the prefix."""
     rows: Floats
-    sureness: float
-    """Near 1 in a set phrase. The prose that the tilt was fitted on has few, so there it is damped."""
+    damping: float
+    """Near 1 in a set phrase, and in a document's first words. The prose that the tilt was fitted on has few."""
 
 
 class Topic:
@@ -54,14 +54,14 @@ class Topic:
 
     def signs(self, words: Sequence[str], prefix: str) -> Signs:
         usage, count = self._usage, len(words)
-        table, sureness = np.zeros((len(_FLOORS), count)), 0.0
+        table, damping = np.zeros((len(_FLOORS), count)), max(1 - self._length / _FIRST_TOKENS, 0)
         for name, (weight, part) in self._prediction.parts.items():
             found = part.of(words)
             table[{"base": 1, "recent words": 3, "repeated phrases": 4}.get(name, 2)] += weight * found
             if name == "recent words":
                 table[7] = found
             elif part.evidence >= _LONG_MATCH:
-                sureness = max(sureness, float(found.max(initial=0)) ** 4)
+                damping = max(damping, float(found.max(initial=0)) ** 4)
         plain = table[1:5].sum(axis=0)
         mass = max(self._prediction.mass(prefix), float(plain.sum()), np.finfo(float).tiny)
         table[0] = plain
@@ -74,14 +74,14 @@ class Topic:
         table[10] = [self._stem_distances.get(word[:_STEM], _NEVER) for word in words]
         table[11] = [len(word) - len(prefix) for word in words]
         table[12:] = [[len(prefix)], [self._length], [size]]
-        return Signs(plain, mass - float(plain.sum()), np.log(table + _FLOORS).T, sureness)
+        return Signs(plain, mass - float(plain.sum()), np.log(table + _FLOORS).T, damping)
 
 
 def tilted(signs: Signs) -> Floats:
     """Only the candidates are tilted, so the caller must scale the result."""
     hidden, bias, output = _weights()
     logs = (np.maximum(signs.rows @ hidden + bias, 0) @ output).clip(-MOST_TILT, MOST_TILT)
-    chances: Floats = signs.plain * np.exp(logs * (1 - signs.sureness))
+    chances: Floats = signs.plain * np.exp(logs * (1 - signs.damping))
     return chances
 
 

@@ -25,16 +25,26 @@ def test_no_phrase_doubles_the_words_that_follow(writer):
     assert writer.accepts("Please f| attached the report.") == "Please find| attached the report."
 
 
-@pytest.mark.parametrize("base", ["english", "none"])
-def test_a_word_follows_itself_only_once_it_is_begun(writer, base):
-    writer.has_written(f'base = "{base}"', "foreword.toml")
-    assert not [offer for offer in writer.offers("See the |") if offer.split()[0] == "the"]
+def test_a_word_is_not_expected_straight_after_itself(writer):
+    assert "the" not in writer.offers("See the |") + writer.offers("See the t|")[:3]
     assert "had" in writer.offers("She had h|")
+
+
+@pytest.mark.parametrize(("text", "expected"), [("Thank you |", "for"), ("It is |", "not")])
+def test_the_first_words_of_a_document_are_not_echoed(writer, text, expected):
+    assert writer.offers(text)[0] == expected
+
+
+def test_a_name_that_the_writer_doubles_is_doubled(writer):
+    for colour in ["red", "blue", "green", "white", "black", "grey", "pink", "brown", "gold", "silver"]:
+        writer.has_written(f"We flew to Bora Bora in a {colour} plane.")
+    assert writer.offers("We flew to Bora |")[0].startswith("Bora")
+    assert any(offer.startswith("Bora Bora") for offer in writer.offers("We flew to |"))
 
 
 def test_no_phrase_goes_round_in_circles(writer):
     writer.has_written('base = "none"', "foreword.toml")
-    assert sorted(writer.offers("See the |")) == ["see", "see the"]
+    assert max(len(offer.split()) for offer in writer.offers("See the |")) <= 2
 
 
 def test_a_phrase_keeps_capitals_hyphens_and_apostrophes(writer):
