@@ -4,9 +4,16 @@ import warnings
 from collections.abc import Iterable, Mapping
 
 from lmcore.counts.corpus import Sentences
+from lmcore.counts.vocabulary import UNKNOWN
 from lmcore.errors import ModelWarning
 from lmcore.evaluate.scoring import Perplexity, perplexity
 from lmcore.model import LanguageModel
+
+_FEW_UNKNOWN, _FAR_APART = 0.01, 10
+_UNKNOWN_DECIDES = (
+    f"Many words of the text are unknown, and the models guess very differently how likely {UNKNOWN} is, which can "
+    "decide their order. Let them learn it (--min-count 2), or leave unknown words out (--closed)."
+)
 
 
 def compare(
@@ -15,6 +22,7 @@ def compare(
     """Each named model's perplexity, the best first. Given as pairs, they need not all be in memory."""
     sentences = list(sentences)
     results: dict[str, Perplexity] = {}
+    unknown: list[float] = []
     first: tuple[str, set[str]] | None = None
     for name, model in models.items() if isinstance(models, Mapping) else models:
         first = first or (name, set(model.vocabulary))
@@ -24,5 +32,9 @@ def compare(
                 "compared: the fewer words a model knows, the easier its task. Give both one vocabulary."
             )
             warnings.warn(message, ModelWarning, stacklevel=2)
-        results[name] = perplexity(model, sentences)
+        results[name] = result = perplexity(model, sentences)
+        if result.oov > _FEW_UNKNOWN * result.tokens and UNKNOWN in model.vocabulary.ids:
+            unknown.append(float(model.after([]).of([UNKNOWN])[0]))
+    if unknown and max(unknown) > _FAR_APART * min(unknown):
+        warnings.warn(_UNKNOWN_DECIDES, ModelWarning, stacklevel=2)
     return dict(sorted(results.items(), key=lambda item: item[1].perplexity))

@@ -121,6 +121,19 @@ def test_comparing_different_vocabularies_warns():
         lmcore.compare(models, DENIED)
 
 
+def test_comparing_warns_where_unknown_words_decide_the_order(recwarn):
+    text = [[f"word{n}", f"word{n // 3}", "the"] for n in range(300)]
+
+    def warnings_given(**options):
+        models = {name: lmcore.Corpus(text, **options).train(2, name) for name in ("katz", "kneser-ney")}
+        recwarn.clear()
+        lmcore.compare(models, [["new", "word1", "the"]])
+        return [str(warning.message) for warning in recwarn]
+
+    assert "--min-count 2" in warnings_given()[0]
+    assert warnings_given(min_count=2) == []
+
+
 def test_church_and_gales_test_counts_in_the_other_half():
     corpus = lmcore.Corpus([list("aab"), list("acc")], closed=True)
     found = [(row.count, row.ngrams, row.expected) for row in lmcore.held_out_counts(corpus, 1)]
