@@ -1,8 +1,10 @@
 """The counts are read while the server is still being imported."""
 
 import json
+import subprocess
+import sys
+import threading
 from contextlib import closing
-from threading import current_thread
 
 import pytest
 
@@ -11,6 +13,7 @@ from foreword.workspace import home
 from foreword.workspace.read_ahead import read_ahead
 from lmcore.counts import store
 from lmcore.counts.batch import Batch
+from support.client import PATIENCE_SECONDS, eventually
 
 
 def framed(**params):
@@ -45,7 +48,7 @@ def path(writer, run):
 def test_what_was_read_ahead_is_not_read_again(writer, path, monkeypatch):
     threads, read = [], store.read_layer
     monkeypatch.setattr(
-        store, "read_layer", lambda *given: threads.append(current_thread().name) or read(*given)
+        store, "read_layer", lambda *given: threads.append(threading.current_thread().name) or read(*given)
     )
     read_ahead(path)
     assert writer.offers("We said hello to Q|")[0] == "Quibblewick"
@@ -54,6 +57,7 @@ def test_what_was_read_ahead_is_not_read_again(writer, path, monkeypatch):
 
 def test_what_another_process_erases_meanwhile_is_not_served(writer, path):
     read_ahead(path)
+    eventually(lambda: "read ahead" not in [thread.name for thread in threading.enumerate()])
     with closing(store.CountStore(path)) as other:
         other.update(Batch(dict.fromkeys(other.stamps())))
     assert writer.workspace.folder.snapshot().size == 0
@@ -64,3 +68,29 @@ def test_damage_is_left_for_the_workspace_to_mend(writer, path):
     read_ahead(path)
     assert writer.offers("We said hello to Q|")[0] == "Quibblewick"
     assert len(writer.warnings) == 1 and "damaged" in writer.warnings[0]
+
+
+SPY = """
+import sys
+from foreword.lsp import start
+
+start.read_ahead = lambda path: print(path, "lsprotocol.types" in sys.modules, file=sys.stderr, flush=True)
+start.start()
+"""
+
+
+def test_reading_begins_before_the_protocol_is_imported(tmp_path):
+    (message := tmp_path / "message").write_bytes(framed(rootUri=tmp_path.as_uri(), capabilities={}))
+    with message.open("rb") as sent:
+        done = subprocess.run(
+            [sys.executable, "-c", SPY], stdin=sent, capture_output=True, text=True, timeout=PATIENCE_SECONDS
+        )
+    assert done.stderr.splitlines() == [f"{home.model_file(tmp_path)} False", f"{home.personal_file()} False"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot ask whether a pipe is empty.")
+def test_an_editor_that_is_slow_to_speak_holds_up_no_import():
+    with subprocess.Popen(
+        [sys.executable, "-c", SPY], stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as server:
+        assert server.stderr.readline() == f"{home.personal_file()} False\n"

@@ -55,6 +55,15 @@ def test_a_store_left_uncounted_is_counted_by_another_process_at_the_next_start(
     assert getattr(large.workspace.knowledge, source).frequency("river") == 1 and large.warnings == []
 
 
+def test_personal_counts_that_the_workspace_covers_are_not_loaded(large, run, monkeypatch):
+    run("index", large.root), run("learn", large.root)
+    loads, read = [], store.read_layer
+    monkeypatch.setattr(store, "read_layer", lambda *given: loads.append(given) or read(*given))
+    large.workspace.sync()
+    large.workspace.refresh_personal()
+    assert len(loads) == 1 and large.workspace.knowledge.personal is None
+
+
 @pytest.mark.parametrize("python", ["missing", "false"])
 def test_where_no_other_process_works_this_one_does_it_all(large, monkeypatch, python):
     monkeypatch.setattr(sys, "executable", python)

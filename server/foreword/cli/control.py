@@ -92,7 +92,7 @@ def reset(folder: Path | None, everything: bool, yes: bool) -> None:
         if not yes:
             click.confirm("Erase all models, sources, banned words and dismissed hints?", abort=True)
         erasing.reset_all(Decisions(warn))
-        say("Erased everything but your settings and the base.")
+        say("Erased everything but your settings and the models that you installed or exported.")
         return
     if (store := home.model_file(folder := folder or Path.cwd().resolve())).exists():
         erasing.reset([store])

@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from io import BufferedReader, FileIO
 from pathlib import Path
+from select import select
 
 from foreword.lsp.uris import path_of
 from foreword.workspace import home
@@ -32,7 +33,7 @@ def start() -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
 
     # Importing the protocol's types keeps one core busy for half a second. Another can read the counts meanwhile.
-    if root := root_named_in(incoming.peek()):
+    if root := root_named_in(_sent_so_far(incoming)):
         read_ahead(home.model_file(root))
     read_ahead(home.personal_file())
     gc.disable()
@@ -41,6 +42,11 @@ def start() -> None:
     gc.freeze()  # The collector's pauses grow with what it has to look through.
     gc.enable()
     serve(incoming, outgoing)
+
+
+def _sent_so_far(incoming: "BufferedReader[FileIO]") -> bytes:
+    """Windows cannot ask whether a pipe is empty, so there it waits. Editors send their first message at once."""
+    return incoming.peek() if os.name == "nt" or select([incoming], [], [], 0)[0] else b""
 
 
 def root_named_in(opening: bytes) -> Path | None:

@@ -23,7 +23,6 @@ from lmcore.text.wordtable import WordTable
 
 T = TypeVar("T")
 
-_COPY = "base-{}.model"
 _NO_ENGLISH = (
     "General English is not installed, so only your own writing is used. Install Foreword with "
     "Python 3.11 to 3.13, for which the pocketsphinx package has wheels, or set `base` to a model's path."
@@ -71,7 +70,7 @@ def convert(setting: str) -> None:
 
 def erase_copies() -> None:
     """A base that the user named may be an export of their own writing."""
-    for path in home.cache_folder().glob(_COPY.format("*")):
+    for path in home.cache_folder().glob("[0-9a-f]" * 20 + ".model"):
         path.unlink(missing_ok=True)
 
 
@@ -93,7 +92,7 @@ def _source(setting: str) -> tuple[Path, str]:
     if setting == ENGLISH:
         return source, f"en-us-{status.st_size}.model"
     stamp = repr((setting, status.st_size, status.st_mtime_ns))
-    return source, _COPY.format(hashlib.sha256(stamp.encode()).hexdigest()[:20])
+    return source, f"{hashlib.sha256(stamp.encode()).hexdigest()[:20]}.model"
 
 
 @lru_cache(maxsize=4)

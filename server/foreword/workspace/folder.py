@@ -41,7 +41,7 @@ class Folder(Shelf):
         self.listing = list_prose(self.root, settings.exclude, settings.comments)
         for problem in self.listing.problems:
             self._reporter.warn(problem)
-        return self.sync(_texts(self.listing), vetoes)
+        return self.sync(_texts(self.listing), vetoes, CountStore.snapshot)
 
 
 def _texts(listing: Listing) -> dict[str, Text]:

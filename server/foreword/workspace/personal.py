@@ -7,7 +7,7 @@ from pathlib import Path
 
 from foreword.workspace import home
 from foreword.workspace.decisions import Decided, Source
-from foreword.workspace.learning import Reporter, Text, counted
+from foreword.workspace.learning import Reporter, Text, counted, tidy
 from foreword.workspace.shelf import Shelf
 from lmcore.counts.batch import Entry
 from lmcore.counts.snapshot import Snapshot
@@ -37,8 +37,7 @@ class Personal(Shelf):
                     f"{_removal(source)} erases it."
                 )
                 absent.append(source)
-        self.sync(texts, vetoes, lambda name: any(holds(source, name, vetoes) for source in absent))
-        self.tidy()
+        self.sync(texts, vetoes, tidy, lambda name: any(holds(source, name, vetoes) for source in absent))
 
     def texts_of(self, source: Source) -> dict[str, Text]:
         from foreword.workspace.sources import items_of
@@ -72,7 +71,9 @@ class Personal(Shelf):
                 )
             return self._rest[1]
 
-        return self.use(subtract)
+        if (rest := self.use(subtract)) is None and self.path:
+            self.close()  # It may hold counts that were read ahead.
+        return rest
 
 
 def holds(source: Source, name: str, vetoes: Vetoes) -> bool:

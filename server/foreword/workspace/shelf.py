@@ -41,14 +41,21 @@ class Shelf:
         return self.use(lambda store: counted(store).snapshot())
 
     def sync(
-        self, texts: Mapping[str, Text], vetoes: Vetoes, spare: Callable[[str], bool] = lambda name: False
-    ) -> Snapshot:
-        """Make the store hold these texts, by name, and no others but those that it is to `spare`."""
+        self,
+        texts: Mapping[str, Text],
+        vetoes: Vetoes,
+        then: Callable[[CountStore], T],
+        spare: Callable[[str], bool] = lambda name: False,
+    ) -> T:
+        """Make the store hold these texts, by name, and no others but those that it is to `spare`.
 
-        def update(store: CountStore) -> Snapshot:
+        If `then` finds the store damaged, they are all learnt again.
+        """
+
+        def update(store: CountStore) -> T:
             stale, others = compare(store, texts, vetoes)
             learn(store, stale, filterfalse(spare, others), vetoes, self._reporter)
-            return store.snapshot()
+            return then(store)
 
         return self.use(update)
 
