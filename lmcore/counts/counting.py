@@ -64,11 +64,12 @@ def count_orders(
     """
     unigrams, ends = _count_words(ids, signs, size)
     orders, continues = [unigrams], ids[1:] != start
+    each = map if scratch else side_by_side  # Where memory is short, a second part costs too much of it.
     for _ in range(1, order):
         keys, counts, suffixes = (ColumnWriter(dtype, scratch) for dtype in (np.int64, np.int32, np.int32))
         parts, longer_ends = [], np.full(len(ids), MISSING, np.int32)
         ranges, count = _ranges(ends, len(orders[-1].keys)), partial(_count_part, ids, signs, ends, continues)
-        for histories, found in zip(ranges, side_by_side(count, ranges), strict=True):
+        for histories, found in zip(ranges, each(count, ranges), strict=True):
             longer_ends[found.positions] = found.rows + keys.size
             parts.append(Part(histories, slice(keys.size, keys.size + len(found.keys))))
             keys.append(found.keys)

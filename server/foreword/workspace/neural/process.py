@@ -17,7 +17,7 @@ from foreword.workspace.children import start_child
 from lmcore.hints.opinion import Trial
 from lmcore.predict.advice import Outlook
 
-_SEARCH_SECONDS, _WAIT_SECONDS = 0.048, 0.062
+_SEARCH_SECONDS, _WAIT_SECONDS = 0.048, 0.058
 """The search aims to end within the first. After the second, the n-grams' answer goes out alone."""
 _PATIENT_SECONDS = 120.0
 _NEWS_SECONDS = 3.0
