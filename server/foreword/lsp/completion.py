@@ -21,11 +21,13 @@ _BARE_LINE_REACH = 60
 def complete(session: Session, documents: Documents, params: types.CompletionParams) -> dict[str, Any]:
     items: list[dict[str, Any]] = []
     if document := documents.open.get(params.text_document.uri):
-        offset, eagerness = document.offset(params.position), session.settings_of(document.path).eagerness
+        offset = document.offset(params.position)
         suggestions = session.suggest(document.buffer, document.path, offset)
         trigger = params.context and params.context.trigger_kind
         is_asked = trigger != types.CompletionTriggerKind.TriggerCharacter
-        if is_asked or opens_unasked(suggestions, eagerness, _is_line_bare(document, offset)):
+        if is_asked or opens_unasked(
+            suggestions, session.settings_of(document.path).eagerness, _is_line_bare(document, offset)
+        ):
             items = _items(document, suggestions, _typed(document, suggestions, offset))
     return {"isIncomplete": True, "items": items}
 

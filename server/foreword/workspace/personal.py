@@ -71,7 +71,8 @@ class Personal(Shelf):
                 )
             return self._rest[1]
 
-        if (rest := self.use(subtract)) is None and self.path:
+        last = self._rest
+        if (rest := self.use(subtract)) is None and self._rest is not last and self.path:
             self.close()  # It may hold counts that were read ahead.
         return rest
 
