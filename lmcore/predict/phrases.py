@@ -66,7 +66,7 @@ def continuations(
             text, keys = text + token, keys + 1
         forms.append(token)
         phrase.append(token.lower())
-        if token not in (HYPHEN, "."):  # Ending a sentence is for the writer to do.
+        if token not in _MARKS:  # A writer types a closing mark from habit, and would then have two.
             found.append(Continuation(text, chance, keys))
     return found
 

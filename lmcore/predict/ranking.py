@@ -76,7 +76,10 @@ class Ranker:
         return self.slot.place
 
     def options(self, typed: str, count: int, ending: str = "") -> list[Option]:
-        """At least the `count` best forms that go on from `typed` and close with `ending`."""
+        """At least the `count` best forms that go on from `typed` and close with `ending`.
+
+        `typed` itself joins them only if it is the likeliest word.
+        """
         prefix, usual = typed.lower(), usual_fit(typed, self.place)
         is_unusual = usual < 1 / 2 or bool(ending)
         chances, mass = self._chances(
@@ -93,7 +96,8 @@ class Ranker:
                 form, fit = choose_form(self.lexicon.forms(word, self.place), typed, self.place)
                 fit *= welcome
                 mass += chances[word] * (fit - usual)
-                if form != typed:
+                if form != typed or word == likeliest:
+                    count += form == typed
                     insort(options, Option(-bounds[word] * fit, form, chances[word] * fit))
         return [Option(cost / mass, form, min(chance / mass, 1.0)) for cost, form, chance, _ in options]
 

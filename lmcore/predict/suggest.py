@@ -29,6 +29,8 @@ class Suggestion(NamedTuple):
     end: int
     """The span of the buffer that `text` replaces."""
     is_phrase: bool = False
+    is_word_finished: bool = False
+    """Whether what was typed is itself the likeliest word, so that the writer probably wants no completion."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ class Suggester:
         ranker, ending, suggestions = context.ranker, rest * is_inside_word, []
         is_last = not text[offset:].partition("\n")[0].strip()  # Else a phrase could double what follows.
         words = ranker.options(typed, max(count, WORDS_ADVISED_ON) if adviser else count, ending)
+        is_finished = bool(words) and max(words, key=lambda word: word.probability).form == typed
+        words = [word for word in words if word.form != typed]
         options = with_phrases(words, typed, ranker.continuations) if is_last else words
         # The n-grams' work comes first, because a transformer that is late goes on holding the cores.
         if adviser and (advice := adviser.advice(ranker, buffer, origin + start, text[start:offset])):
@@ -80,11 +84,8 @@ class Suggester:
             if rest and not absorbs_rest:
                 form += " "  # A new word in front of an old one.
             form = (unicodedata.normalize("NFD", form) if is_decomposed else form).replace("'", apostrophe)
-            suggestions.append(
-                Suggestion(
-                    form, probability, origin + start, origin + (end if absorbs_rest else offset), is_phrase
-                )
-            )
+            span = origin + start, origin + (end if absorbs_rest else offset)
+            suggestions.append(Suggestion(form, probability, *span, is_phrase, is_finished))
         return suggestions
 
     def _context(

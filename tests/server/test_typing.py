@@ -43,3 +43,11 @@ def test_git_views_and_program_code_are_left_alone(editor):
     assert editor.offers("We met Zorblatt. We said |", "git:/notes/old.md?ref=HEAD") == []
     assert editor.offers("We met Zorblatt. We said |", "untitled:script", "python") == []
     assert "Zorblatt" not in editor.offers("Ask Zorb|")
+
+
+def test_the_items_say_when_the_typed_word_is_itself_the_likeliest(editor):
+    def marks(marked):
+        return {item.get("data", {}).get("isWordFinished") for item in editor.completion(marked)["items"]}
+
+    assert marks("A new point|") == {True}
+    assert marks("A new poin|") == marks("A new |") == {None}

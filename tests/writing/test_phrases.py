@@ -25,6 +25,14 @@ def test_no_phrase_doubles_the_words_that_follow(writer):
     assert writer.accepts("Please f| attached the report.") == "Please find| attached the report."
 
 
+def test_a_phrase_may_hold_a_comma_but_never_ends_in_one(writer):
+    for word in ["bees", "cats", "dogs", "eels", "figs", "gnus", "hens", "jays", "owls", "pigs"]:
+        writer.has_written(f"On the other hand, {word} sleep. With best wishes, Ada Quill.")
+    assert writer.accepts("On the other h|") + "," == "On the other hand|,"
+    assert not [offer for offer in writer.offers("On the other h|") if offer.endswith(",")]
+    assert any(offer.startswith("wishes, Ada") for offer in writer.offers("With best w|"))
+
+
 def test_a_word_is_not_expected_straight_after_itself(writer):
     assert "the" not in writer.offers("See the |") + writer.offers("See the t|")[:3]
     assert "had" in writer.offers("She had h|")

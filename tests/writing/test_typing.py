@@ -179,3 +179,15 @@ def test_probabilities_are_those_of_the_word_given_its_letters(writer):
     after_space, after_letters = writer.suggestions("Thank you very |"), writer.suggestions("It is impor|")
     assert 0.3 < sum(s.probability for s in after_space) <= 1
     assert 0.95 < sum(s.probability for s in after_letters) <= 1 + 1e-9
+
+
+def test_a_word_is_finished_when_it_is_the_likeliest_as_it_was_typed(writer):
+    writer.has_written("I lost my iPhone. My iPhone was new.")
+    for marked, is_finished in [
+        ("It gained speed|", True),
+        ("It gained spee|", False),
+        ("I lost my iphone|", False),
+        ("We did not recie|", False),
+    ]:
+        assert {s.is_word_finished for s in writer.suggestions(marked)} == {is_finished}, marked
+    assert "speed" not in writer.offers("It gained speed|")

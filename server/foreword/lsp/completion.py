@@ -55,6 +55,7 @@ def _items(document: Document, suggestions: list[Suggestion], typed: str) -> lis
             # Editors re-sort by a fuzzy score; a filterText equal to what was typed ties every item.
             "filterText": typed,
             "textEdit": {"range": ranges[suggestion.start, suggestion.end], "newText": suggestion.text},
+            **({"data": {"isWordFinished": True}} if suggestion.is_word_finished else {}),
         }
         for rank, suggestion in enumerate(suggestions)
     ]
