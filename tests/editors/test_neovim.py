@@ -4,6 +4,7 @@ import pytest
 
 from support.client import eventually
 from support.neovim import bare_neovim  # noqa: F401
+from support.stored import kept_bytes
 
 pytestmark = pytest.mark.timeout(60)
 
@@ -43,7 +44,7 @@ def test_enter_always_makes_a_new_line(nvim):
     assert accepts(nvim, "We said|", " ", "<CR>") == "We said \n|"
     assert accepts(nvim, "We said|", " he", "<CR>") == "We said he\n|"
     assert accepts(nvim, "We said|", " he", "<BS>", "<CR>") == "We said h\n|"
-    assert accepts(nvim, "We said|", " he", "<Down>", "<CR>") == "We said he\n|"
+    assert accepts(nvim, "We said|", " he", "<C-Space>", "<CR>") == "We said he\n|"
     assert accepts(nvim, "We said|", " he", "<C-n>", "<CR>") == "We said hello\n|"
     assert nvim.listed == []
 
@@ -62,11 +63,11 @@ def test_the_list_follows_every_key_in_the_servers_order(nvim):
 def test_tab_accepts_the_first_word_or_the_chosen_one(nvim):
     assert accepts(nvim, "We said|", " ") == "We said hello|"
     assert nvim.listed == []
-    for key in "<C-n>", "<Down>":
+    for keys in ["<C-n>", "<C-n>"], ["<C-Space>", "<Down>"]:
         nvim.start_at("We said|")
         nvim.type(" ")
         second = nvim.listed[1]
-        nvim.press(key, key, "<Tab>")
+        nvim.press(*keys, "<Tab>")
         assert nvim.text == f"We said {second}|"
 
 
@@ -84,7 +85,7 @@ def test_accepting_doubles_and_deletes_nothing(nvim):
     assert accepts(nvim, "hello to the zook|per", "e", "<C-n>", "<C-y>") == "hello to the zookeeper|"
     assert accepts(nvim, "hello to the zook|per", "e", "<C-n>", "!") == "hello to the zookeeper!|"
     assert accepts(nvim, "hello to the zook|per", "e", "<C-n>", "<C-e>") == "hello to the zooke|per"
-    assert accepts(nvim, "hello to the zook|per", "e", "<Down>", "!") == "hello to the zooke!|per"
+    assert accepts(nvim, "hello to the zook|per", "e", "<C-Space>", "!") == "hello to the zooke!|per"
 
 
 def test_words_land_right_after_emoji_cjk_and_combining_marks(nvim):
@@ -141,17 +142,25 @@ def test_settings_reach_the_server(bare):
     eventually(lambda: bare.start_at("Thank you|") or bare.type(" ") or len(bare.listed) == 2)
 
 
-def test_the_root_is_a_marked_folder_or_the_current_one_or_the_files_own(bare, tmp_path):
-    for folder in "vault/.obsidian", "vault/daily", "here/below", "elsewhere":
+def test_the_root_is_a_marked_folder_or_the_current_one(bare, tmp_path):
+    for folder in "vault/.obsidian", "vault/daily", "here/below":
         (tmp_path / folder).mkdir(parents=True)
     bare.api.chdir(str(tmp_path / "here"))
     bare.setup()
-    for file, root in [
-        ("vault/daily/a.md", "vault"),
-        ("here/below/a.txt", "here"),
-        ("elsewhere/a.rst", "elsewhere"),
-    ]:
+    for file, root in [("vault/daily/a.md", "vault"), ("here/below/a.txt", "here")]:
         assert os.path.samefile(bare.edit(tmp_path / file), tmp_path / root)
+
+
+def test_a_stray_file_is_served_and_nothing_of_its_neighbours_is_stored(bare, tmp_path_factory):
+    downloads = tmp_path_factory.mktemp("downloads")
+    (downloads / "neighbour.md").write_text("We said hello to Quibblewick.\n\n" * 5)
+    bare.setup()
+    assert bare.edit(downloads / "stray.md") is None
+    eventually(lambda: bare.start_at("Hello to Qu|") or bare.type("i") or bare.listed)
+    assert "Quibblewick" not in bare.listed
+    bare.press("<Esc>", ":write<CR>")
+    eventually(lambda: bare.lua("return require('foreword').status()") == "0 words learnt")
+    assert b"quibblewick" not in kept_bytes() and b"neighbour" not in kept_bytes()
 
 
 def test_a_missing_server_gives_one_message_with_the_remedy(bare, tmp_path):

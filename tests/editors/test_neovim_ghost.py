@@ -67,7 +67,7 @@ def test_choosing_a_word_or_a_phrase_from_the_list_puts_the_ghost_away(nvim):
     for is_phrase in False, True:
         begin(nvim)
         rank, item = next((n, item) for n, item in enumerate(nvim.listed) if (" " in item) == is_phrase)
-        nvim.press(*["<Down>"] * (rank + 1))
+        nvim.press("<C-Space>", *["<Down>"] * rank)
         assert nvim.ghost == ""
         nvim.press("<Tab>")
         assert nvim.text == f"Élodie thanked the {item}|"

@@ -79,6 +79,10 @@ def test_a_command_takes_the_word_at_the_cursor(bare):
         ("I d|on’t, no", "ban", "don’t"),
         ("'Élodi|e' said", "ban", "Élodie"),
         ("I don'|t", "ban", "don't"),
+        ("a w|ell-known one", "ban", "well-known"),
+        ("a well|-known one", "ban", "well-known"),
+        ("a well-kn|own one", "ban", "well-known"),
+        ("so--|this", "ban", "this"),
         ("I |said", "ban zebra", "zebra"),
     ]:
         bare.start_at(marked)
@@ -90,7 +94,7 @@ def test_a_command_takes_several_words_and_answers_for_each(bare, run):
     bare.setup()
     bare.edit("draft.md")
     bare.lua("vim.notify = function(message) vim.g.said = message end")
-    bare.press(":Foreword ban yak e-mail zebra<CR>")
+    bare.press(":Foreword ban yak 3.14 zebra<CR>")
     assert re.fullmatch(
         "Foreword: “yak” is banned. .* not one word.* “zebra” is banned.", bare.api.vars["said"]
     )

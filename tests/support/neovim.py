@@ -79,6 +79,11 @@ class Neovim:
         return [item["abbr"] for item in info["matches"]] if info["pum_visible"] else []
 
     @property
+    def numbers(self):
+        """What stands beside the items."""
+        return [item["menu"] for item in self.api.funcs.complete_info(["matches"])["matches"]]
+
+    @property
     def ghost(self):
         namespace = self.api.api.create_namespace("foreword.ghost")
         marks = self.api.api.buf_get_extmarks(0, namespace, 0, -1, {"details": True})

@@ -45,9 +45,9 @@ local function set_paused(is_paused)
   end
 end
 
---- <cword> alone would stop at the apostrophe of "don't".
+--- <cword> alone would stop at the apostrophe of "don't" and the hyphen of "well-known".
 local function word_at_cursor()
-  return vim.fn.matchstr(vim.fn.getline("."), [[\v(\k+['’])*\k*%.c['’]?\k+(['’]\k+)*]])
+  return vim.fn.matchstr(vim.fn.getline("."), [[\v(\k+['’-])*\k*%.c%(\k@<=-|['’])?\k+(['’-]\k+)*]])
 end
 
 --- All words are answered in one message, since a second would hide the first.

@@ -9,9 +9,18 @@ local M = {}
 
 --- Whether the completion in progress is ours. It stays so while the typed letters match no item.
 local is_open = false
+--- Whether the writer asked for it. The arrow keys then belong to the list.
+local is_asked = false
+
+--- So many items are numbered, and have a key of their own.
+M.NUMBERED = 5
 
 function M.is_open()
   return is_open
+end
+
+function M.is_visible()
+  return is_open and vim.fn.pumvisible() == 1
 end
 
 local function selected()
@@ -32,7 +41,9 @@ function M.close()
   end
 end
 
-function M.show(items, encoding)
+---@param was_asked boolean Whether the writer asked for this answer.
+function M.show(items, encoding, was_asked)
+  local stays_asked = was_asked or (is_open and is_asked)
   local line, cursor = api.nvim_get_current_line(), api.nvim_win_get_cursor(0)[2]
   local function byte_at(position)
     return vim.str_byteindex(line, encoding, position.character, false)
@@ -41,31 +52,88 @@ function M.show(items, encoding)
   for _, item in ipairs(items) do
     start = math.min(start, byte_at(item.textEdit.range.start))
   end
-  local entries = vim.tbl_map(function(item)
+  local entries = {}
+  for rank, item in ipairs(items) do
     local edit = item.textEdit
-    return {
+    local facts = {
+      start = start,
+      typed = line:sub(start + 1, cursor),
+      rest = line:sub(cursor + 1, byte_at(edit.range["end"])),
+      is_word_finished = vim.tbl_get(item, "data", "isWordFinished") == true,
+    }
+    -- Without icase, Neovim drops an item as soon as a later letter disagrees with it, if only in case.
+    entries[rank] = {
       word = line:sub(start + 1, byte_at(edit.range.start)) .. edit.newText,
       abbr = item.label,
-      icase = 1,
+      menu = rank <= M.NUMBERED and tostring(rank) or "",
       dup = 1,
-      user_data = { foreword = { rest = line:sub(cursor + 1, byte_at(edit.range["end"])) } },
+      user_data = { foreword = facts },
     }
-  end, items)
+  end
   if #entries > 0 then
     vim.fn.complete(start + 1, entries)
-    is_open = true
+    is_open, is_asked = true, stays_asked
   else
     M.close()
   end
 end
 
---- Takes the selected item, or else the first.
-function M.accept()
-  if not is_open or vim.fn.pumvisible() == 0 then
-    return false
+--- The entries that are on the screen.
+local function shown()
+  return M.is_visible() and vim.fn.complete_info({ "matches" }).matches or {}
+end
+
+local function typed_for(entry)
+  return api.nvim_get_current_line():sub(entry.user_data.foreword.start + 1, api.nvim_win_get_cursor(0)[2])
+end
+
+--- Whether the entry keeps every letter that was typed after the server's answer.
+local function fits(entry)
+  local typed, facts = typed_for(entry), entry.user_data.foreword
+  return typed == facts.typed or (vim.startswith(entry.word, typed) and #typed + #facts.rest <= #entry.word)
+end
+
+--- Until the server has seen the last letters, any listed word that was typed in full counts.
+local function is_word_finished(entries)
+  local typed, facts = typed_for(entries[1]), entries[1].user_data.foreword
+  if typed == facts.typed then
+    return facts.is_word_finished
   end
-  api.nvim_select_popupmenu_item(math.max(selected(), 0), true, true, {})
+  return vim.iter(entries):any(function(entry)
+    return entry.word == typed
+  end)
+end
+
+local function take(index)
+  api.nvim_select_popupmenu_item(index, true, true, {})
   return true
+end
+
+--- Takes the selected item, or else the first, unless the word needs no completion.
+function M.accept()
+  local entries = shown()
+  if #entries > 0 and selected() >= 0 then
+    return take(selected())
+  elseif #entries > 0 and fits(entries[1]) and (is_asked or not is_word_finished(entries)) then
+    return take(0)
+  end
+  M.close()
+  return false
+end
+
+--- Takes the item that shows this number, if there is one.
+function M.accept_numbered(number)
+  for index, entry in ipairs(shown()) do
+    if entry.menu == tostring(number) and (selected() >= 0 or fits(entry)) then
+      return take(index - 1)
+    end
+  end
+  return false
+end
+
+--- Whether the writer has asked for the list, or has selected an item in it.
+function M.is_entered()
+  return M.is_visible() and (is_asked or selected() >= 0)
 end
 
 --- Makes a new line without accepting.

@@ -1,4 +1,4 @@
---- The folder whose prose is learnt for a buffer, if any.
+--- The folder whose prose is learnt for a buffer, if any. A stray file has none: its neighbours may be anyone's.
 local root_markers = { "foreword.toml", ".git", ".obsidian" }
 
 return function(buffer)
@@ -11,7 +11,5 @@ return function(buffer)
     return marked
   elseif is_workspace(cwd) and (file == "" or vim.fs.relpath(cwd, file)) then
     return cwd
-  elseif file ~= "" and is_workspace(vim.fs.dirname(file)) then
-    return vim.fs.dirname(file)
   end
 end

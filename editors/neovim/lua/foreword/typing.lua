@@ -14,17 +14,51 @@ local served = {}
 local has_typed, has_accepted = false, false
 local last_asked_at
 
+local VERTICAL_KEYS = { "<Down>", "<Up>", "<PageDown>", "<PageUp>" }
+--- On macOS, Option with a digit types a character.
+local NUMBER_KEY = vim.fn.has("mac") == 1 and "<C-%d>" or "<M-%d>"
+
+--- Whether the line goes on after the cursor, with more than closing brackets, quotes and emphasis.
+local function text_follows()
+  local after = api.nvim_get_current_line():sub(api.nvim_win_get_cursor(0)[2] + 1)
+  return vim.fn.match(after, [=[[^][:space:])}>"'”’*_`]]=]) >= 0
+end
+
 local function offer_keys()
   local buffer = api.nvim_get_current_buf()
   if not served[buffer] or not (list.is_open() or ghost.text()) then
     return keys.give_back(buffer)
   end
-  local actions = { ["<C-Right>"] = M.accept_word }
+  local actions = {}
+  actions["<C-Right>"] = function()
+    return not text_follows() and M.accept_word()
+  end
   -- Where another plugin shows the list, Tab and Enter are its own.
   if served[buffer].list then
     actions["<CR>"] = list.enter
     actions["<Tab>"] = function()
       return M.accept() or list.accept()
+    end
+  end
+  if list.is_open() then
+    for _, key in ipairs(VERTICAL_KEYS) do
+      actions[key] = function()
+        if not list.is_entered() then
+          list.close()
+          return false
+        end
+        keys.press(key, "n")
+        offer_keys()
+        return true
+      end
+    end
+    for number = 1, list.NUMBERED do
+      -- The key is never passed on: Neovim reads an unmapped Alt key as Escape and a digit.
+      actions[NUMBER_KEY:format(number)] = function()
+        list.accept_numbered(number)
+        offer_keys()
+        return true
+      end
     end
   end
   keys.borrow(buffer, actions)
@@ -50,7 +84,7 @@ end
 ---@return boolean # Whether there was a ghost to take a word from.
 function M.accept_word()
   local text = ghost.text()
-  return write(text and (text:match("^ *[^ ]+") or text))
+  return write(text and (text:match("^[ ,.]*[^ ,.]+") or text))
 end
 
 local function place()
@@ -72,7 +106,9 @@ local function request(client, method, kind, show)
 end
 
 local function ask_for_list(client, kind)
-  request(client, "textDocument/completion", kind, list.show)
+  request(client, "textDocument/completion", kind, function(items, encoding)
+    list.show(items, encoding, kind == ASKED)
+  end)
 end
 
 local function ask_for_ghost(client, kind)
@@ -83,10 +119,12 @@ local function ask_for_ghost(client, kind)
   end
 end
 
---- Opens the list whatever the eagerness; where the list is another plugin's, asks for a ghost.
+--- Enters the list, or opens it whatever the eagerness. Where the list is another plugin's, asks for a ghost.
 function M.ask()
   local here = served[api.nvim_get_current_buf()]
-  if here then
+  if list.is_visible() then
+    api.nvim_select_popupmenu_item(0, false, false, {})
+  elseif here then
     (here.list and ask_for_list or ask_for_ghost)(here.client, ASKED)
   end
 end
