@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import signal
 import sys
@@ -10,12 +11,15 @@ from pathlib import Path
 
 import pytest
 
+from support import late
 from support.needs import need
+from support.stored import kept_bytes
 from support.vscode import CHROMIUM, CODE_SERVER, VSIX, vscode
 
 pytestmark = pytest.mark.xdist_group("vscode")
 
 PROSE = "We said hello to the zookeeper. Please find attached the quarterly zebra census.\n\n" * 12
+HABITS = "On the other hand, nobody's llama minds.\n\n" * 12
 FOREWORD = Path(sysconfig.get_path("scripts"), "foreword")
 OLD_SERVER = """
 from pygls.lsp.server import LanguageServer
@@ -33,6 +37,7 @@ def script(path, body, interpreter="/bin/sh"):
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("prose")
     (folder / "earlier.md").write_text(PROSE)
+    (folder / "habits.md").write_text(HABITS)
     (folder / "draft.md").touch()
     (folder / ".vscode").mkdir()
     settings = {
@@ -50,7 +55,7 @@ def programs(tmp_path_factory):
     programs = tmp_path_factory.mktemp("programs")
     for name in ("dirname", "uname", "readlink"):
         (programs / name).symlink_to(shutil.which(name))
-    (programs / "foreword").symlink_to(FOREWORD)
+    script(programs / "foreword", f"exec {shlex.join(late.command(programs / 'late'))}")
     return programs
 
 
@@ -59,9 +64,10 @@ def editor(folder, programs, tmp_path_factory, common_cache, converted_base):
     need(CODE_SERVER and CHROMIUM, "Needs code-server and Chromium on the PATH.")
     need(VSIX.exists(), "Needs the extension: run `npm ci && npm run package` in editors/vscode.")
     state = tmp_path_factory.mktemp("vscode")
-    (state / "cache").symlink_to(common_cache, target_is_directory=True)
+    (state / "foreword").mkdir()
+    (state / "foreword/cache").symlink_to(common_cache, target_is_directory=True)
     environment = {
-        "FOREWORD_HOME": str(state),
+        "FOREWORD_HOME": str(state / "foreword"),
         "HOME": str(state),
         "PATH": str(programs),
         "VSCODE_CLI": "1",  # Or else the PATH is taken from a login shell.
@@ -82,6 +88,22 @@ def code(editor):
     editor.configure({})
     if editor.messages:
         editor.command("Notifications: Clear All Notifications")
+
+
+@pytest.fixture
+def late_answers(code, programs):
+    (programs / "late").touch()
+    yield
+    (programs / "late").unlink()
+
+
+def begin(code, text, seconds=0.5):
+    """Types a text into an empty file, and waits for the list that belongs to its end."""
+    code.clear()
+    code.page.keyboard.insert_text(text[:-1])
+    code.type(text[-1])
+    code.wait(seconds)
+    code.until(lambda: code.listed)
 
 
 def becomes(code, text):
@@ -113,7 +135,9 @@ def test_nothing_is_inserted_unasked_and_enter_makes_a_new_line(code):
     code.press("Enter")
     code.type("We sa")
     code.until(lambda: code.listed)
-    code.press("ArrowDown", "Enter")
+    code.press("Control+Space")
+    code.until(lambda: code.selected)
+    code.press("Enter")
     becomes(code, "We said hel to the zoo, I don't kn. Please find \nWe sa\n")
 
 
@@ -131,7 +155,7 @@ def test_tab_accepts_a_chosen_phrase(code):
     code.wait(0.5)
     code.until(lambda: any(" " in label for label in code.listed))
     place, phrase = [(place, label) for place, label in enumerate(code.listed) if " " in label][-1]
-    code.press(*["ArrowDown"] * (place + 1), "Tab")
+    code.press("Control+Space", *["ArrowDown"] * place, "Tab")
     code.until(lambda: code.text.rstrip() == f"Please find {phrase}")
 
 
@@ -148,6 +172,116 @@ def test_the_ghost_is_accepted_word_by_word(code):
     code.until(lambda: code.ghost.startswith("ached the"))
     code.press("Control+ArrowRight")
     becomes(code, "Please find attached")
+    code.press("Control+ArrowRight")
+    becomes(code, "Please find attached the")
+    begin(code, "On the other ha")
+    code.until(lambda: code.ghost.startswith("nd, nobody's"))
+    code.press("Control+ArrowRight", "Control+ArrowRight")
+    becomes(code, "On the other hand, nobody's")
+
+
+def test_ctrl_right_moves_in_the_middle_of_a_sentence(code):
+    code.type("We said hello to the  again today.")
+    code.press(*["ArrowLeft"] * len(" again today."))
+    code.type("zoo")
+    code.until(lambda: code.ghost == "keeper")
+    code.press("Control+ArrowRight")
+    code.type("!")
+    becomes(code, "We said hello to the zoo again! today.")
+
+
+@pytest.mark.parametrize(
+    ("text", "letters", "keys"),
+    [
+        ("I think that ", "stat", ["Tab"]),
+        ("I think that ", "stat", ["Alt+2"]),
+        ("I think that ", "stat", ["Control+Space", "Tab"]),
+        ("We said hello to the zoo", "kp", ["Tab"]),
+        ("We said hello to the zoo", "K", ["Tab"]),
+        ("We said hello to the zoo", "kp", ["Control+ArrowRight"]),
+    ],
+)
+def test_a_late_answer_never_replaces_letters_typed_since(code, late_answers, text, letters, keys):
+    begin(code, text, seconds=1.2)
+    assert code.ghost or "zoo" not in text
+    code.type(letters, pause_ms=0)
+    code.press(*keys)
+    code.wait(0.7)
+    assert code.text.startswith(text + letters)
+
+
+def test_a_late_answer_that_still_fits_is_accepted(code, late_answers):
+    begin(code, "Some w", seconds=1.2)
+    number, word = next((n, word) for n, word in enumerate(code.listed[:5], 1) if len(word) > 3)
+    code.type(word[1:-1], pause_ms=0)
+    code.press(f"Alt+{number}")
+    becomes(code, f"Some {word}")
+
+
+def test_a_late_answer_never_replaces_letters_that_the_cursor_has_passed(code, late_answers):
+    code.type("We said")
+    code.press(*["ArrowLeft"] * len(" said"), "Delete")
+    code.type(" ")
+    code.until(lambda: code.listed)
+    code.press("ArrowRight", "Tab")
+    code.until(lambda: code.text.split() == ["We", "s", "aid"])
+
+
+def test_the_arrows_move_the_cursor_until_the_list_is_entered(code):
+    begin(code, "One.\nWe s")
+    code.press("ArrowUp")
+    code.type(" W")
+    code.until(lambda: code.listed)
+    code.press("ArrowDown")
+    code.type("a")
+    becomes(code, "One. W\nWe sa")
+    code.wait(0.5)
+    listed = code.listed
+    code.press("Control+Space", "ArrowDown", "ArrowDown", "ArrowUp")
+    assert code.selected == listed[1]
+    code.press("Tab")
+    becomes(code, f"One. W\nWe {listed[1]}")
+
+
+@pytest.mark.parametrize("number", [1, 2, 5])
+def test_alt_and_a_number_take_an_item(code, number):
+    begin(code, "Some w")
+    assert code.numbers == ["1", "2", "3", "4", "5", ""]
+    word = code.listed[number - 1]
+    code.press(f"Alt+{number}")
+    becomes(code, f"Some {word}")
+
+
+def test_an_item_lands_whole_on_an_empty_line_and_inside_a_word(code):
+    code.press("Control+Space")
+    code.until(lambda: code.selected)
+    word = code.listed[1]
+    code.press("Alt+2")
+    becomes(code, word)
+    code.clear()
+    code.page.keyboard.insert_text("😀 $1/2 hello to the zookper 😀")
+    code.press(*["ArrowLeft"] * len("per 😀"))
+    code.type("e")
+    code.press("Control+Space")
+    code.until(lambda: code.listed[:1] == ["zookeeper"])
+    code.press("Tab")
+    becomes(code, "😀 $1/2 hello to the zookeeper 😀")
+
+
+@pytest.mark.parametrize("text", ["| speed", "- new point"])
+def test_tab_after_a_finished_word_is_the_editors_own(code, text):
+    begin(code, text)
+    code.press("Tab")
+    code.until(lambda: code.text != text)
+    assert code.text.strip() == text
+
+
+def test_a_comma_typed_after_an_item_is_the_only_one(code):
+    begin(code, "We said hello, and on the other h")
+    assert not [label for label in code.listed if label.endswith(",")]
+    code.press(f"Alt+{code.listed.index('hand') + 1}")
+    code.type(",")
+    becomes(code, "We said hello, and on the other hand,")
 
 
 def test_a_fix_is_applied(code):
@@ -182,6 +316,60 @@ def test_a_pause_outlasts_a_restart(code):
     assert stays_quiet(code)
     code.page.locator(".statusbar-item[id*='foreword']").click()
     code.until_ready()
+
+
+def test_a_reload_keeps_the_pause_and_the_users_program(code, tmp_path):
+    starts = tmp_path / "starts"
+    code.configure_user(
+        {"foreword.path": script(tmp_path / "noted", f"echo >> {starts}; exec {FOREWORD} serve")}
+    )
+    try:
+        code.reload()
+        code.until(starts.exists, 40)
+        code.until_ready()
+        code.command("Foreword: Pause or Resume")
+        code.until(lambda: code.status == "Foreword: paused")
+        starts.unlink()
+        code.reload()
+        code.until(lambda: code.status == "Foreword: paused", 60)
+        assert starts.exists() and code.messages == []
+        code.page.locator(".statusbar-item[id*='foreword']").click()
+    finally:
+        code.configure_user({})
+
+
+def test_a_hyphenated_word_is_banned_whole_and_a_refusal_is_no_dialog(code):
+    begin(code, "It is well-kn")
+    assert "known" in code.listed
+    code.type("own")
+    code.command("Foreword: Never Offer a Word")
+    box = code.page.locator(".quick-input-widget", has_text="The word").locator("input.input")
+    assert box.input_value() == "well-known"
+    code.press("Enter")
+    code.page.locator(".statusbar-item", has_text="“well-known” is banned").wait_for()
+    code.until(lambda: begin(code, "It is well-kn") or "known" not in code.listed)
+    code.command("Foreword: Never Offer a Word")
+    box.fill("two words")
+    code.press("Enter")
+    code.until(lambda: any("two words" in message for message in code.messages))
+    assert not code.page.locator(".monaco-dialog-box").count()
+
+
+def test_a_file_without_a_folder_is_served_and_nothing_of_its_neighbours_is_stored(
+    code, tmp_path, monkeypatch
+):
+    (tmp_path / "neighbour.md").write_text("We said hello to Quibblewick.\n\n" * 5)
+    (tmp_path / "stray.md").touch()
+    with code.window_without_folder(tmp_path / "stray.md") as alone:
+        alone.until(lambda: alone.status == "Foreword: 0 words", 60)
+        begin(alone, "Hello to Qui")
+        assert "Quibblewick" not in alone.listed
+        alone.press("Control+s")
+        alone.until((tmp_path / "stray.md").read_text)
+        alone.wait(1)
+        assert alone.status == "Foreword: 0 words"
+    monkeypatch.setenv("FOREWORD_HOME", str(code.data.parent / "foreword"))
+    assert b"zookeeper" in kept_bytes() and b"quibblewick" not in kept_bytes()
 
 
 def test_the_report_opens_beside_the_text(code):

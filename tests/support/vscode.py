@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import Page, sync_playwright
 
@@ -31,13 +31,14 @@ _QUIET = {
     "files.autoSave": "off",
 }
 _GHOST = ".ghost-text-decoration, .ghost-text-decoration-preview, .ghost-text"
+_ROWS = ".suggest-widget.visible .monaco-list-row"
 _LINES = """(lines, ghost) => lines.sort((a, b) => a.offsetTop - b.offsetTop).map(line => {
     const copy = line.cloneNode(true);
     copy.querySelectorAll(ghost).forEach(node => node.remove());
     return copy.textContent;
 })"""
-_LABELS = """rows => rows.sort((a, b) => a.dataset.index - b.dataset.index)
-    .map(row => row.querySelector(".label-name").textContent)"""
+_ROW_TEXTS = """(rows, part) => rows.sort((a, b) => a.dataset.index - b.dataset.index)
+    .map(row => row.querySelector(part).textContent)"""
 
 
 class VSCode:
@@ -51,7 +52,16 @@ class VSCode:
 
     @property
     def listed(self) -> list[str]:
-        return list(self.page.locator(".suggest-widget.visible .monaco-list-row").evaluate_all(_LABELS))
+        return list(self.page.locator(_ROWS).evaluate_all(_ROW_TEXTS, ".label-name"))
+
+    @property
+    def numbers(self) -> list[str]:
+        """What stands beside the items, in the list's order."""
+        return list(self.page.locator(_ROWS).evaluate_all(_ROW_TEXTS, ".details-label"))
+
+    @property
+    def selected(self) -> str:
+        return "".join(self._texts(f"{_ROWS}.focused .label-name"))
 
     @property
     def ghost(self) -> str:
@@ -86,8 +96,8 @@ class VSCode:
     def wait(self, seconds: float) -> None:
         self.page.wait_for_timeout(seconds * 1000)
 
-    def type(self, text: str) -> None:
-        self.page.keyboard.type(text, delay=50)
+    def type(self, text: str, pause_ms: int = 50) -> None:
+        self.page.keyboard.type(text, delay=pause_ms)
 
     def press(self, *keys: str) -> None:
         for key in keys:
@@ -106,6 +116,28 @@ class VSCode:
     def configure(self, settings: Mapping[str, Any]) -> None:
         """Replaces the user's settings for this machine."""
         _write_settings(self.data / "Machine", settings)
+
+    def configure_user(self, settings: Mapping[str, Any]) -> None:
+        """Replaces what the settings editor shows under "User"."""
+        _write_settings(self.data / "User", {**_QUIET, **settings})
+
+    def reload(self) -> None:
+        with self.page.expect_navigation():
+            self.command("Developer: Reload Window")
+        self.page.locator(".editor-instance .view-lines").wait_for(timeout=90_000)
+
+    @contextmanager
+    def window_without_folder(self, file: Path) -> Iterator["VSCode"]:
+        assert self.page.context.browser
+        with self.page.context.browser.new_page() as page:
+            _open(page, urlsplit(self.page.url).netloc, file, ew="true")
+            yield VSCode(page, self.data)
+
+
+def _open(page: Page, address: str, file: Path, **window: object) -> None:
+    payload = json.dumps([["openFile", f"vscode-remote://{address}{file}"]])
+    page.goto(f"http://{address}/?{urlencode({**window, 'payload': payload})}")
+    page.locator(".editor-instance .view-lines").wait_for(timeout=90_000)
 
 
 def _write_settings(folder: Path, settings: Mapping[str, Any]) -> None:
@@ -147,10 +179,7 @@ def vscode(
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=CHROMIUM)
             page = browser.new_page(viewport={"width": size[0], "height": size[1]})
-            address = _address(server, log)
-            payload = json.dumps([["openFile", f"vscode-remote://{address}{file}"]])
-            page.goto(f"http://{address}/?{urlencode({'folder': file.parent, 'payload': payload})}")
-            page.locator(".editor-instance .view-lines").wait_for(timeout=90_000)
+            _open(page, _address(server, log), file, folder=file.parent)
             yield VSCode(page, data)
             browser.close()
     finally:

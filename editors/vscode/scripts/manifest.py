@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from foreword.workspace.settings import RULES, Rule, Settings
+from lmcore.predict.ranking import IN_VIEW
 
 MANIFEST = Path(__file__).resolve().parents[1] / "package.json"
 LANGUAGES = (
@@ -42,6 +43,14 @@ _PATH = {
     "scope": "machine",
     "description": "The full path of the foreword program. When empty, it is searched for.",
 }
+_VERTICAL_KEYS = {
+    "down": "cursorDown",
+    "up": "cursorUp",
+    "pagedown": "cursorPageDown",
+    "pageup": "cursorPageUp",
+}
+_KEYS_IN_A_LINE = {"left": "cursorLeft", "right": "cursorRight", "delete": "deleteRight"}
+"""They close the list, whose items were made for the text that followed the cursor before."""
 _TYPES = {bool: "boolean", int: "integer", str: "string", tuple: "array"}
 
 
@@ -62,24 +71,60 @@ def _setting(default: object, rule: Rule) -> dict[str, Any]:
     return schema
 
 
-def _keys() -> list[dict[str, str]]:
+def _in_turn(*commands: str) -> dict[str, Any]:
+    """The editor runs these itself, so no key that is pressed later can come between them."""
+    return {"command": "runCommands", "args": {"commands": commands}}
+
+
+def _keys() -> list[dict[str, Any]]:
+    """Where two bindings of a key both apply, the later one wins."""
     writing = f"foreword.running && textInputFocus && editorLangId =~ /^({'|'.join(LANGUAGES)})$/"
-    unfocused = f"{writing} && suggestWidgetVisible && !suggestWidgetHasFocusedSuggestion && !inSnippetMode"
+    listed = f"{writing} && suggestWidgetVisible"
+    unentered = f"{listed} && !suggestWidgetHasFocusedSuggestion"
+    ghost = f"{writing} && inlineSuggestionVisible && !editorReadonly && !accessibilityModeEnabled"
+    hide, first = "hideSuggestWidget", ("focusSuggestion", "selectFirstSuggestion")
     return [
         {
             "key": "tab",
             "command": "editor.action.inlineSuggest.commit",
-            "when": f"{unfocused} && inlineSuggestionVisible",
+            "when": f"{unentered} && !inSnippetMode && inlineSuggestionVisible",
         },
         {
             "key": "tab",
             "command": "focusAndAcceptSuggestion",
-            "when": f"{unfocused} && !inlineSuggestionVisible",
+            "when": f"{unentered} && !inSnippetMode && !inlineSuggestionVisible && !foreword.wordFinished",
         },
         {
             "key": "ctrl+space",
             "command": "foreword.editor.ask",
             "when": f"{writing} && !editorReadonly && !suggestWidgetVisible",
+        },
+        *({"key": key, **_in_turn(hide, own), "when": unentered} for key, own in _VERTICAL_KEYS.items()),
+        *({"key": key, **_in_turn(hide, own), "when": listed} for key, own in _KEYS_IN_A_LINE.items()),
+        *(
+            {
+                "key": f"alt+{number}",
+                "mac": f"ctrl+{number}",  # Option with a digit types a character.
+                **_in_turn(*first, *["selectNextSuggestion"] * (number - 1), "acceptSelectedSuggestion"),
+                "when": f"{listed} && foreword.itemCount >= {number}",
+            }
+            for number in range(1, IN_VIEW + 1)
+        ),
+        {
+            "key": "ctrl+right",
+            "mac": "cmd+right",
+            "command": "foreword.editor.acceptWord",
+            "when": f"{ghost} && !foreword.textFollows",
+        },
+        {
+            "key": "ctrl+right",
+            **_in_turn(hide, "editor.action.inlineSuggest.hide", "cursorWordEndRight"),
+            "when": f"{ghost} && foreword.textFollows && !isMac",
+        },
+        {
+            "key": "cmd+right",
+            **_in_turn(hide, "editor.action.inlineSuggest.hide", "cursorEnd"),
+            "when": f"{ghost} && foreword.textFollows && isMac",
         },
     ]
 

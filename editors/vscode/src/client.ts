@@ -4,13 +4,13 @@ import { ChildProcess } from "node:child_process";
 import { LogOutputChannel, Uri } from "vscode";
 import { CloseAction, ErrorAction, InitializeParams, LanguageClient } from "vscode-languageclient/node";
 import { activationEvents } from "../package.json";
-import { Asking } from "./asking";
 import { serverSettings } from "./settings";
+import { Typing } from "./typing";
 
 export const LANGUAGES = activationEvents.map((event) => event.replace("onLanguage:", ""));
 
 export class Client extends LanguageClient {
-  constructor(server: ChildProcess, asking: Asking, log: LogOutputChannel) {
+  constructor(server: ChildProcess, { asking, list, ghost }: Typing, log: LogOutputChannel) {
     super("foreword", "Foreword", async () => server, {
       documentSelector: LANGUAGES.flatMap((language) =>
         ["file", "untitled"].map((scheme) => ({ language, scheme })),
@@ -25,7 +25,11 @@ export class Client extends LanguageClient {
       },
       middleware: {
         provideCompletionItem: (document, position, context, token, next) =>
-          next(document, position, asking.context(document.uri, context), token),
+          list.provide(document, position, token, () =>
+            next(document, position, asking.context(document.uri, context), token),
+          ),
+        provideInlineCompletionItems: (document, position, context, token, next) =>
+          ghost.provide(document, position, token, () => next(document, position, context, token)),
         workspace: {
           configuration: ({ items }) =>
             items.map(({ scopeUri }) => serverSettings(scopeUri ? Uri.parse(scopeUri) : undefined)),

@@ -2,11 +2,11 @@
 
 import { readFile } from "node:fs/promises";
 import { commands, Disposable, LogOutputChannel, ViewColumn, window } from "vscode";
-import { Asking } from "./asking";
 import { Server } from "./server";
+import { Typing } from "./typing";
 
-/** VS Code's own pattern would stop at the apostrophe of "O'Brien". */
-const WORD = /\p{L}[\p{L}\p{M}\p{Nd}]*(?:['’·]\p{L}[\p{L}\p{M}\p{Nd}]*)*/u;
+/** VS Code's own pattern would stop at the apostrophe of "O'Brien" and the hyphen of "well-known". */
+const WORD = /\p{L}[\p{L}\p{M}\p{Nd}]*(?:['’·-]\p{L}[\p{L}\p{M}\p{Nd}]*)*/u;
 const CONFIRMATION_MS = 8000;
 
 async function openReport(server: Server): Promise<void> {
@@ -31,9 +31,19 @@ async function withWord(server: Server, command: string, prompt: string, outcome
   window.setStatusBarMessage(`“${word}” ${state}.`, CONFIRMATION_MS);
 }
 
-export function registerCommands(server: Server, asking: Asking, log: LogOutputChannel): Disposable[] {
+/** VS Code would show a command's error in a modal dialog. */
+async function warningOfFailure(run: () => unknown): Promise<void> {
+  try {
+    await run();
+  } catch (error) {
+    void window.showWarningMessage(error instanceof Error ? error.message : String(error));
+  }
+}
+
+export function registerCommands(server: Server, typing: Typing, log: LogOutputChannel): Disposable[] {
   return Object.entries({
-    ask: () => asking.ask(),
+    ask: () => typing.asking.ask(),
+    acceptWord: () => typing.ghost.acceptWord(),
     pause: () => server.pauseOrResume(),
     restart: () => server.restart(),
     rebuild: () => server.execute("foreword.rebuild"),
@@ -42,5 +52,5 @@ export function registerCommands(server: Server, asking: Asking, log: LogOutputC
     ban: () => withWord(server, "foreword.ban", "The word never to offer", "is banned"),
     unban: () => withWord(server, "foreword.unban", "The word to offer again", "may be offered again"),
     forget: () => withWord(server, "foreword.forget", "The word to forget", "is forgotten"),
-  }).map(([name, run]) => commands.registerCommand(`foreword.editor.${name}`, run));
+  }).map(([name, run]) => commands.registerCommand(`foreword.editor.${name}`, () => warningOfFailure(run)));
 }

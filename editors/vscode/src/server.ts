@@ -3,12 +3,12 @@
 import { ChildProcess, spawn } from "node:child_process";
 import { homedir } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { LogOutputChannel } from "vscode";
-import { Asking } from "./asking";
+import { LogOutputChannel, Memento } from "vscode";
 import { Client } from "./client";
 import { findServer } from "./program";
 import { chosenProgram, keysSet } from "./settings";
 import { Status } from "./status";
+import { Typing } from "./typing";
 
 const MOST_RESTARTS = 3;
 const CRASHES_FORGOTTEN_MS = 60 * 60_000;
@@ -21,17 +21,22 @@ type Run = { child: ChildProcess; client: Client; ended: Promise<unknown>; keys:
 export class Server {
   private run?: Run;
   private crashes: number[] = [];
-  private paused = false;
   /** Starts and stops take turns, since two clients cannot both register the server's commands. */
   private turn: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly environment: string,
-    private readonly asking: Asking,
+    private readonly memory: Memento,
+    private readonly typing: Typing,
     private readonly status: Status,
     private readonly log: LogOutputChannel,
     private readonly onTrouble: (trouble: Trouble) => void,
   ) {}
+
+  /** Kept with the workspace, so that it outlasts a reload of the window. */
+  private get paused(): boolean {
+    return this.memory.get("paused", false);
+  }
 
   restart(): Promise<void> {
     this.crashes = [];
@@ -50,7 +55,7 @@ export class Server {
   async pauseOrResume(): Promise<void> {
     const paused = !this.paused;
     await this.execute("foreword.pause", paused);
-    this.paused = paused;
+    await this.memory.update("paused", paused);
     this.status.set(paused ? "paused" : "running");
   }
 
@@ -95,7 +100,7 @@ export class Server {
   private launch(program: string): Run {
     const child = spawn(program, ["serve"], { cwd: homedir(), windowsHide: true });
     const ended = new Promise((resolve) => child.on("exit", resolve).on("error", resolve));
-    const client = new Client(child, this.asking, this.log);
+    const client = new Client(child, this.typing, this.log);
     client.onNotification("foreword/status", (progress) => this.status.learnt(progress));
     return (this.run = { child, client, ended, keys: keysSet() });
   }
