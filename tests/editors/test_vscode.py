@@ -318,24 +318,23 @@ def test_a_pause_outlasts_a_restart(code):
     code.until_ready()
 
 
-def test_a_reload_keeps_the_pause_and_the_users_program(code, tmp_path):
-    starts = tmp_path / "starts"
-    code.configure_user(
-        {"foreword.path": script(tmp_path / "noted", f"echo >> {starts}; exec {FOREWORD} serve")}
-    )
+def test_a_reload_keeps_the_pause_and_the_users_program(code, programs, tmp_path):
+    program = (programs / "foreword").rename(tmp_path / "foreword")
     try:
-        code.reload()
-        code.until(starts.exists, 40)
-        code.until_ready()
+        code.configure_user({"foreword.path": str(program)})
         code.command("Foreword: Pause or Resume")
         code.until(lambda: code.status == "Foreword: paused")
-        starts.unlink()
-        code.reload()
-        code.until(lambda: code.status == "Foreword: paused", 60)
-        assert starts.exists() and code.messages == []
-        code.page.locator(".statusbar-item[id*='foreword']").click()
+        for _ in range(3):  # Whether the setting was read depended on a race.
+            code.reload()
+            code.until(lambda: code.status in ("Foreword: paused", "Foreword: stopped"), 60)
+            assert code.status == "Foreword: paused" and code.messages == []
     finally:
+        program.rename(programs / "foreword")
         code.configure_user({})
+        code.reload()
+    code.until(lambda: code.status == "Foreword: paused", 60)
+    code.page.locator(".statusbar-item[id*='foreword']").click()
+    code.until_ready()
 
 
 def test_a_hyphenated_word_is_banned_whole_and_a_refusal_is_no_dialog(code):

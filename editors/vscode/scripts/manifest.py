@@ -40,7 +40,6 @@ _PROSE_DEFAULTS = {
 _PATH = {
     "type": "string",
     "default": "",
-    "scope": "machine",
     "description": "The full path of the foreword program. When empty, it is searched for.",
 }
 _VERTICAL_KEYS = {
@@ -58,8 +57,7 @@ def _setting(default: object, rule: Rule) -> dict[str, Any]:
     schema: dict[str, Any] = {
         "type": _TYPES[type(default)],
         "default": default,
-        # The server trusts the editor's base wherever it lies, so only the user may set it here.
-        "scope": "machine" if rule.key == "base" else "resource",
+        "scope": "resource",
         "description": rule.purpose,
     }
     if rule.choices:
@@ -68,7 +66,17 @@ def _setting(default: object, rule: Rule) -> dict[str, Any]:
         schema["description"] += f" It must be {rule.allowed}."
     if isinstance(default, tuple):
         schema["items"] = {"type": "string"}
-    return schema
+    # The server trusts the editor's base wherever it lies.
+    return _for_the_user_alone(schema) if rule.key == "base" else schema
+
+
+def _for_the_user_alone(schema: dict[str, Any]) -> dict[str, Any]:
+    """settings.ts reads no workspace's value of a setting with this scope.
+
+    The scope "machine" would do that too, but a remote window such as code-server's drops its User value.
+    """
+    description = f"{schema['description']} A workspace cannot set it."
+    return schema | {"scope": "window", "ignoreSync": True, "description": description}
 
 
 def _in_turn(*commands: str) -> dict[str, Any]:
@@ -131,13 +139,13 @@ def _keys() -> list[dict[str, Any]]:
 
 def generated() -> str:
     manifest = json.loads(MANIFEST.read_text(encoding="utf-8"))
-    settings = {
+    settings = {"foreword.path": _for_the_user_alone(_PATH)} | {
         f"foreword.{key}": _setting(getattr(Settings(), name), rule) for key, (name, rule) in RULES.items()
     }
     manifest["version"] = version("foreword")
     manifest["activationEvents"] = [f"onLanguage:{language}" for language in LANGUAGES]
     manifest["contributes"] |= {
-        "configuration": {"title": "Foreword", "properties": {"foreword.path": _PATH, **settings}},
+        "configuration": {"title": "Foreword", "properties": settings},
         "configurationDefaults": {f"[{language}]": _PROSE_DEFAULTS for language in LANGUAGES},
         "keybindings": _keys(),
     }

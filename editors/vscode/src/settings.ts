@@ -10,7 +10,8 @@ const PATH = "foreword.path";
 
 function valueOf(key: string, folder?: Uri): unknown {
   const set = workspace.getConfiguration(undefined, folder).inspect(key);
-  if (SCHEMAS[key].scope === "machine") return set?.globalValue;
+  // These name a program or a model, which an opened folder must not choose.
+  if (SCHEMAS[key].scope === "window") return set?.globalValue;
   return set?.workspaceFolderValue ?? set?.workspaceValue ?? set?.globalValue;
 }
 
