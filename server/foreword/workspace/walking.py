@@ -1,36 +1,36 @@
-"""A folder in, everything under it that is not hidden, ignored, vendored or excluded out.
-
-Only regular files are opened, and no link is followed. Libraries that walk by Git's rules open whatever is
-called `.gitignore`, and wait for ever if that is a pipe.
-"""
+"""Lists what lies under a folder, less what is hidden, ignored, vendored or excluded. No link is followed."""
 
 import os
-import stat
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pathspec import GitIgnoreSpec
-
+from foreword.workspace.ignoring import Rules, is_ignored, parse_rules, read_rules, repository_at
 from lmcore.errors import InputError
 from lmcore.precedence import give_way
-from lmcore.text.decoding import decode
 
-IGNORE_FILES = ".ignore", ".gitignore"
 MOST_ENTRIES = 200_000
 """A folder with more files and folders than this, ignored ones aside, is not a place of writing."""
 _VENDORED = ["node_modules/", "vendor/", "third_party/", "site-packages/", "bower_components/", "*.egg-info/"]
 
 
-class _Rules(NamedTuple):
-    folder: str
-    patterns: GitIgnoreSpec
-    cause: str
+class _Scope(NamedTuple):
+    """The rules that hold in a folder, nearest first. A `!` in `.ignore` does not take back what Git ignores."""
 
-    def ignores(self, path: str) -> bool | None:
-        """None if no pattern speaks of it. A folder's path ends in a slash."""
-        return self.patterns.check_file(path[len(self.folder) :].lstrip(os.sep)).include
+    excluded: list[Rules]
+    of_git: list[Rules]
+    of_ignore_files: list[Rules]
+    any_case: bool = False
+
+    def inside(self, folder: Path, exclude: Iterable[str]) -> "_Scope":
+        own, any_case = repository_at(folder) or ([], self.any_case)
+        return _Scope(
+            parse_rules(folder, exclude) + self.excluded,
+            read_rules(folder, ".gitignore", any_case) + own + self.of_git,
+            read_rules(folder, ".ignore", any_case) + self.of_ignore_files,
+            any_case,
+        )
 
 
 def walk(
@@ -47,15 +47,11 @@ def walk(
     `excluded_by` gives the patterns of folders above and below. `pass_over` hears of what rules leave out.
     """
     wanted = None if only is None else {str(step) for path in only for step in (path, *path.parents)}
-    above = (_rules(folder, excluded_by(folder), "excluded") for folder in root.parents)
-    firm = [_rules(root, exclude, "excluded"), _rules(root, _VENDORED, "vendored")]
-    firm += [rules for rules in above if rules.patterns and not rules.ignores(f"{root}/")]
-    waiting, count = [(root, firm, _inherited(root))], 0
+    vendored = parse_rules(root, _VENDORED)
+    waiting, count = [(root, _above(root, excluded_by))], 0
     while waiting:
-        folder, firm, outer = waiting.pop()
-        if folder != root and (patterns := excluded_by(folder)):
-            firm = [_rules(folder, patterns, "excluded"), *firm]
-        nearest_first = [*_read(folder, *IGNORE_FILES), *outer]
+        folder, outer = waiting.pop()
+        scope = outer.inside(folder, exclude if folder == root else excluded_by(folder))
         try:
             entries = [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
         except OSError as error:
@@ -67,7 +63,7 @@ def walk(
                 continue
             give_way()
             is_folder = entry.is_dir(follow_symlinks=False)
-            if cause := _cause_to_omit(entry.path + "/" * is_folder, (*firm, *nearest_first)):
+            if cause := _cause_to_omit(entry.path, is_folder, scope, vendored):
                 pass_over(entry, cause)
                 continue
             if (count := count + 1) > MOST_ENTRIES:
@@ -76,40 +72,26 @@ def walk(
                 )
             with suppress(OSError):
                 yield (path := folder / entry.name), entry.stat(follow_symlinks=False)
-                waiting += [(path, firm, nearest_first)] * is_folder
+                waiting += [(path, scope)] * is_folder
 
 
-def _cause_to_omit(path: str, ranked: Iterable[_Rules]) -> str | None:
-    for rules in ranked:
-        if rules.patterns and (verdict := rules.ignores(path)) is not None:
-            return rules.cause if verdict else None
-    return None
+def _cause_to_omit(path: str, is_folder: bool, scope: _Scope, vendored: list[Rules]) -> str | None:
+    for rules in scope.excluded:
+        if (verdict := rules.ignore(path, is_folder)) is not None:
+            return "excluded" if verdict else None  # With `!`, the writer asks for what would be left out.
+    if is_folder and is_ignored(vendored, path, is_folder):
+        return "vendored"
+    ignored = is_ignored(scope.of_git, path, is_folder) or is_ignored(scope.of_ignore_files, path, is_folder)
+    return "ignored" if ignored else None
 
 
-def _inherited(root: Path) -> list[_Rules]:
-    """The rules of the repository that holds a folder, but for those that ignore the folder itself."""
-    found: list[_Rules] = []
-    for folder in (root, *root.parents) if root.is_absolute() else (root,):
-        found += _read(folder, *IGNORE_FILES) if folder != root else []
-        if os.path.exists(folder / ".git"):
-            everywhere = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git", "ignore")
-            found += _read(folder, ".git/info/exclude", everywhere)
-            return [rules for rules in found if folder == root or not rules.ignores(f"{root}/")]
-    return []
-
-
-def _read(folder: Path, *names: str | Path) -> list[_Rules]:
-    found = []
-    for name in names:
-        with suppress(OSError, InputError):
-            if stat.S_ISREG((folder / name).lstat().st_mode):
-                found.append(_rules(folder, decode((folder / name).read_bytes()).splitlines()))
-    return found
-
-
-def _rules(folder: Path, lines: Iterable[str], cause: str = "ignored") -> _Rules:
-    patterns: list[Any] = []
-    for line in lines:
-        with suppress(ValueError):  # As in Git, a pattern that makes no sense matches nothing.
-            patterns += GitIgnoreSpec.from_lines([line], backend="simple").patterns
-    return _Rules(str(folder), GitIgnoreSpec(patterns, backend="simple"), cause)
+def _above(root: Path, excluded_by: Callable[[Path], Iterable[str]]) -> _Scope:
+    """The rules of the folders that hold one, but for those that ignore it: it was opened on purpose."""
+    scope, line = _Scope([], [], []), (root, *root.parents) if root.is_absolute() else (root,)
+    top = next((index for index, folder in enumerate(line) if os.path.exists(folder / ".git")), 0)
+    for folder in line[top:0:-1]:
+        scope = scope.inside(folder, ())
+    excluded = [rules for folder in root.parents for rules in parse_rules(folder, excluded_by(folder))]
+    kinds = excluded, scope.of_git, scope.of_ignore_files
+    excluded, of_git, of_ignore_files = ([rules for rules in kind if rules.spare(root)] for kind in kinds)
+    return _Scope(excluded, of_git, of_ignore_files, scope.any_case)

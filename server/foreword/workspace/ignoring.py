@@ -1,0 +1,114 @@
+"""Ignore rules with Git's meaning, and the files in which a repository keeps them.
+
+Only regular files are opened. Libraries that walk by Git's rules open whatever is called `.gitignore`, and
+wait for ever if that is a pipe. Git itself is not run: a repository's configuration can name programs.
+"""
+
+import os
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+
+from dulwich.config import ConfigFile
+from dulwich.ignore import Pattern, read_ignore_patterns
+from dulwich.wildmatch import MalformedPattern
+
+from lmcore.errors import InputError
+from lmcore.text.decoding import decode
+
+
+class Rules(NamedTuple):
+    """The patterns of one file or setting, which count from `folder`."""
+
+    folder: str
+    patterns: list[Pattern]
+
+    def ignore(self, path: str, is_folder: bool) -> bool | None:
+        """What the last pattern that matches says, or None if none does."""
+        name = os.fsencode(path[len(self.folder) :].lstrip(os.sep).replace(os.sep, "/"))
+        matching = (pattern for pattern in reversed(self.patterns) if pattern.matches(name, is_folder))
+        return next((pattern.is_exclude for pattern in matching), None)
+
+    def spare(self, folder: Path) -> bool:
+        """Whether neither the folder nor one that leads to it is ignored."""
+        steps = (str(step) for step in (folder, *folder.parents) if len(str(step)) > len(self.folder))
+        return not any(self.ignore(step, True) for step in steps)
+
+
+def is_ignored(nearest_first: Sequence[Rules], path: str, is_folder: bool) -> bool:
+    verdicts = (rules.ignore(path, is_folder) for rules in nearest_first)
+    return next((verdict for verdict in verdicts if verdict is not None), False)
+
+
+def parse_rules(folder: Path, lines: Iterable[str], any_case: bool = False) -> list[Rules]:
+    """One set of rules, or none if there is no pattern."""
+    patterns = []
+    for line in read_ignore_patterns(BytesIO(os.fsencode("\n".join(lines)))):
+        with suppress(MalformedPattern, re.error):  # As in Git, it matches nothing.
+            patterns.append(Pattern(line, any_case))
+    return [Rules(str(folder), patterns)] if patterns else []
+
+
+def read_rules(folder: Path, name: str | Path, any_case: bool = False) -> list[Rules]:
+    with suppress(OSError, InputError):
+        return parse_rules(folder, decode(_open(folder / name).read()).splitlines(), any_case)
+    return []
+
+
+class Repository(NamedTuple):
+    rules: list[Rules]
+    """Those of `info/exclude` and of `core.excludesFile`."""
+    any_case: bool
+
+
+def repository_at(folder: Path) -> Repository | None:
+    """None unless the folder is the top of a working tree."""
+    if not os.path.exists(own := folder / ".git"):
+        return None
+    with suppress(OSError):  # In a worktree or a submodule it is a file that names the folder.
+        own = folder / os.fsdecode(_open(own).read().removeprefix(b"gitdir:").strip())
+    common = own
+    with suppress(OSError):
+        common = own / os.fsdecode(_open(own / "commondir").read().strip())
+    user_folder = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git")
+    excludes, any_case = user_folder / "ignore", False
+    for path in *_shared_configs(user_folder), common / "config", own / "config.worktree":
+        config = _read_config(path, own)
+        with suppress(KeyError):
+            excludes = Path(os.path.expanduser(os.fsdecode(config.get("core", "excludesFile"))))
+        with suppress(KeyError):
+            any_case = config.get("core", "ignoreCase").lower() in (b"true", b"yes", b"on", b"1")
+    files = common / "info" / "exclude", excludes
+    return Repository([rules for file in files for rules in read_rules(folder, file, any_case)], any_case)
+
+
+def _shared_configs(user_folder: Path) -> list[Path]:
+    """The system's and the user's, weakest first."""
+    system, user = os.environ.get("GIT_CONFIG_SYSTEM", "/etc/gitconfig"), os.environ.get("GIT_CONFIG_GLOBAL")
+    of_user = [Path(user)] if user else [user_folder / "config", Path.home() / ".gitconfig"]
+    return of_user if os.environ.get("GIT_CONFIG_NOSYSTEM") else [Path(system), *of_user]
+
+
+def _read_config(path: Path, git_folder: Path) -> ConfigFile:
+    def is_under(glob: str, any_case: bool = False) -> bool:
+        glob = f"{path.parent}{glob[1:]}" if glob.startswith("./") else os.path.expanduser(glob)
+        glob = "**/" * (not os.path.isabs(glob)) + glob + "**" * glob.endswith("/")
+        return is_ignored(parse_rules(Path(os.sep), [glob], any_case), os.path.realpath(git_folder), False)
+
+    try:
+        return ConfigFile.from_path(
+            path,
+            file_opener=_open,
+            condition_matchers={"gitdir:": is_under, "gitdir/i:": lambda glob: is_under(glob, True)},
+        )
+    except (OSError, ValueError):  # Git refuses to work with a broken one, so it has no answer to agree with.
+        return ConfigFile()
+
+
+def _open(path: str | os.PathLike[str]) -> BytesIO:
+    if not os.path.isfile(path):
+        raise FileNotFoundError(path)
+    return BytesIO(Path(path).read_bytes())
