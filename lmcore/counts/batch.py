@@ -22,6 +22,8 @@ class Entry(NamedTuple):
     stamp: str
     prose: Prose | None
     problem: str | None = None
+    encoding: str | None = None
+    """Unless it is UTF-8."""
 
 
 class PackedText(NamedTuple):
@@ -35,6 +37,7 @@ class PackedFile(NamedTuple):
     stamp: str
     text: PackedText | None
     problem: str | None
+    encoding: str | None
 
 
 class Batch:
@@ -50,7 +53,7 @@ class Batch:
     def add(self, name: str, entry: Entry | None) -> None:
         """A name that has been given prose must not come again."""
         text = self._pack(entry.prose) if entry and entry.prose else None
-        self.files[name] = PackedFile(entry.stamp, text, entry.problem) if entry else None
+        self.files[name] = PackedFile(entry.stamp, text, entry.problem, entry.encoding) if entry else None
 
     def _pack(self, prose: Prose) -> PackedText:
         spelt = from_spellings(prose.spellings)

@@ -9,9 +9,9 @@ from dataclasses import fields
 import numpy as np
 
 from lmcore.arrays import Ints
+from lmcore.counts.database import DamageError
 from lmcore.counts.layers import Layer
 from lmcore.counts.narrow import Narrow
-from lmcore.counts.schema import DamageError
 from lmcore.counts.trie import Trie
 
 _CHUNK = 1 << 22

@@ -7,7 +7,8 @@ from itertools import chain, count
 import numpy as np
 
 from lmcore.arrays import MISSING, Ints
-from lmcore.counts.schema import RESERVED, DamageError
+from lmcore.counts.database import DamageError
+from lmcore.counts.schema import RESERVED
 from lmcore.counts.spellings import respell
 from lmcore.counts.vocabulary import Vocabulary
 

@@ -17,10 +17,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from lmcore.arrays import Ints
 from lmcore.counts.batch import Batch, Entry, PackedText
 from lmcore.counts.blobs import from_ids, read_layer, to_ids, to_spellings, write_layer
+from lmcore.counts.database import transaction
 from lmcore.counts.layers import AdjustedCounts
 from lmcore.counts.ledger import Ledger
 from lmcore.counts.passages import differing_sentences, sample_and_excerpts, stretches_of
-from lmcore.counts.schema import START_ID, connect, transaction
+from lmcore.counts.schema import LOCK_TIMEOUT_SECONDS, START_ID, connect
 from lmcore.counts.snapshot import Snapshot
 from lmcore.text.prose import Prose
 
@@ -33,14 +34,18 @@ Past twice as many, the next reader does.
 
 
 class CountStore:
-    def __init__(self, path: Path | None = None) -> None:
-        self.path, self._db = path, connect(path)
+    def __init__(self, path: Path | None = None, timeout: float = LOCK_TIMEOUT_SECONDS) -> None:
+        self.path, self._db = path, connect(path, timeout)
         self._latest: Snapshot | None = None
         self._ledger: tuple[str, Ledger] | None = None
         self._bottom: tuple[str, AdjustedCounts] | None = None
 
     def close(self) -> None:
         self._db.close()
+
+    def set_timeout(self, seconds: float) -> None:
+        """How long to wait for another process's lock before SQLITE_BUSY is raised."""
+        self._db.execute(f"PRAGMA busy_timeout = {int(1000 * seconds)}")
 
     @property
     def revision(self) -> str:
@@ -74,6 +79,12 @@ class CountStore:
     def problems(self) -> dict[str, str]:
         return dict(self._db.execute("SELECT name, problem FROM files WHERE problem NOT NULL ORDER BY name"))
 
+    def encodings(self) -> dict[str, str]:
+        """Of the files that were not read as UTF-8."""
+        return dict(
+            self._db.execute("SELECT name, encoding FROM files WHERE encoding NOT NULL ORDER BY name")
+        )
+
     def update(self, batch: Batch, policy: str | None = None) -> None:
         """Add, replace or remove files, all or none. Copies of one text count once.
 
@@ -95,7 +106,8 @@ class CountStore:
                     continue
                 digest = file.text and self._keep(file.text, ids, added, spellings)
                 self._db.execute(
-                    "INSERT INTO files VALUES (?, ?, ?, ?)", [name, file.stamp, digest, file.problem]
+                    "INSERT INTO files VALUES (?, ?, ?, ?, ?)",
+                    [name, file.stamp, digest, file.problem, file.encoding],
                 )
             # A text that was only edited leaves its old sentences until the next count. One that has gone must not.
             gone = [self._release(digest, removed, spellings) and is_gone for digest, is_gone in released]
@@ -173,8 +185,9 @@ class CountStore:
         with transaction(self._db):
             vocabulary = self._current_ledger().vocabulary
             unwanted = vocabulary.encode(list(filter(is_unwanted, vocabulary)))
-            query = "SELECT name, stamp, problem, ids, spellings FROM files LEFT JOIN texts USING (digest)"
-            for name, stamp, problem, blob, spelt in self._db.execute(query):
+            columns = "name, stamp, problem, encoding, ids, spellings"
+            rows = self._db.execute(f"SELECT {columns} FROM files LEFT JOIN texts USING (digest)")
+            for name, stamp, problem, encoding, blob, spelt in rows:
                 ids = to_ids(blob or b"")
                 if rename(name) != name or np.isin(ids, unwanted).any():
                     prose = (
@@ -182,7 +195,7 @@ class CountStore:
                         if problem
                         else cleanse(Prose(vocabulary.decode(ids), Counter(to_spellings(spelt))))
                     )
-                    entries |= {name: None} | {rename(name): Entry(stamp, prose, problem)}
+                    entries |= {name: None} | {rename(name): Entry(stamp, prose, problem, encoding)}
         self.update(Batch(entries))
 
     def _keep(

@@ -4,9 +4,12 @@ There is a table for each order: `ngrams_1(w1, count)`, `ngrams_2(w1, w2, count)
 """
 
 import sqlite3
+from collections.abc import Iterator, Sequence
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
+from lmcore.counts.database import wrap
 from lmcore.errors import InputError
 from lmcore.estimators.tables import Counts
 from lmcore.formats.atomic import replacing
@@ -17,20 +20,22 @@ _BATCH = 100_000
 def write_tables(counts: Counts, path: Path) -> None:
     """The file is whole or not there."""
     try:
-        with replacing(path) as scratch, closing(sqlite3.connect(scratch)) as database, database:
+        with replacing(path) as scratch, closing(wrap(sqlite3.connect(scratch))) as database:
             database.execute("PRAGMA journal_mode = OFF")  # A scratch file that fails is thrown away.
-            for order in range(1, counts.order + 1):
-                _write_order(database, counts, order)
+            with database.atomic():
+                for order in range(1, counts.order + 1):
+                    words = [f"w{place}" for place in range(1, order + 1)]
+                    columns = dict.fromkeys(words, str) | {"count": int}
+                    sql = database.create_table_sql(
+                        name := f"ngrams_{order}", columns, pk=words, not_null=columns
+                    )
+                    database.execute(sql.rstrip("; \n") + " WITHOUT ROWID")  # Half the size.
+                    database.table(name).insert_all(chain([list(columns)], _rows(counts, order)))
     except sqlite3.Error as error:
         raise InputError(f"The tables cannot be written: {error}.") from error
 
 
-def _write_order(database: sqlite3.Connection, counts: Counts, order: int) -> None:
-    names = [f"w{place}" for place in range(1, order + 1)]
-    database.execute(
-        f"CREATE TABLE ngrams_{order} ({', '.join(f'{name} TEXT NOT NULL' for name in names)}, "
-        f"count INTEGER NOT NULL, PRIMARY KEY ({', '.join(names)})) WITHOUT ROWID"
-    )
+def _rows(counts: Counts, order: int) -> Iterator[Sequence[object]]:
     trie, found = counts.ngrams.trie, counts.ngrams.counts[order - 1]
     histories, seen = [trie.histories(depth) for depth in range(order)], found.nonzero()[0]
     for start in range(0, len(seen), _BATCH):
@@ -39,6 +44,4 @@ def _write_order(database: sqlite3.Connection, counts: Counts, order: int) -> No
         for depth in reversed(range(order)):
             columns.insert(0, counts.vocabulary.decode(trie.words(depth, rows)))
             rows = histories[depth][rows]
-        database.executemany(
-            f"INSERT INTO ngrams_{order} VALUES ({'?, ' * order}?)", zip(*columns, strict=True)
-        )
+        yield from zip(*columns, strict=True)

@@ -9,14 +9,17 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from foreword.workspace import home
-from lmcore.counts.schema import DamageError, format_of, migrate, transaction
+from lmcore.counts.database import DamageError, format_of, migrate, transaction, wrap
 from lmcore.errors import InputError
 from lmcore.hints.hint import Hint
-from lmcore.predict.vetoes import Vetoes, stem
-from lmcore.text.words import fold, is_plain_word
+from lmcore.predict.vetoes import MOST_PARTS, Vetoes, base_forms, stem
+from lmcore.text.words import HYPHEN, fold, is_plain_word
+
+if TYPE_CHECKING:
+    from sqlite_utils import Database
 
 T = TypeVar("T")
 
@@ -24,12 +27,13 @@ _PATIENCE_SECONDS = 30
 _SALT, _DISMISSED, _ACCEPTED = "salt", "dismissed", "accepted"
 _BANNED, _FORGOTTEN, _SOURCE = "banned", "forgotten", "source"
 
-_MIGRATIONS = [
-    [
-        "CREATE TABLE decisions (kind TEXT, value TEXT, PRIMARY KEY (kind, value))",
-        f"INSERT INTO decisions VALUES ('{_SALT}', lower(hex(randomblob(16))))",
-    ]
-]
+
+def _create_table(db: "Database") -> None:
+    table = db.create_table("decisions", {"kind": str, "value": str}, pk=("kind", "value"))
+    table.insert({"kind": _SALT, "value": secrets.token_hex(16)})
+
+
+_MIGRATIONS = [_create_table]
 
 
 class Source(NamedTuple):
@@ -60,7 +64,7 @@ class Decisions:
     """Each call opens the file anew, so any thread or process may use it. A failure is an `InputError`."""
 
     def __init__(self, warn: Callable[[str], None] = lambda message: None) -> None:
-        self.path, self._warn = home.decisions_file(), warn
+        self.path, self.warn = home.decisions_file(), warn
 
     def read(self) -> Decided:
         return self._use(_decided) if os.path.exists(self.path) else Decided()
@@ -72,7 +76,7 @@ class Decisions:
         )
 
     def accept(self, word: str) -> None:
-        self._change(lambda old: replace(old, accepted=old.accepted | {as_accepted(word)}))
+        self._change(lambda old: replace(old, accepted=old.accepted | {as_decided(word)}))
 
     def ban(self, words: Iterable[str]) -> None:
         banned = set(map(_one_word, words))
@@ -93,13 +97,12 @@ class Decisions:
 
     def unban(self, words: Iterable[str]) -> set[str]:
         """A name and its possessive are freed together. Returns the words for which this changed anything."""
-        named, before = {word: _with_possessive(as_accepted(word.strip())) for word in words}, self.read()
+        named, before = {word: _with_possessive(as_decided(word.strip())) for word in words}, self.read()
 
         def change(old: Decided) -> Decided:
             freed, vetoes = set[str]().union(*named.values()), old.vetoes
-            vetoes = Vetoes(
-                vetoes.banned - freed, vetoes.forgotten - set(map(vetoes.digest, freed)), vetoes.salt
-            )
+            erased = {vetoes.digest(form) for word in freed for form in base_forms(word)}
+            vetoes = Vetoes(vetoes.banned - freed, vetoes.forgotten - erased, vetoes.salt)
             return replace(old, vetoes=vetoes, accepted=old.accepted - freed)
 
         self._change(change)
@@ -133,13 +136,15 @@ class Decisions:
 
     def _change(self, change: Callable[[Decided], Decided], erases: bool = False) -> None:
         def work(db: sqlite3.Connection) -> None:
+            table = wrap(db).table("decisions")
             with transaction(db, write=True):
                 before = _rows(old := _decided(db))
                 after = _rows(change(old))
-                db.executemany("DELETE FROM decisions WHERE kind = ? AND value = ?", before - after)
-                db.executemany("INSERT INTO decisions VALUES (?, ?)", after - before)
+                for row in before - after:
+                    table.delete(row)
+                table.insert_all({"kind": kind, "value": value} for kind, value in after - before)
             if erases:
-                db.execute("VACUUM")
+                table.db.vacuum()
 
         self._use(work)
 
@@ -154,7 +159,7 @@ class Decisions:
                 ):
                     raise
                 aside = self.path.rename(f"{self.path}.damaged-{secrets.token_hex(4)}")
-                self._warn(
+                self.warn(
                     f"Your banned and forgotten words, sources and dismissed hints were damaged, and no longer "
                     f"apply. The file is set aside as {aside}. Restore {self.path} from a backup, or decide again."
                 )
@@ -219,8 +224,12 @@ def _rows(decided: Decided) -> set[tuple[str, str]]:
 
 
 def _one_word(text: str) -> str:
-    if not is_plain_word(word := fold(text.strip())):
-        raise InputError(f"{text!r} is not one word. Give each word by itself, without spaces or hyphens.")
+    parts = (word := as_decided(text.strip())).split(HYPHEN)
+    if len(parts) > MOST_PARTS or not all(map(is_plain_word, parts)):
+        raise InputError(
+            f"{text!r} is not one word. Give each word by itself, without spaces; "
+            f"hyphens may join up to {MOST_PARTS}."
+        )
     return word
 
 
@@ -229,6 +238,6 @@ def _with_possessive(word: str) -> set[str]:
     return {form for form in (word, owner, f"{owner}'s") if stem(form) == owner}
 
 
-def as_accepted(word: str) -> str:
+def as_decided(word: str) -> str:
     """One form for a word as the user writes it and as a hint names it, where a hyphen stands apart."""
-    return fold(word).replace(" - ", "-")
+    return fold(word).replace("\u2010", HYPHEN).replace("\u2011", HYPHEN).replace(" - ", HYPHEN)
