@@ -12,7 +12,7 @@ from typing import NamedTuple
 import regex
 
 from lmcore.text.masks import BREAK, sanitise
-from lmcore.text.secrets import hide_secrets
+from lmcore.text.secrets import end_of_secrets, hide_secrets
 
 LONG_PIECE = 1000
 """Past this many characters, a paragraph is cut at its next sentence or list item."""
@@ -100,7 +100,10 @@ class Syntax:
         """The pieces from `start`, which must begin one, to the end of the text. There is always one."""
         never_closed: set[str] = set()
         while True:
-            yield (cut := self._cut(text, start, never_closed))
+            cut = self._cut(text, start, never_closed)
+            if not cut.is_region and (end := end_of_secrets(text, start, cut.end)) > cut.end:
+                cut = Cut(start, end, is_region=end - start > LOOKAHEAD)
+            yield cut
             if cut.end == len(text) and not (cut.is_region and not cut.awaits):
                 return
             start = cut.end

@@ -41,12 +41,113 @@ def test_a_secret_is_a_placeholder(text, learnt, name):
     assert read(text, name) == [learnt]
 
 
+def is_learnt(text, name):
+    return "xrayhunter" in " ".join(read(text, name))
+
+
+@pytest.mark.parametrize("name", ["note.md", "note.txt", "note.rst", "note.org", "note.adoc", "note.tex"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Password for github.com: Xrayhunter",
+        "Password for https://example.org/login: Xrayhunter",
+        "Password for ada@example.org: Xrayhunter",
+        "Password GitHub: Xrayhunter",
+        "pw: Xrayhunter",
+        "user: ada, pass: Xrayhunter",
+        "PIN: Xrayhunter",
+        "Wi-Fi key: Xrayhunter",
+        "WPA2 key = Xrayhunter",
+        "Password - Xrayhunter",
+        "Password – xrayhunter\nUser – ada",
+        "Password -> Xrayhunter",
+        "My wifi password is Xrayhunter",
+        "My wifi password is Xrayhunter for the rest of the year.",
+        "My wifi password is xrayhunter and the router is in the hall.",
+        "I changed my password to Xrayhunter yesterday.",
+        "Password:\nXrayhunter\nUser:\nada",
+        "Password\nXrayhunter",
+        "Router password:\n\nXrayhunter\n\nMore text follows.",
+        "Password:\r\n\r\nXrayhunter\r\n",
+        "Password:\n\n- Xrayhunter\n",
+        "Contraseña: Xrayhunter",
+        "La contraseña es Xrayhunter.",
+        "Пароль: Xrayhunter",
+        "Пароль от почты: Xrayhunter",
+        "Senha: Xrayhunter",
+        "密码：Xrayhunter",
+        "Use Xrayhunter!9 to get in.",
+        "Use Xrayhunter@2024 to get in.",
+    ],
+)
+def test_a_labelled_password_is_not_learnt(text, name):
+    assert not is_learnt(text, name)
+
+
+TABLES = {
+    "bars.md": ("| Site | **Password** | Note |\n|---|---|---|\n", "| bank | {} | savings |\n", ""),
+    "bare.md": ("Site | Password | Note\n---|---|---\n", "bank | {} | savings\n", ""),
+    "tags.md": (
+        "<table>\n<tr><th>Site</th><th>Password</th><th>Note</th></tr>\n",
+        "<tr><td>bank</td><td>{}</td><td>savings</td></tr>\n",
+        "</table>\n",
+    ),
+    "page.html": (
+        '<table>\n<tr>\n<th>Site</th>\n<th class="a"><b>Password</b></th>\n<th>Note</th>\n</tr>\n\n',
+        "<tr>\n<td>bank</td>\n<td>{}</td>\n<td>savings</td>\n</tr>\n\n",
+        "</table>\n",
+    ),
+    "tabs.txt": ("Site\tWi-Fi password\tNote\n", "bank\t{}\tsavings\n", ""),
+    "table.org": ("| Site | Password | Note |\n|---+---+---|\n", "| bank | {} | savings |\n", ""),
+    "table.adoc": ("|===\n|Site |Password |Note\n\n", "|bank\n|{}\n|savings\n\n", "|===\n"),
+    "table.tex": (
+        "\\begin{tabular}{lll}\nSite & \\textbf{Password} & Note \\\\\n\\hline\n",
+        "bank & {} & savings \\\\\n",
+        "\\end{tabular}\n",
+    ),
+}
+
+
+@pytest.mark.parametrize("rows", [1, 60, 600])
+@pytest.mark.parametrize("name", TABLES)
+def test_a_column_of_passwords_is_not_learnt(name, rows):
+    head, row, foot = TABLES[name]
+    text = f"Before it.\n\n{head}{row.format('Xrayhunter') * rows}{foot}\nAfter it.\n"
+    assert not is_learnt(text, name)
+    assert {"before it .", "after it ."} <= set(read(text, name))
+
+
+@pytest.mark.parametrize("name", ["bars.md", "bare.md", "tags.md", "page.html", "tabs.txt"])
+def test_the_other_columns_are_learnt(name):
+    head, row, foot = TABLES[name]
+    assert " ".join(read(head + row.format("Xrayhunter") * 2 + foot, name)).count("savings") == 2
+    assert is_learnt(head.replace("assword", "lace") + row.format("Xrayhunter") + foot, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("note.md", "## Wi-Fi password\n\nXrayhunter\n\nThe router is in the hall."),
+        ("note.md", "**Password:**\n\n**Xrayhunter**"),
+        ("note.md", "| User | ada |\n|---|---|\n| Password | Xrayhunter |"),
+        ("note.rst", "Password\n--------\n\nXrayhunter\n"),
+        ("page.html", "<dl><dt>Password</dt>\n\n<dd>Xrayhunter</dd></dl>"),
+    ],
+)
+def test_a_password_under_its_heading_is_not_learnt(name, text):
+    assert not is_learnt(text, name)
+
+
 @pytest.mark.parametrize(
     "text",
     [
         "The password is stored in a vault",
         "Here is the secret: write every day",
         "The key is practice",
+        "We crossed the pass: it was bitterly cold",
+        "She forgot her password\nagain",
+        "Send the password to the people who need it",
+        "Choose a password - any will do",
         "It asks for a password:\nany will do",
         "A state-of-the-art JavaScript-to-WebAssembly compiler",
         "The Donaudampfschifffahrtsgesellschaft sails",
@@ -69,3 +170,4 @@ def test_a_typed_password_is_not_offered_back(writer):
     writer.has_written("Password: Quibblewick\n\n" * 5)
     assert "Quibblewick" not in writer.offers("Password: Quibblewick\n\nHello Quibb|")
     assert writer.offers("Password: |") == []
+    assert "Xrayhunter" not in writer.offers("Password:\n\nXrayhunter\n\nHello Xrayh|")
