@@ -12,7 +12,6 @@ import pytest
 from foreword.workspace import files
 from foreword.workspace.sources import archive, items_of
 from lmcore.errors import InputError
-from lmcore.text.prose import Prose
 
 ME, OTHER = "me@example.org", "some@example.org"
 DOCUMENT = "word/document.xml"
@@ -28,8 +27,14 @@ def items(path, me=(ME,), commits=False, warn=pytest.fail):
     return list(items_of(path, me, commits, warn))
 
 
+def prose_of(item):
+    if (entry := item.read()).problem:
+        raise InputError(entry.problem)
+    return entry.prose
+
+
 def learnt(path, **options):
-    words = " ".join(word for item in items(path, **options) for word in Prose.of(item.read()).words)
+    words = " ".join(word for item in items(path, **options) for word in prose_of(item).words)
     return [sentence.strip() for sentence in words.replace("<s>", "").split("</s>")[:-1]]
 
 
@@ -72,8 +77,8 @@ def git(folder, *arguments, author=ME, stdin=None):
 def test_a_file_reads_as_in_a_workspace(tmp_path):
     (path := tmp_path / "a.md").write_text("Some *fine* `code` here.")
     [item] = items(tmp_path)
-    assert item.name == str(path)
-    assert Prose.of(item.read()) == files.read_entry(path, "").prose
+    assert item.label == str(path)
+    assert prose_of(item) == files.read_entry(path, "").prose
     assert items(path)[0].stamp == item.stamp
     path.write_text("Other words.")
     assert items(path)[0].stamp != item.stamp
@@ -122,9 +127,39 @@ def test_epub(tmp_path):
     assert learnt(book(tmp_path / "a.epub", one, "<p>Second part</p>")) == ["first part", "second part"]
 
 
-def test_an_epub_with_entities_is_refused(tmp_path):
-    with pytest.raises(InputError, match="entities"):
-        learnt(book(tmp_path / "a.epub", '<!DOCTYPE p [<!ENTITY a "b">]><p>&a;</p>', "<p>Two</p>"))
+def test_an_epub_may_declare_entities(tmp_path):
+    one = '<!DOCTYPE html [<!ENTITY nbsp "&#160;"><!ENTITY a "bomb">]><p>First&nbsp;part</p>'
+    assert learnt(book(tmp_path / "a.epub", one, "<p>Two</p>")) == ["first part", "two"]
+
+
+def test_hidden_text_in_a_docx_is_not_learnt(tmp_path):
+    styles = """<w:styles xmlns:w="w"><w:style w:styleId="Hid"><w:rPr><w:vanish/></w:rPr></w:style>
+        <w:style w:styleId="Heir"><w:basedOn w:val="Hid"/></w:style></w:styles>"""
+    body = """<w:document xmlns:w="w"><w:p><w:r><w:rPr><w:vanish/></w:rPr><w:t>direct</w:t></w:r>
+        <w:r><w:rPr><w:rStyle w:val="Heir"/></w:rPr><w:t>styled</w:t></w:r>
+        <w:r><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>Shown</w:t></w:r></w:p>
+        <w:p><w:pPr><w:pStyle w:val="Hid"/></w:pPr><w:r><w:t>paragraph</w:t></w:r></w:p>
+        <w:p><w:pPr><w:rPr><w:vanish/></w:rPr></w:pPr><w:r><w:t>Only its mark is hidden</w:t></w:r></w:p>
+        </w:document>"""
+    zipped(tmp_path / "a.docx", {DOCUMENT: body, "word/styles.xml": styles})
+    assert learnt(tmp_path) == ["shown", "only its mark is hidden"]
+
+
+def test_hidden_text_in_an_odt_is_not_learnt(tmp_path):
+    body = """<o:content xmlns:o="o" xmlns:t="t" xmlns:s="s">
+        <s:style s:name="Hid"><s:text-properties t:display="none"/></s:style>
+        <t:p>Shown<t:span t:style-name="Hid"> styled</t:span><t:hidden-text>field</t:hidden-text></t:p>
+        <t:section t:display="none"><t:p>section</t:p></t:section></o:content>"""
+    assert learnt(zipped(tmp_path / "a.odt", {"content.xml": body})) == ["shown"]
+
+
+def test_a_column_of_passwords_in_a_docx_is_not_learnt(tmp_path):
+    rows = ("Site", "Password", "Note"), ("bank", "Xrayhunter", "savings"), ("mail", "purple monkey", "old")
+    cells = ("".join(f"<tc><p><r><t>{cell}</t></r></p></tc>" for cell in row) for row in rows)
+    table = "".join(f"<tr>{row}</tr>" for row in cells)
+    zipped(tmp_path / "a.docx", {DOCUMENT: f"<document><tbl>{table}</tbl></document>"})
+    words = set(" ".join(learnt(tmp_path)).split())
+    assert {"bank", "savings", "old"} <= words and not {"xrayhunter", "purple", "monkey"} & words
 
 
 @pytest.mark.parametrize(
@@ -189,7 +224,7 @@ def test_a_rewritten_mbox_does_not_yield_anothers_words(tmp_path):
     path.unlink()
     mbox(path, message(OTHER, "theirs"))
     with pytest.raises(InputError, match="changed"):
-        item.read()
+        prose_of(item)
 
 
 def test_a_maildir_with_its_folders(tmp_path):
@@ -198,6 +233,31 @@ def test_a_maildir_with_its_folders(tmp_path):
     box.add_folder("Sent").add(message(ME, "My words"))
     os.mkfifo(tmp_path / "mail/cur/pipe")
     assert learnt(tmp_path / "mail") == learnt(tmp_path) == ["my words"]
+
+
+@pytest.mark.parametrize("folder", ["Inbox/cur", "saved"])
+@pytest.mark.parametrize("suffix", [".eml", ".EML"])
+def test_only_the_writers_own_words_in_eml_files(tmp_path, folder, suffix):
+    """Thunderbird's maildir has `cur` and `tmp`, and no `new`."""
+    (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "Inbox/tmp").mkdir(parents=True)
+    for name, mail in {"1": message(OTHER, "not mine"), "2": message(ME, "My words")}.items():
+        (tmp_path / folder / f"{name}{suffix}").write_bytes(bytes(mail))
+    assert learnt(tmp_path) == learnt(tmp_path / folder) == ["my words"]
+    assert learnt(tmp_path / folder / f"1{suffix}", warn=lambda _: None) == []
+
+
+@pytest.mark.parametrize("sender", [f"{ME} <{ME}>", f"Writer, Ada <{ME}>", f"{ME} (Ada)"])
+def test_a_sender_as_mail_programs_write_it(tmp_path, sender):
+    (tmp_path / "a.mbox").write_text(f"From x Mon May  4 10:00:00 2020\nFrom: {sender}\n\nMy words\n")
+    assert learnt(tmp_path) == ["my words"]
+
+
+@pytest.mark.parametrize("label", ["iso-8859-1", "us-ascii", "windows-1252"])
+def test_mail_from_windows_keeps_its_apostrophes(tmp_path, label):
+    head = f"From x Mon May  4 10:00:00 2020\nFrom: {ME}\nContent-Type: text/plain; charset={label}\n\n"
+    (tmp_path / "a.mbox").write_bytes(f"{head}It’s a café\n".encode("cp1252"))
+    assert learnt(tmp_path) == ["it's a café"]
 
 
 def test_the_address_comes_from_git_or_is_asked_for(tmp_path):

@@ -1,20 +1,17 @@
 """The personal corpus: sources that the user added, which count in every workspace."""
 
 import shlex
-from collections.abc import Callable, Collection
-from functools import partial
+from collections.abc import Collection
 from pathlib import Path
 
 from foreword.workspace import home
 from foreword.workspace.decisions import Decided, Source
 from foreword.workspace.learning import Reporter, Text, counted, tidy
 from foreword.workspace.shelf import Shelf
-from lmcore.counts.batch import Entry
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.store import CountStore
 from lmcore.errors import InputError
 from lmcore.predict.vetoes import Vetoes
-from lmcore.text.prose import Prose
 
 
 class Personal(Shelf):
@@ -43,7 +40,7 @@ class Personal(Shelf):
         from foreword.workspace.sources import items_of
 
         items = items_of(Path(source.path), source.me, source.commits, self._reporter.warn)
-        return {item.name: Text(item.name, item.stamp, partial(_entry, item.read)) for item in items}
+        return {item.label: item for item in items}
 
     def tell_what_remains(self, erased: Path, decided: Decided) -> None:
         """Name each source that holds text from a file or folder which the user takes to be erased."""
@@ -87,10 +84,3 @@ def holds(source: Source, name: str, vetoes: Vetoes) -> bool:
 
 def _removal(source: Source) -> str:
     return f"`foreword learn --remove {shlex.quote(source.path)}`"
-
-
-def _entry(read: Callable[[], str]) -> Entry:
-    try:
-        return Entry("", Prose.of(read()))
-    except InputError as error:
-        return Entry("", None, str(error))

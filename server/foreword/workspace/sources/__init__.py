@@ -3,15 +3,13 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from foreword.workspace.learning import Text
 from foreword.workspace.sources.commits import commit_items
-from foreword.workspace.sources.item import Item
 from foreword.workspace.sources.paths import path_items
 from lmcore.errors import InputError
 
-__all__ = ["Item", "items_of"]
 
-
-def items_of(path: Path, me: tuple[str, ...], commits: bool, warn: Callable[[str], None]) -> Iterator[Item]:
+def items_of(path: Path, me: tuple[str, ...], commits: bool, warn: Callable[[str], None]) -> Iterator[Text]:
     """The texts of a file, folder or mailbox; with `commits`, a repository's messages instead of its files.
 
     `me` holds the writer's addresses, and defaults to Git's `user.email`. Items can be read in any order,

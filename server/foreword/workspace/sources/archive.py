@@ -12,7 +12,6 @@ from lmcore.errors import InputError
 
 LARGEST_UNPACKED = 50_000_000
 """In bytes, for the parts that are read. Pictures are never unpacked, and do not count."""
-DECLARES_ENTITIES = "its XML declares entities or other markup of its own"
 _LARGEST_INDEX = 4_000_000
 """In bytes: room for some 40,000 names."""
 _LONGEST_TAG = 2_000_000
@@ -115,4 +114,4 @@ def _local(name: str) -> str:
 
 def _refuse_declarations(_name: str, _system: str | None, _public: str | None, has_subset: bool) -> None:
     if has_subset:
-        raise InputError(DECLARES_ENTITIES)
+        raise InputError("its XML declares entities or other markup of its own")

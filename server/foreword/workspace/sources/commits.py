@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from foreword.workspace.learning import Text
 from foreword.workspace.sources.git import ask_git, own_addresses
-from foreword.workspace.sources.item import Item, name_of, stamp_of
+from foreword.workspace.sources.item import item, name_of, stamp_of
 from lmcore.errors import InputError
 from lmcore.text.markup.commit import COMMIT
 
 
-def commit_items(folder: Path, me: tuple[str, ...], warn: Callable[[str], None]) -> Iterator[Item]:
+def commit_items(folder: Path, me: tuple[str, ...], warn: Callable[[str], None]) -> Iterator[Text]:
     """From HEAD and the local branches, without merges."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Commits are learnt from a Git repository's folder.")
@@ -24,6 +25,6 @@ def commit_items(folder: Path, me: tuple[str, ...], warn: Callable[[str], None])
     fields = listing.split("\0")
     for heading, message in zip(fields[::2], fields[1::2], strict=False):
         commit = heading.split()[-1]
-        yield Item(name_of(folder, commit[:12]), stamp_of(commit), partial(COMMIT.mask, message))
+        yield item(name_of(folder, commit[:12]), stamp_of(commit), partial(COMMIT.mask, message))
     if not listing:
         warn(f"No commit in {folder} is by {' or '.join(addresses)}. Give your address with `--me`.")

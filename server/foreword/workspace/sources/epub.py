@@ -6,13 +6,14 @@ from urllib.parse import unquote
 
 import regex
 
-from foreword.workspace.sources.archive import DECLARES_ENTITIES, Archive, unzipped
+from foreword.workspace.sources.archive import Archive, unzipped
 from lmcore.errors import InputError
 from lmcore.text.decoding import decode
 from lmcore.text.markup.html import HTML
 from lmcore.text.masks import BREAK
 
 _BODY = regex.compile(r"<body\b", regex.I)
+_DECLARATIONS = regex.compile(r"<!DOCTYPE[^<>\[]{0,500}+\[.*?(?:\]\s*+>|\Z)", regex.I | regex.S)
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
@@ -55,8 +56,10 @@ def _chapters(archive: Archive) -> list[str]:
 
 
 def _mask(page: str) -> str:
-    """Chapters are read as HTML, since they use its entities and are often not well formed."""
-    if "<!ENTITY" in page:
-        raise InputError(DECLARES_ENTITIES)
+    """Chapters are read as HTML, since they use its entities and are often not well formed.
+
+    Entities that a chapter declares are never expanded. One that HTML lacks becomes a placeholder.
+    """
+    page = _DECLARATIONS.sub("", page, count=1)
     body = _BODY.search(page)
     return HTML.mask(page[body.start() if body else 0 :].replace("\u00ad", ""))

@@ -2,9 +2,9 @@
 
 import os
 import subprocess
-from email.utils import parseaddr
 from pathlib import Path
 
+from foreword.workspace.sources.messages import address_in
 from lmcore.errors import InputError
 
 _PATIENCE = 120
@@ -45,7 +45,7 @@ def own_addresses(me: tuple[str, ...], near: Path) -> frozenset[str]:
             me = (ask_git(near if near.is_dir() else near.parent, "config", "--get", "user.email"),)
         except InputError:
             me = ()
-    if addresses := frozenset(parseaddr(address.strip())[1].lower() for address in me) - {""}:
+    if addresses := frozenset(address_in(address.strip()) for address in me) - {""}:
         return addresses
     raise InputError(
         "Your address is needed, to tell your messages from other people's. "

@@ -3,18 +3,27 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
+from foreword.workspace.learning import Text
+from lmcore.counts.batch import Entry
+from lmcore.errors import InputError
 from lmcore.text.markup import READER_VERSION
+from lmcore.text.prose import Prose
 
 
-class Item(NamedTuple):
-    name: str
-    """An absolute path, or a path, "#" and a part."""
-    stamp: str
-    """Changes when the content or the reader does."""
-    read: Callable[[], str]
-    """Gives the masked prose. Raises InputError with the cause alone."""
+def item(name: str, stamp: str, mask: Callable[[], str]) -> Text:
+    """`mask` gives the masked prose, or raises InputError with the cause alone.
+
+    The name is an absolute path, or a path, "#" and a part. The stamp changes when the content or the reader does.
+    """
+
+    def read() -> Entry:
+        try:
+            return Entry(stamp, Prose.of(mask()))
+        except InputError as error:
+            return Entry(stamp, None, str(error))
+
+    return Text(name, stamp, read)
 
 
 def name_of(path: Path, part: str = "") -> str:

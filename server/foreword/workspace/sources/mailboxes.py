@@ -1,9 +1,10 @@
-"""An mbox or a Maildir in, the writer's own messages out.
+"""Finding the writer's own messages in an mbox, a Maildir or .eml files.
 
 `mailbox` is not used: it opens an mbox for writing, follows links, and holds whole messages in memory.
 """
 
 import hashlib
+import os
 import stat
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,8 +14,9 @@ from typing import BinaryIO
 
 import regex
 
+from foreword.workspace.learning import Text
 from foreword.workspace.sources.git import own_addresses
-from foreword.workspace.sources.item import Item, file_stamp, name_of, stamp_of
+from foreword.workspace.sources.item import file_stamp, item, name_of, stamp_of
 from foreword.workspace.sources.messages import mask_message, sender_of
 from lmcore.errors import InputError
 
@@ -22,20 +24,23 @@ _HEAD = 1 << 16
 """In bytes: the headers of a message lie within this."""
 _MOST_READ = 5_000_000
 """In bytes, of one message. Its text comes before its attachments."""
+_ONE_MESSAGE = ".eml"
 _SEPARATOR = regex.compile(rb"From (?:\S++ ++\w{3},? [^\n]{0,40}\d:\d\d|\r?\n)")
 _ESCAPED = regex.compile(rb"^>(?=>*+From )", regex.M)
 
 
 def is_maildir(path: Path) -> bool:
-    try:
-        return all(stat.S_ISDIR((path / name).lstat().st_mode) for name in ("cur", "new"))
-    except OSError:
-        return False
+    """Thunderbird's has no `new`."""
+    return _is_folder(path / "cur") and (_is_folder(path / "new") or _is_folder(path / "tmp"))
 
 
-def is_mbox(path: Path) -> bool:
+def _is_folder(path: Path) -> bool:
+    return os.path.isdir(path) and not path.is_symlink()
+
+
+def is_mail_file(path: Path) -> bool:
     try:
-        if path.suffix.lower() in (".mbox", ".mbx"):
+        if path.suffix.lower() in (".mbox", ".mbx", _ONE_MESSAGE):
             return path.is_file()
         if path.suffix or not path.is_file():
             return False
@@ -47,13 +52,13 @@ def is_mbox(path: Path) -> bool:
 
 def mail_items(
     source: Path, mailboxes: list[Path], me: tuple[str, ...], warn: Callable[[str], None]
-) -> Iterator[Item]:
+) -> Iterator[Text]:
     addresses, found = own_addresses(me, source), False
     for path in mailboxes:
         try:
-            for item in _maildir(path, addresses, warn) if path.is_dir() else _mbox(path, addresses):
+            for message in _messages(path, addresses, warn):
                 found = True
-                yield item
+                yield message
         except OSError as error:
             if path == source:
                 raise
@@ -62,33 +67,42 @@ def mail_items(
         warn(f"No mail in {source} is from {' or '.join(sorted(addresses))}. Give your address with `--me`.")
 
 
-def _maildir(root: Path, addresses: frozenset[str], warn: Callable[[str], None]) -> Iterator[Item]:
+def _messages(path: Path, addresses: frozenset[str], warn: Callable[[str], None]) -> Iterator[Text]:
+    if path.is_dir():
+        return _maildir(path, addresses, warn)
+    return _message_file(path, addresses) if path.suffix.lower() == _ONE_MESSAGE else _mbox(path, addresses)
+
+
+def _message_file(path: Path, addresses: frozenset[str]) -> Iterator[Text]:
+    if stat.S_ISREG((status := path.lstat()).st_mode):
+        with path.open("rb") as file:
+            head = file.read(_HEAD)
+        if sender_of(head) in addresses:
+            yield item(name_of(path), file_stamp(status), partial(_read_file, path))
+
+
+def _maildir(root: Path, addresses: frozenset[str], warn: Callable[[str], None]) -> Iterator[Text]:
     """Folders within it are read too, hidden or not: sent mail is usually in `.Sent`."""
-    for path in sorted(chain((root / "cur").iterdir(), (root / "new").iterdir())):
+    boxes = filter(_is_folder, [root / "cur", root / "new"])
+    for path in sorted(chain.from_iterable(box.iterdir() for box in boxes)):
         try:
-            if not stat.S_ISREG((status := path.lstat()).st_mode):
-                continue
-            with path.open("rb") as file:
-                head = file.read(_HEAD)
+            yield from _message_file(path, addresses)
         except FileNotFoundError:
             continue
         except OSError as error:
             warn(f"Skipped {path}: it cannot be read ({error.strerror}).")
-            continue
-        if sender_of(head) in addresses:
-            yield Item(name_of(path), file_stamp(status), partial(_read_file, path))
     for folder in sorted(root.iterdir()):
         if not folder.is_symlink() and is_maildir(folder):
             yield from _maildir(folder, addresses, warn)
 
 
-def _mbox(path: Path, addresses: frozenset[str]) -> Iterator[Item]:
+def _mbox(path: Path, addresses: frozenset[str]) -> Iterator[Text]:
     with path.open("rb") as file:
         for number, (start, message) in enumerate(_split(file), 1):
             if sender_of(message[:_HEAD]) in addresses:
                 digest = _digest(message)
                 read = partial(_read_part, path, start, len(message), digest)
-                yield Item(name_of(path, str(number)), stamp_of(digest), read)
+                yield item(name_of(path, str(number)), stamp_of(digest), read)
 
 
 def _split(file: BinaryIO) -> Iterator[tuple[int, bytes]]:

@@ -1,5 +1,6 @@
 """A mail message's bytes in, its sender and the sender's masked words out."""
 
+import codecs
 from email import message_from_bytes, policy
 from email.errors import MessageError
 from email.message import EmailMessage
@@ -15,6 +16,9 @@ from lmcore.text.markup.mail import MAIL
 from lmcore.text.masks import BREAK, OPAQUE, SKIP
 
 _BLANK_LINE = regex.compile(rb"\n\r?\n")
+_ADDRESS_AS_NAME = regex.compile(r'\A[^<>",]*+(?=<[^<>]++>\s*+\Z)')
+_SUPERSETS = {"iso8859-1": "cp1252", "iso8859-9": "cp1254", "gb2312": "gb18030", "euc_kr": "cp949"}
+"""Mail with the first label is written in the second, and browsers and mail programs read it so."""
 _ANSWER = regex.compile(r"(?:\[[^\]]*+\]\s*+)*+(?:re|fwd?|aw|wg|sv|tr)\s?:", regex.I)
 _HEAD = regex.compile(r"<head\b.*?(?:</head>|\Z)", regex.I | regex.S)
 _QUOTE = regex.compile(r"<(/?)blockquote\b[^<>]*+>", regex.I)
@@ -30,8 +34,15 @@ def sender_of(head: bytes) -> str:
     """The address in the From header, in lower case; empty unless there is just one."""
     headers = BytesHeaderParser().parsebytes(_BLANK_LINE.split(head, 1)[0])
     values = [value for name, value in headers.raw_items() if name.lower() == "from"]
+    return address_in(", ".join(values))
+
+
+def address_in(header: str) -> str:
+    """In lower case; empty unless there is just one."""
+    # Mail programs write `a@b.c <a@b.c>`, though such a name ought to be in quotes.
+    header = _ADDRESS_AS_NAME.sub("", header)
     try:
-        addresses = [address for _, address in getaddresses(values) if "@" in address]
+        addresses = [address for _, address in getaddresses([header]) if "@" in address]
     except RecursionError:
         return ""
     return addresses[0].lower() if len(addresses) == 1 else ""
@@ -57,7 +68,8 @@ def _text(part: EmailMessage) -> str:
     if not isinstance(data, bytes):
         return ""
     try:
-        text = data.decode(part.get_content_charset("utf-8"))
+        label = codecs.lookup(part.get_content_charset("utf-8")).name
+        text = data.decode(_SUPERSETS.get(label, label))
     except (LookupError, ValueError):
         text = decode(data)
     text = text.replace("\r\n", "\n")

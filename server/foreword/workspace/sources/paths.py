@@ -7,23 +7,23 @@ from functools import partial
 from pathlib import Path
 
 from foreword.workspace import files
+from foreword.workspace.learning import Text
 from foreword.workspace.settings import FILE_NAME, load_settings
 from foreword.workspace.sources.epub import read_epub
-from foreword.workspace.sources.item import Item, file_stamp, name_of
-from foreword.workspace.sources.mailboxes import is_maildir, is_mbox, mail_items
+from foreword.workspace.sources.item import file_stamp, item, name_of
+from foreword.workspace.sources.mailboxes import is_mail_file, is_maildir, mail_items
 from foreword.workspace.sources.office import read_docx, read_odt
 from foreword.workspace.walking import walk
 from lmcore.errors import InputError
 from lmcore.text.markup import syntax_for
-from lmcore.text.markup.plain import PLAIN
 
 _DOCUMENTS = {".docx": read_docx, ".odt": read_odt, ".epub": read_epub}
 _WORD_LOCK = "~$"
 """Word keeps a file with this prefix beside each open document."""
 
 
-def path_items(path: Path, me: tuple[str, ...], warn: Callable[[str], None]) -> Iterator[Item]:
-    if is_maildir(path) or is_mbox(path):
+def path_items(path: Path, me: tuple[str, ...], warn: Callable[[str], None]) -> Iterator[Text]:
+    if is_maildir(path) or is_mail_file(path):
         yield from mail_items(path, [path], me, warn)
     elif path.is_dir():
         yield from _folder_items(path, me, warn)
@@ -35,7 +35,7 @@ def path_items(path: Path, me: tuple[str, ...], warn: Callable[[str], None]) -> 
         raise InputError(f"{path} is not in a format that is read. Save it as .txt, .md, .docx or .odt.")
 
 
-def _folder_items(root: Path, me: tuple[str, ...], warn: Callable[[str], None]) -> Iterator[Item]:
+def _folder_items(root: Path, me: tuple[str, ...], warn: Callable[[str], None]) -> Iterator[Text]:
     entries = _entries(root, warn)
     maildirs = {path for path, status in entries if stat.S_ISDIR(status.st_mode) and is_maildir(path)}
     mailboxes = []
@@ -43,7 +43,7 @@ def _folder_items(root: Path, me: tuple[str, ...], warn: Callable[[str], None]) 
         is_file = stat.S_ISREG(status.st_mode)
         if maildirs and not maildirs.isdisjoint(path.parents):
             continue
-        if path in maildirs or (is_file and is_mbox(path)):
+        if path in maildirs or (is_file and is_mail_file(path)):
             mailboxes.append(path)
         elif is_file and (syntax_for(path.name) or is_document(path)):
             yield _item(path, file_stamp(status))
@@ -63,6 +63,8 @@ def _entries(root: Path, warn: Callable[[str], None]) -> list[tuple[Path, os.sta
         if folder != root and not os.path.isfile(folder / FILE_NAME):
             return ()
         settings, found = load_settings(folder)
+        if not settings.may_learn:
+            raise InputError(" ".join(found))
         problems.extend(found)
         return settings.exclude
 
@@ -76,9 +78,7 @@ def is_document(path: Path) -> bool:
     return path.suffix.lower() in _DOCUMENTS and not path.name.startswith(_WORD_LOCK)
 
 
-def _item(path: Path, stamp: str) -> Item:
-    return Item(name_of(path), stamp, partial(_DOCUMENTS.get(path.suffix.lower(), _read_prose), path))
-
-
-def _read_prose(path: Path) -> str:
-    return (syntax_for(path.name) or PLAIN).mask(files.read_text(path))
+def _item(path: Path, stamp: str) -> Text:
+    if mask := _DOCUMENTS.get(path.suffix.lower()):
+        return item(name_of(path), stamp, partial(mask, path))
+    return Text(name_of(path), stamp, partial(files.read_entry, path, stamp))
