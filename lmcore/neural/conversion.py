@@ -24,6 +24,24 @@ LONGEST_TEXT = 1536
 """In tokens: the most that is ever read at once."""
 
 
+_CHOOSE = "Choose one that is built as SmolLM2 (plain Llama) or GPT-2 is."
+_ANY_MODEL: dict[str, tuple[object, ...]] = {
+    "quantization_config": (), "auto_map": (), "sliding_window": (), "pruned_heads": ({},),
+    "add_cross_attention": (False,), "is_encoder_decoder": (False,),
+}  # fmt: skip
+_USUAL = {
+    "llama": _ANY_MODEL | {
+        "architectures": (["LlamaForCausalLM"],), "hidden_act": ("silu", "swish"), "rope_type": ("default",),
+        "partial_rotary_factor": (1,), "rope_interleaved": (False,),
+    },
+    "gpt2": _ANY_MODEL | {
+        "architectures": (["GPT2LMHeadModel"],), "activation_function": ("gelu_new", "gelu_pytorch_tanh"),
+        "scale_attn_weights": (True,), "scale_attn_by_inverse_layer_idx": (False,), "tie_word_embeddings": (True,),
+    },
+}  # fmt: skip
+"""The options that change what a model computes, with the values that are implemented. Any may be absent."""
+
+
 class _Weights:
     def __init__(self, folder: Path) -> None:
         files = [safe_open(path, "np") for path in sorted(folder.glob("model*.safetensors"))]
@@ -43,17 +61,17 @@ class _Weights:
 
 def check_config(config: Config) -> None:
     """Refuse what cannot be run, before anything large is fetched."""
-    rope = config.get("rope_scaling") or config.get("rope_parameters") or {}
-    is_usual = (
-        rope.get("rope_type", rope.get("type", "default")) == "default"
-        and config.get("hidden_act", config.get("activation_function")) in ("silu", "gelu_new")
-        and not config.get("scale_attn_by_inverse_layer_idx")
-    )
-    if config.get("model_type") not in _ARCHITECTURES or not is_usual:
-        raise InputError(
-            f"This model ({config.get('model_type')!r}) cannot be run. "
-            "Choose one that is built as SmolLM2 (plain Llama) or GPT-2 is."
-        )
+    usual = _USUAL.get(kind := str(config.get("model_type")))
+    if usual is None:
+        raise InputError(f"This model ({kind!r}) cannot be run. {_CHOOSE}")
+    given = dict(config)
+    for rope in config.get("rope_scaling"), config.get("rope_parameters"):
+        given |= {"rope_type" if key == "type" else key: value for key, value in (rope or {}).items()}
+    for key, value in usual.items():
+        if given.get(key) not in (None, *value):
+            raise InputError(
+                f"This model ({kind!r} with {key} = {given[key]!r:.60}) cannot be run. {_CHOOSE}"
+            )
 
 
 def convert(folder: Path, path: Path, about: dict[str, str], bits: int = 8) -> None:
@@ -123,7 +141,9 @@ def _llama(config: Config, weights: _Weights, bits: int) -> tuple[Graph, str, Fl
         )
         gated = graph.op("Mul", graph.op("Mul", gate, graph.op("Sigmoid", gate)), up)
         x = graph.op("Add", x, *project(gated, f"{layer}.mlp.down"))
-    embeddings, head = weights["embed_tokens.weight"], weights.get("lm_head.weight")
+    embeddings = weights["embed_tokens.weight"]
+    is_untied = config.get("tie_word_embeddings") is False
+    head = weights["lm_head.weight"] if is_untied else weights.get("lm_head.weight")
     x = norm(graph.op("Gather", x, "wanted", axis=1), "norm")
     return graph, graph.linear(x, embeddings if head is None else head), embeddings, layers
 

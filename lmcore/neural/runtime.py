@@ -4,12 +4,15 @@ import os
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from lmcore.arrays import Flags, Floats
 from lmcore.cores import cores
 from lmcore.formats.container import Arrays
+
+# ONNX Runtime writes a device id and begins to report as it is imported, before any call could stop it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+import onnxruntime
 
 CLITIC = "’|['’](?:s|t|d|m|ll|re|ve)"
 """A pattern for the tokens that go on with a word though they begin with no letter. A bare ' mostly ends a quote."""

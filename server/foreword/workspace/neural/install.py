@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from foreword.workspace import home
 from lmcore.errors import InputError
 from lmcore.extras import require
@@ -20,6 +22,11 @@ _SHORT_NAMES = {
     "gpt2": "openai-community/gpt2",
     "gpt-2": "openai-community/gpt2",
 }
+_REVISIONS = {
+    "HuggingFaceTB/SmolLM2-135M": "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
+    "openai-community/gpt2": "607a30d783dfa663caf39e06633721c8d4cfcd7e",
+}
+"""The commits that the published figures were measured on. Any other model is fetched as it stands."""
 _FILES = "config.json", "tokenizer.json", "model*.safetensors"
 """These are data. A repository's code and pickles are never fetched."""
 _MOST_BYTES = 2 * 10**9
@@ -54,8 +61,7 @@ def install(offer: Offer) -> Path:
     from lmcore.neural.conversion import check_config, convert
 
     path = home.transformer_file()
-    home.make_private(scratch := _clear_scratch())
-    try:
+    with _scratch_folder() as scratch:
         if not offer.folder:
             _fetch(offer, scratch, _FILES[:1])
             check_config(json.loads((scratch / _FILES[0]).read_bytes()))
@@ -66,23 +72,36 @@ def install(offer: Offer) -> Path:
             {"name": offer.name, "licence": offer.licence},
         )
         made.replace(path)
-    finally:
-        _clear_scratch()
     return path
 
 
 def remove() -> Path | None:
     """The file that was deleted, if there was one."""
-    _clear_scratch()
-    was_there = (path := home.transformer_file()).exists()
-    path.unlink(missing_ok=True)
+    with _scratch_folder():
+        was_there = (path := home.transformer_file()).exists()
+        path.unlink(missing_ok=True)
     return path if was_there else None
 
 
-def _clear_scratch() -> Path:
-    """An installation that was killed leaves its download there."""
-    shutil.rmtree(scratch := home.transformer_file().with_suffix(".part"), ignore_errors=True)
-    return scratch
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    """An empty folder, for one process at a time. An installation that was killed leaves its download there."""
+    home.make_private(home.cache_folder())
+    lock = FileLock(home.cache_folder() / "transformer.lock", blocking=False, mode=0o600)
+    scratch = home.transformer_file().with_suffix(".part")
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(
+            "Another `foreword neural install` is running. Try again when it has ended."
+        ) from None
+    try:
+        shutil.rmtree(scratch, ignore_errors=True)
+        home.make_private(scratch)
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+        lock.release()
 
 
 def _in_folder(folder: Path) -> Offer:
@@ -102,13 +121,14 @@ def _on_hub(name: str) -> Offer:
     with _using_hub(name):
         from huggingface_hub import get_hf_file_metadata, hf_hub_url, model_info
 
-        info = model_info(name)
+        info = model_info(name, revision=_REVISIONS.get(name), token=False)
         present = [file.rfilename for file in info.siblings or ()]
         if lacking := [pattern for pattern in _FILES if not any(fnmatch(file, pattern) for file in present)]:
             raise InputError(f"{name} has no {lacking[0]}. Choose a model that has.")
         files = [file for file in present if any(fnmatch(file, pattern) for pattern in _FILES)]
         size = sum(
-            get_hf_file_metadata(hf_hub_url(name, file, revision=info.sha)).size or 0 for file in files
+            get_hf_file_metadata(hf_hub_url(name, file, revision=info.sha), token=False).size or 0
+            for file in files
         )
     return Offer(
         name, str((info.card_data and info.card_data.get("license")) or _UNSTATED), size, revision=info.sha
@@ -125,12 +145,16 @@ def _fetch(offer: Offer, folder: Path, patterns: tuple[str, ...]) -> None:
             allow_patterns=list(patterns),
             local_dir=folder,
             cache_dir=folder,
+            token=False,
         )
 
 
 @contextmanager
 def _using_hub(name: str) -> Iterator[None]:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_IMPLICIT_TOKEN"] = "1"
+    os.environ["HF_HUB_DISABLE_XET"] = (
+        "1"  # That client keeps logs and a cache of its own in the home folder.
+    )
     if not sys.stderr.isatty():
         os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
     try:
