@@ -4,10 +4,12 @@ import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from enum import Enum
 from functools import partial
 from operator import attrgetter
 from typing import Any, BinaryIO
 
+from cattrs import Converter
 from lsprotocol import types
 from pygls.exceptions import (
     JsonRpcException,
@@ -19,7 +21,7 @@ from pygls.exceptions import (
 )
 from pygls.io_ import run
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
+from pygls.protocol import LanguageServerProtocol, default_converter
 
 from foreword.lsp.documents import Documents
 from lmcore.precedence import going_first
@@ -31,6 +33,24 @@ def _as_rpc_error(error: BaseException, method: str) -> JsonRpcException:
         return error
     logging.debug("%s failed", method, exc_info=error)
     return JsonRpcInternalError(f"A fault in Foreword ({type(error).__name__}) in {method}.")
+
+
+def _tolerant_converter() -> Converter:
+    """LSP says that an enum value of a later version is to be kept and ignored, where lsprotocol refuses it."""
+
+    def structure(value: Any, kind: type[Enum]) -> Any:
+        try:
+            return kind(value)
+        except ValueError:
+            if not isinstance(value, str | int):
+                raise
+            return value
+
+    converter: Converter = default_converter()  # type: ignore[no-untyped-call]
+    converter.register_structure_hook_func(
+        lambda kind: isinstance(kind, type) and issubclass(kind, Enum), structure
+    )
+    return converter
 
 
 class _Protocol(LanguageServerProtocol):
@@ -105,7 +125,7 @@ class Connection(LanguageServer):
     protocol: _Protocol
 
     def __init__(self, version: str) -> None:
-        super().__init__("foreword", version, protocol_cls=_Protocol)
+        super().__init__("foreword", version, protocol_cls=_Protocol, converter_factory=_tolerant_converter)
 
     def keep_documents(self, documents: Documents) -> None:
         """Replace pygls's handlers, which split the whole text into lines at every edit."""
@@ -134,11 +154,13 @@ class Connection(LanguageServer):
 
     def can(self, capability: str) -> bool:
         """Whether the editor declared something, such as `workspace.diagnostics.refresh_support`."""
+        return (declared := self.declared(capability)) is not None and declared is not False
+
+    def declared(self, capability: str) -> Any:
         try:
-            declared = attrgetter(capability)(self.client_capabilities)
+            return attrgetter(capability)(self.client_capabilities)
         except AttributeError:  # A section on the way is None.
-            return False
-        return declared is not None and declared is not False
+            return None
 
     def tell(self, method: str, params: dict[str, Any]) -> None:
         """Send a notification that is plain JSON already."""

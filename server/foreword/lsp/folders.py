@@ -10,8 +10,19 @@ from lsprotocol import types
 from foreword.lsp.connection import Connection
 from foreword.lsp.uris import path_of
 from foreword.workspace.session import Session
+from foreword.workspace.settings import RULES
 
 _SECTION = "foreword"
+
+
+def _own_part(settings: Any) -> Any:
+    """Editors push every server's settings to each. Ours are in our section, or else stand bare among them."""
+    if not isinstance(settings, dict):
+        return None
+    if _SECTION in settings:
+        return settings[_SECTION]
+    own = {key.partition(".")[0] for key in RULES}
+    return {key: value for key, value in settings.items() if key.partition(".")[0] in own}
 
 
 class Folders:
@@ -47,9 +58,8 @@ class Folders:
         self.on_change()
 
     def _settings_changed(self, params: types.DidChangeConfigurationParams) -> None:
-        settings = params.settings
-        if settings and isinstance(settings, dict):
-            self._pushed = settings.get(_SECTION, settings)
+        if ours := _own_part(params.settings):
+            self._pushed = ours
         elif self._ask_for_settings():
             return
         else:

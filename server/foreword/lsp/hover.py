@@ -6,6 +6,7 @@ from typing import Any
 
 from lsprotocol import types
 
+from foreword.lsp.connection import Connection
 from foreword.lsp.documents import Documents
 from foreword.lsp.moment import Moment
 from foreword.workspace.proofreader import Proofreader
@@ -15,10 +16,16 @@ from lmcore.hints.hint import Explanation
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~|$#!]")
 
 
-def hover(session: Session, documents: Documents, params: types.HoverParams) -> Future[Any] | None:
+def hover(
+    connection: Connection, session: Session, documents: Documents, params: types.HoverParams
+) -> Future[Any] | None:
     if not (document := documents.open.get(params.text_document.uri)):
         return None
     moment, offset = Moment(session, document), document.offset(params.position)
+    preferred = connection.declared("text_document.hover.content_format") or ()
+    kind = next(
+        (known for known in preferred if isinstance(known, types.MarkupKind)), types.MarkupKind.Markdown
+    )
     index = document.buffer.index_at(offset)
     piece, origin = moment.pieces[index], int(document.buffer.starts[index])
 
@@ -30,18 +37,23 @@ def hover(session: Session, documents: Documents, params: types.HoverParams) -> 
             return None
         start, end = found.surprise.start, found.surprise.end
         ends = [types.Position(*moment.lines.position(origin + at)) for at in (start, end)]
-        content = types.MarkupContent(types.MarkupKind.Markdown, _describe(piece.text[start:end], found))
+        content = types.MarkupContent(kind, _describe(piece.text[start:end], found, kind))
         return types.Hover(content, types.Range(*ends))
 
     return moment.keeper.submit(explain)
 
 
-def _describe(word: str, explanation: Explanation) -> str:
-    surprise = explanation.surprise
-    likelier = ", ".join(f"{_escaped(other)} ({_chance(chance)})" for other, chance in explanation.likelier)
+def _describe(word: str, explanation: Explanation, kind: types.MarkupKind) -> str:
+    is_markdown, surprise = kind is types.MarkupKind.Markdown, explanation.surprise
+
+    def shown(text: str) -> str:
+        return _MARKUP.sub(r"\\\g<0>" if is_markdown else r"\g<0>", " ".join(text.split()))
+
+    likelier = ", ".join(f"{shown(other)} ({_chance(chance)})" for other, chance in explanation.likelier)
+    bold = "**" if is_markdown else ""
     paragraphs = [
-        f"**{_escaped(word)}**: probability {_chance(surprise.probability)} here.",
-        _escaped(surprise.evidence),
+        f"{bold}{shown(word)}{bold}: probability {_chance(surprise.probability)} here.",
+        shown(surprise.evidence),
         likelier and f"Likelier: {likelier}.",
     ]
     return "\n\n".join(filter(None, paragraphs))
@@ -53,7 +65,3 @@ def _chance(probability: float) -> str:
     if probability < 1e-9:
         return "under 1 in a billion"
     return f"1 in {float(f'{1 / probability:.2g}'):,.0f}"
-
-
-def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
