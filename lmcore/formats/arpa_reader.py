@@ -24,17 +24,18 @@ from numpy.typing import NDArray
 from lmcore.arrays import MISSING, Flags, Floats, Ints, locate
 from lmcore.counts.keys import pack
 from lmcore.counts.trie import Trie
-from lmcore.counts.vocabulary import Vocabulary
+from lmcore.counts.vocabulary import UNKNOWN, Vocabulary
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.formats.arpa_writer import LOG_ZERO
 from lmcore.model import Tokens
-from lmcore.text.decoding import decode
+from lmcore.text.decoding import EncodingOf, decode, detect_encoding
 
 _HEADING = re.compile(rb"\\(?:data\\|end\\|\d+-grams:)(?=[ \t\r]*$)", re.MULTILINE)
 _COUNT = re.compile(rb"ngram\s+(\d{1,9})\s*=\s*(\d{1,18})")
 _BLOCK = 1 << 18  # Bytes that are split into fields at a time.
 _ROUNDING = 1e-4  # Some toolkits write the logarithm of 1 a little above 0.
+_OTHER_UNKNOWN = "<UNK>"  # As the CMU and HTK toolkits write it.
 _AGAIN = "Copy or build the model again."
 
 
@@ -58,10 +59,10 @@ class _Ngrams(NamedTuple):
     weights: Floats
 
 
-def read_arpa(path: Path) -> tuple[BackoffModel, list[str]]:
+def read_arpa(path: Path, encoding_of: EncodingOf = detect_encoding) -> tuple[BackoffModel, list[str]]:
     """The model, and the comments before it: the lines that begin with "# ", without that mark."""
     try:
-        comments, vocabulary, tables = _parse(_utf8(_unzipped(path.read_bytes())))
+        comments, vocabulary, tables = _parse(_utf8(_unzipped(path.read_bytes()), encoding_of))
         return _assemble(vocabulary, tables), comments
     except _Fault as fault:
         raise InputError(f"{path}, {fault}") from None
@@ -88,9 +89,9 @@ def _last_readable_line(zipped: bytes) -> int:
     return line
 
 
-def _utf8(data: bytes) -> bytes:
+def _utf8(data: bytes, encoding_of: EncodingOf) -> bytes:
     try:
-        return decode(data).encode()
+        return decode(data, encoding_of(data)).encode()
     except InputError as error:
         raise _Fault(1, f"{error}. Give a model in ARPA format.") from None
 
@@ -133,7 +134,10 @@ def _parse(data: bytes) -> tuple[list[str], Vocabulary, list[_Ngrams]]:
             raise _Fault(section.line, f"{cause}. Correct the count, or copy the model again.")
     lines = data[preamble.body].decode().split("\n")
     comments = [line[2:].removesuffix("\r") for line in lines if line.startswith("# ")]
-    return comments, Vocabulary(map(bytes.decode, ids)), tables
+    words = list(map(bytes.decode, ids))
+    if _OTHER_UNKNOWN in words and UNKNOWN not in words:
+        words[words.index(_OTHER_UNKNOWN)] = UNKNOWN
+    return comments, Vocabulary(words), tables
 
 
 def _counts(data: bytes, section: _Section) -> list[int]:

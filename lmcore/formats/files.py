@@ -14,6 +14,7 @@ from lmcore.formats.arpa_writer import write_arpa
 from lmcore.formats.native import adopt_traits, read_native, traits, write_native
 from lmcore.model import LanguageModel
 from lmcore.scheme import Scheme
+from lmcore.text.decoding import EncodingOf, detect_encoding
 
 _ARPA_NOTE = "foreword 1 "
 """Opens the comment in which an ARPA file carries what its format has no place for."""
@@ -25,12 +26,16 @@ def is_native(path: Path) -> bool:
 
 def load(path: str | os.PathLike[str]) -> LanguageModel:
     """Read our own format, ARPA (plain or gzipped) or a Sphinx binary, whatever the file is called."""
-    path = Path(path)
+    return read_model(Path(path), detect_encoding)
+
+
+def read_model(path: Path, encoding_of: EncodingOf) -> LanguageModel:
+    """As `load`, with the caller's way to tell an ARPA file's encoding."""
     if is_native(path):
         return read_native(path)
     if _opening(path).startswith(sphinx.MAGIC):
         return sphinx.read_sphinx(path)
-    model, comments = read_arpa(path)
+    model, comments = read_arpa(path, encoding_of)
     for comment in comments:
         if comment.startswith(_ARPA_NOTE):
             with suppress(ValueError, KeyError, TypeError):  # Anybody may have edited a comment.

@@ -5,6 +5,7 @@ for a start, so the affixes are applied once and the list is kept.
 """
 
 from collections.abc import Iterator
+from importlib.resources import files
 from typing import Any
 
 
@@ -12,7 +13,8 @@ def english_words() -> dict[str, list[str]]:
     """The `words` of en_US, and those of them that it marks as `taboo`: never to be suggested."""
     from spylls.hunspell import Dictionary
 
-    dictionary = Dictionary.from_files("en_US")
+    # Given the bare name, spylls would look in the current folder first.
+    dictionary = Dictionary.from_files(str(files("spylls.hunspell") / "data" / "en" / "en_US"))
     words, taboo = set(), set()
     for entry in dictionary.dic.words:
         if dictionary.aff.ONLYINCOMPOUND not in entry.flags:

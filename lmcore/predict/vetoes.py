@@ -2,19 +2,32 @@
 
 import hmac
 from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, compress, count
 
 import regex
 
 from lmcore.text.prose import Prose
-from lmcore.text.words import CODE, fold
+from lmcore.text.words import CODE, HYPHEN, fold
 
 _RUN = regex.compile(r"[^\s/\\#._-]+")
 """A stretch of a file's name that could be one word."""
 _PIECE = regex.compile(r"[\p{L}\p{M}--ʼ]+|\d+|.", regex.V1)
-_CONTRACTED = regex.compile("it|s?he|let|that|t?here|what|who|where|when|how|why")
-"""With "'s", these make a word of their own and no possessive."""
+_COMPOUND = regex.compile(r"\p{L}[\p{L}\p{M}'’]*+(?:[-\u2010\u2011]\p{L}[\p{L}\p{M}'’]*+)*+")
+_HYPHENS = regex.compile(r"([-\u2010\u2011])")
+_CLITICS = frozenset(["s", "ll", "d", "ve", "re", "m"])
+_CONTRACTED = regex.compile(
+    "i|you|we|they|it|s?he|let|that|t?here|what|who|where|when|how|why|[cw]ould|should"
+)
+"""With a clitic, these make a word of their own."""
+_NO_PLURALS = regex.compile(
+    r".*ss|.?s|his|has|was|its|yes|bus|gas|this|thus|plus|does|goes|news|lens|(?:her|y?our|their)s"
+)
+"""To forget "Doe" is not to forget "does"."""
+_BEFORE_ES = "s", "x", "z", "ch", "sh"
+MOST_PARTS = 6
+"""Of a hyphenated word that can be banned or forgotten."""
 
 
 @dataclass(frozen=True)
@@ -34,23 +47,51 @@ class Vetoes:
         return self.digest(" ".join(sorted(self.forgotten)))[:12] if self.forgotten else ""
 
     def forgets(self, word: str) -> bool:
-        return bool(self.forgotten) and any(self.digest(form) in self.forgotten for form in _with_stem(word))
+        return bool(self.forgotten) and any(self.digest(form) in self.forgotten for form in base_forms(word))
 
     def rules_out(self, word: str) -> bool:
-        return not self.banned.isdisjoint(_with_stem(word)) or self.forgets(word)
+        return not self.banned.isdisjoint({word, stem(word)}) or self.forgets(word)
+
+    def rules_out_compound(self, text: str, start: int) -> bool:
+        """Whether a hyphenated word that is ruled out ends after `start`."""
+        if not (self.banned or self.forgotten) or not _HYPHENS.search(text):
+            return False
+        for found in _COMPOUND.finditer(text):
+            tokens = _HYPHENS.split(found[0])
+            for _, end in _compounds([*map(_fold_token, tokens)], self.rules_out):
+                if found.start() + len("".join(tokens[:end])) > start:
+                    return True
+        return False
 
     def cleanse(self, prose: Prose) -> Prose:
         """A placeholder takes a forgotten word's place, so that its neighbours do not become a phrase."""
-        if not self.forgotten or not (gone := set(filter(self.forgets, set(prose.words)))):
+        if not self.forgotten:
             return prose
-        spellings = Counter(
-            {key: count for key, count in prose.spellings.items() if key[0].lower() not in gone}
-        )
-        return Prose([CODE if word in gone else word for word in prose.words], spellings)
+        words, forgotten = prose.words, set(filter(self.forgets, set(prose.words)))
+        spans = list(_compounds(words, self.forgets))
+        if not forgotten and not spans:
+            return prose
+        gone = forgotten.union(*(words[start:end] for start, end in spans))
+        kept = [CODE if word in forgotten else word for word in words]
+        for start, end in spans:
+            kept[start:end] = [CODE, *[""] * (end - start - 1)]
+        spellings = {key: count for key, count in prose.spellings.items() if key[0].lower() not in gone}
+        return Prose(list(filter(None, kept)), Counter(spellings))
 
     def cleanse_name(self, name: str) -> str:
         """A file's name can spell a forgotten word too."""
-        return _RUN.sub(self._cleanse_run, name) if self.forgotten else name
+        if not self.forgotten:
+            return name
+        return _RUN.sub(self._cleanse_run, _COMPOUND.sub(self._cleanse_compound, name))
+
+    def _cleanse_compound(self, found: regex.Match[str]) -> str:
+        tokens = _HYPHENS.split(found[0])
+        for start, end in _compounds([*map(_fold_token, tokens)], self.forgets):
+            tokens[start:end] = [self._hidden("".join(tokens[start:end])), *[""] * (end - start - 1)]
+        return "".join(tokens)
+
+    def _hidden(self, spelt: str) -> str:
+        return f"[{int(self.digest(spelt)[:8], 16)}]"
 
     def _cleanse_run(self, run: regex.Match[str]) -> str:
         """Digits and apostrophes may belong to a word ("r2d2") or stand beside it ("Ann2020")."""
@@ -59,17 +100,41 @@ class Vetoes:
             spans = list(accumulate(pieces[at:])) if pieces[at][0].isalpha() else []
             while spans and not self.forgets(fold(spans[-1])):
                 spans.pop()
-            kept += f"[{int(self.digest(spans[-1])[:8], 16)}]" if spans else pieces[at]
+            kept += self._hidden(spans[-1]) if spans else pieces[at]
             at += len(spans) or 1
         return kept
 
 
 def stem(word: str) -> str:
-    """A folded word without the ending of a possessive."""
-    owner = word.removesuffix("'s")
-    return word if _CONTRACTED.fullmatch(owner) else owner
+    """A folded word without the ending of a possessive or a contraction: "ann's", "ann'll", "ann'd've"."""
+    owner, _, clitic = word.rpartition("'")
+    return stem(owner) if owner and clitic in _CLITICS and not _CONTRACTED.fullmatch(owner) else word
 
 
-def _with_stem(word: str) -> set[str]:
-    """What is decided of a name holds for its possessive too."""
-    return {word, stem(word)}
+def base_forms(word: str) -> set[str]:
+    """The words of which this may be a form, with a clitic or in the plural. To forget one is to forget this."""
+    forms = {word, owner := stem(word)}
+    if owner.endswith("s") and not _NO_PLURALS.fullmatch(owner):
+        forms.add(owner[:-1])
+        if owner.endswith("es") and owner[:-2].endswith(_BEFORE_ES):
+            forms.add(owner[:-2])
+        elif owner.endswith("ies"):
+            forms.add(f"{owner[:-3]}y")
+    return forms
+
+
+def _fold_token(token: str) -> str:
+    return HYPHEN if _HYPHENS.fullmatch(token) else fold(token)
+
+
+def _compounds(tokens: list[str], is_wanted: Callable[[str], bool]) -> Iterator[tuple[int, int]]:
+    """The spans of the hyphenated words that pass a test. The tokeniser parts them at each hyphen."""
+    done = 0
+    for hyphen in compress(count(), map(HYPHEN.__eq__, tokens)):
+        start, end, found = hyphen - 1, hyphen, 0
+        while start >= done and end - start < 2 * MOST_PARTS - 1 and tokens[end : end + 1] == [HYPHEN]:
+            end += 2
+            if end <= len(tokens) and is_wanted("".join(tokens[start:end])):
+                found = end
+        if found:
+            yield start, (done := found)

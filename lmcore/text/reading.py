@@ -12,7 +12,7 @@ from typing import BinaryIO, cast
 from lmcore.counts.vocabulary import END, START
 from lmcore.errors import InputError
 from lmcore.scheme import SPACE, Unit
-from lmcore.text.decoding import decode_blocks
+from lmcore.text.decoding import EncodingOf, decode_blocks, detect_encoding
 from lmcore.text.markup import syntax_for
 from lmcore.text.markup.plain import PLAIN
 from lmcore.text.masks import OPAQUE, SKIP
@@ -83,12 +83,14 @@ def characters(text: str) -> list[str]:
     return [SPACE if character.isspace() else character for character in text]
 
 
-def read_text(file: BinaryIO, source: object) -> Iterator[str]:
+def read_text(file: BinaryIO, source: object, encoding_of: EncodingOf = detect_encoding) -> Iterator[str]:
     """The text of a file, which may be gzipped, in blocks. Errors call it `source`."""
     buffered = file if isinstance(file, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, file))
     is_zipped = buffered.peek().startswith(_GZIP_MAGIC)
     try:
-        yield from decode_blocks(_blocks(gzip.GzipFile(fileobj=buffered) if is_zipped else buffered))
+        yield from decode_blocks(
+            _blocks(gzip.GzipFile(fileobj=buffered) if is_zipped else buffered), encoding_of
+        )
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise InputError(f"{source}: its gzip data is damaged or cut short. Copy it again.") from error
     except InputError as error:
@@ -102,10 +104,16 @@ def _blocks(file: io.BufferedIOBase) -> Iterator[bytes]:
 
 
 def read_stream(
-    file: BinaryIO, source: object, *, tokenized: bool, unit: Unit, name: str = ""
+    file: BinaryIO,
+    source: object,
+    *,
+    tokenized: bool,
+    unit: Unit,
+    name: str = "",
+    encoding_of: EncodingOf = detect_encoding,
 ) -> Iterator[list[str]]:
     """The sentences of an open file. See `read_text` and `tokenize`."""
-    return _sentences(read_text(file, source), tokenized, unit, name)
+    return _sentences(read_text(file, source, encoding_of), tokenized, unit, name)
 
 
 def read_sentences(

@@ -104,17 +104,14 @@ def test_a_file_full_of_errors_is_cut_short_and_says_so(run, notes):
     assert len(json.loads(result.stdout)) == 1000 and "only the first 1,000" in result.stderr
 
 
-def test_the_workspace_is_the_one_an_editor_would_open(tmp_path, monkeypatch):
-    for folder in "vault/.obsidian", "vault/a/.git", "vault/a/b", "vault/c", "here/d", "away":
+def test_the_workspace_is_the_nearest_project_or_learnt_folder(run, tmp_path, monkeypatch):
+    for folder in "vault/.obsidian", "vault/a/.git", "vault/a/b", "vault/c", "learnt/d", "away":
         (tmp_path / folder).mkdir(parents=True)
-    monkeypatch.chdir(tmp_path / "here")
-    for folder, root in {
-        "vault/a/b": "vault/a",
-        "vault/c": "vault",
-        "here/d": "here",
-        "away": "away",
-    }.items():
+    run("index", tmp_path / "learnt")
+    monkeypatch.chdir(tmp_path / "away")
+    for folder, root in {"vault/a/b": "vault/a", "vault/c": "vault", "learnt/d": "learnt"}.items():
         assert root_for(tmp_path / folder) == tmp_path / root
+    assert root_for(tmp_path / "away") is None
 
 
 def test_a_file_in_the_home_folder_is_checked_with_no_crawl(run, notes, monkeypatch):

@@ -61,7 +61,7 @@ def unigram_model(words, probabilities):
 
 def plain_entries(path):
     entries, order = {}, 0
-    data = path.read_text("utf-8").rpartition("\\data\\")[2]
+    data = path.read_text("utf-8").rpartition("\\data\\")[2].replace("<UNK>", "<unk>")
     for fields in filter(None, map(str.split, data.split("\n"))):
         if heading := re.fullmatch(r"\\(\d+)-grams:", fields[0]):
             order = int(heading[1])
@@ -182,6 +182,11 @@ def test_models_of_other_toolkits_load_and_survive_writing(path, name):
     model, _ = read_arpa(source)
     assert_scores_as_listed(model, plain_entries(source))
     assert_scores_as_listed(loaded(path, written(model, path)), plain_entries(source))
+
+
+def test_the_unknown_word_may_be_in_capitals(path):
+    model = loaded(path, "\\data\\\nngram 1=3\n\\1-grams:\n-1 <UNK>\n-0.5 </s>\n-0.3 tea\n\\end\\\n")
+    assert model.score(Tokens.of(["<unk>"])).probabilities == pytest.approx([0.1])
 
 
 def test_keeps_comments_in_a_gzipped_file(path):

@@ -243,4 +243,8 @@ def test_loops_links_and_pipes_neither_hang_nor_lead_outside(notes, tmp_path):
     for command in "learn", "index":
         result = subprocess.run([*FOREWORD, command, notes], capture_output=True, timeout=30)
         assert b"ephyrine" not in kept_bytes() + result.stderr
-    assert b"quibblewick" in kept_bytes() and b"links to a file outside" in result.stderr
+        assert b"quibblewick" not in kept_bytes() and b"links to a file outside" in result.stderr
+    (notes / "foreword.toml").unlink()
+    for command in "learn", "index":
+        subprocess.run([*FOREWORD, command, notes], capture_output=True, timeout=30, check=True)
+        assert b"quibblewick" in kept_bytes() and b"ephyrine" not in kept_bytes()

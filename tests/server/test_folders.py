@@ -132,5 +132,7 @@ def test_a_file_whose_name_is_not_utf8_does_not_end_the_watch(editor, tmp_path):
 def test_a_folder_whose_name_is_not_utf8_is_learnt_and_named_as_unwatchable(unready, tmp_path):
     write_about(tmp_path / os.fsdecode(b"caf\xe9") / "a.md", "Zorblatt")
     editor = unready.initialize(tmp_path)
-    assert "caf" in editor.warning_about("cannot be watched")
+    assert "caf" in editor.warning_about("is not UTF-8")
     eventually(lambda: knows(editor, "Zorblatt"))
+    write_about(tmp_path / "b.md", "Quibblewick")  # The other folders are still watched.
+    eventually(lambda: knows(editor, "Quibblewick"))

@@ -30,9 +30,9 @@ class Batch:
 
     def read(self, sources: Sequence[Source]) -> Iterator[tuple[Source, Buffer, Proofreader]]:
         """Use each proofreader before asking for the next text: its workspace may then be closed."""
-        for root in dict.fromkeys(source.root for source in sources):
+        for root, is_stored in dict.fromkeys((source.root, source.is_stored) for source in sources):
             try:
-                with _ready(root) as workspace:
+                with _ready(root, is_stored) as workspace:
                     yield from self._read_in(workspace, [s for s in sources if s.root == root])
             except Failure as error:
                 self.fail(error.message)
@@ -57,15 +57,16 @@ class Batch:
 
 
 @contextmanager
-def _ready(root: Path | None) -> Iterator[Workspace]:
+def _ready(root: Path | None, is_stored: bool) -> Iterator[Workspace]:
     if root:
-        with learnt(root, must_learn=False) as workspace:
+        with learnt(root, must_learn=False, is_stored=is_stored) as workspace:
             yield workspace
         return
     with closing(Workspace(None, Reporter(warn))) as workspace:
         if problems := workspace.configure():
             raise Failure(" ".join(problems))
         workspace.load_general()
+        workspace.load_stored()
         yield workspace
 
 

@@ -95,7 +95,7 @@ def reset(folder: Path | None, everything: bool, yes: bool) -> None:
         say("Erased everything but your settings and the models that you installed or exported.")
         return
     if (store := home.model_file(folder := folder or Path.cwd().resolve())).exists():
-        erasing.reset([store])
+        erasing.reset([store], warn)
         say(f"Erased the model of {folder}.")
     else:
         say(f"There is no model of {folder}. `foreword reset --all` erases every model.")

@@ -33,7 +33,7 @@ def learn(
     Example:
       foreword learn ~/essays thesis.docx ~/Mail/Sent --me me@example.org
     """
-    from foreword.workspace import home
+    from foreword.workspace import report_file
     from foreword.workspace.decisions import Decisions, Source
     from foreword.workspace.learning import Reporter
     from foreword.workspace.personal import Personal
@@ -47,7 +47,7 @@ def learn(
             if strangers := set(map(str, paths)) - {source.path for source in decisions.read().sources}:
                 raise Failure(f"{min(strangers)} is not a source. `foreword learn --list` shows them.")
             decisions.remove_sources(map(str, paths))
-            home.report_file().unlink(missing_ok=True)
+            report_file.discard()
         elif sources := [Source(str(path), me, commits) for path in paths]:
             for source in sources:
                 if not personal.texts_of(source):

@@ -1,4 +1,4 @@
-"""The paths on a command line in; the texts that they name out, each with its workspace."""
+"""Finds the texts that the paths on a command line name, each with its workspace."""
 
 import os
 import sys
@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from foreword.workspace.files import LARGEST_FILE, list_prose, read_text
+from foreword.cli.terminal import warn_of_encoding
+from foreword.workspace import home
+from foreword.workspace.files import LARGEST_FILE, list_prose, read_bytes
 from foreword.workspace.settings import FILE_NAME, load_settings
 from lmcore.errors import InputError
-from lmcore.text.decoding import decode
+from lmcore.text.decoding import decode, detect_encoding, unless_utf8
 
 _MARKERS = FILE_NAME, ".git", ".obsidian"
 
@@ -23,24 +25,26 @@ class Source:
     is_piped: bool = False
     is_named: bool = True
     """False if it was found in a folder."""
+    is_stored: bool = True
+    """False if `root` is no workspace of the user's, so that its counts must stay in memory."""
 
     def read(self) -> str:
         if self.path and not self.is_piped:
-            return read_text(self.path)
-        data = sys.stdin.buffer.read(LARGEST_FILE + 1) if sys.stdin else b""
-        if len(data) > LARGEST_FILE:
+            data = read_bytes(self.path)
+        elif len(data := sys.stdin.buffer.read(LARGEST_FILE + 1) if sys.stdin else b"") > LARGEST_FILE:
             raise InputError(f"it is larger than {LARGEST_FILE // 1_000_000} MB")
-        return decode(data)
+        text = decode(data, encoding := detect_encoding(data))
+        if unusual := unless_utf8(encoding):
+            warn_of_encoding(self.name, unusual)
+        return text
 
 
-def root_for(folder: Path, fallback: Path | None = None) -> Path | None:
-    """The workspace of what lies in a folder, by the editors' rule. A home folder is never one."""
-    marked = (at for at in (folder, *folder.parents) if any(os.path.exists(at / name) for name in _MARKERS))
-    here = Path.cwd().resolve()
-    for root in next(marked, None), here if folder.is_relative_to(here) else None, fallback or folder:
-        if root and root not in (Path.home().resolve(), Path(root.anchor)) and os.path.isdir(root):
-            return root
-    return None
+def root_for(folder: Path) -> Path | None:
+    """The nearest project that holds a folder, or else the nearest that is learnt. Never the home folder."""
+    line = [at for at in (folder, *folder.parents) if at not in (Path.home().resolve(), Path(at.anchor))]
+    marked = (at for at in line if any(os.path.exists(at / name) for name in _MARKERS))
+    learnt = (at for at in line if os.path.exists(home.model_file(at)))
+    return next(marked, None) or next(learnt, None)
 
 
 def find_sources(
@@ -78,7 +82,9 @@ def _in_folder(name: str, folder: Path, root: Path | None, fail: Callable[[str],
         raise InputError(
             f"{folder} is not checked, as that would search all your files. Name a folder in it."
         )
-    settings, _ = load_settings(top)
+    settings, problems = load_settings(top)
+    if not settings.may_learn:
+        raise InputError(" ".join(problems))
     # The patterns of `exclude` count from the top of the workspace.
     is_inside = top and settings.exclude and folder.is_relative_to(top)
     listing = list_prose(top, settings.exclude, settings.comments) if top and is_inside else None
@@ -89,7 +95,8 @@ def _in_folder(name: str, folder: Path, root: Path | None, fail: Callable[[str],
             fail(problem)
     for path in sorted(path for path, _ in listing.files.values() if path.is_relative_to(folder)):
         shown = str(Path(name) / path.relative_to(folder))
-        yield Source(shown, path, root or root_for(path.parent, folder), is_named=False)
+        own = root or root_for(path.parent)
+        yield Source(shown, path, own or folder, is_named=False, is_stored=bool(own))
 
 
 def _resolve(name: str) -> Path:

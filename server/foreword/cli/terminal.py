@@ -70,6 +70,10 @@ def warn(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
+def warn_of_encoding(name: str, encoding: str, remedy: str = "save it as UTF-8") -> None:
+    warn(f"{name} was read as {encoding}. If its accents come out wrong, {remedy}.")
+
+
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """A function of (done, total) that draws a bar, if standard error is a terminal."""

@@ -34,24 +34,26 @@ _PASSED_OVER = {
 
 
 @contextmanager
-def opened(folder: Path) -> Iterator["Workspace"]:
+def opened(folder: Path, is_stored: bool = True) -> Iterator["Workspace"]:
     """A folder's workspace, with its settings read and nothing loaded."""
     from foreword.workspace.learning import Reporter
     from foreword.workspace.workspace import Workspace
 
-    with closing(Workspace(folder, Reporter(warn))) as workspace:
+    with closing(Workspace(folder, Reporter(warn), is_stored=is_stored)) as workspace:
         if problems := workspace.configure():
             raise Failure(" ".join(problems))
         yield workspace
 
 
 @contextmanager
-def learnt(folder: Path, must_learn: bool = True, to_predict: bool = True) -> Iterator["Workspace"]:
+def learnt(
+    folder: Path, must_learn: bool = True, to_predict: bool = True, is_stored: bool = True
+) -> Iterator["Workspace"]:
     """A folder's workspace, brought up to date."""
     from foreword.workspace.base import convert
     from lmcore.errors import InputError
 
-    with opened(folder) as workspace:
+    with opened(folder, is_stored) as workspace:
         with progress_bar("Learning") as workspace.reporter.progress:
             try:
                 workspace.sync()
@@ -92,6 +94,8 @@ def index(folder: Path) -> None:
 def suggest(folder: Path, as_json: bool, text: str) -> None:
     """Show what would be offered after TEXT. End it with a space for the next word.
 
+    A phrase shows no percentage, as its chance is part of its first word's.
+
     \b
     Example:
       foreword suggest --workspace ~/notes "Thank you for "
@@ -110,12 +114,14 @@ def suggest(folder: Path, as_json: bool, text: str) -> None:
     if UNSPACED in analyse(text[-1:] or " ").words:
         warn(NO_SPACES)
     if as_json:
-        click.echo(
-            json.dumps([{"text": s.text, "probability": float(f"{s.probability:.6g}")} for s in suggestions])
-        )
+        rows = [
+            {"text": s.text, "probability": float(f"{s.probability:.6g}"), "phrase": s.is_phrase}
+            for s in suggestions
+        ]
+        click.echo(json.dumps(rows))
         return
     for suggestion in suggestions:
-        say(f"{suggestion.probability:6.1%}  {suggestion.text}")
+        say(f"{'phrase' if suggestion.is_phrase else f'{suggestion.probability:6.1%}'}  {suggestion.text}")
     if not suggestions:
         warn("Nothing to offer here. A next word comes after a space, and none comes in code.")
 
@@ -163,6 +169,8 @@ def status(folder: Path, as_json: bool) -> None:
         say(f"Kept out   {len(summary.banned)} banned and {summary.forgotten} forgotten words")
     for name, cause in summary.skipped.items():
         say(f"Skipped    {name}: {cause}")
+    for name, encoding in summary.encodings.items():
+        say(f"Encoding   {name}: read as {encoding}")
     for cause, count in passed_over.items():
         say(f"Not read   {_PASSED_OVER[cause].format(f'{count:,}')}")
 

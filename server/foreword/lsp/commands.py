@@ -9,7 +9,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from foreword.lsp.connection import Connection
 from foreword.lsp.documents import Documents
-from foreword.workspace import erasing, home
+from foreword.workspace import erasing, home, report_file
 from foreword.workspace.decisions import Decisions
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.session import Session
@@ -24,6 +24,7 @@ class Commands:
         self, connection: Connection, session: Session, documents: Documents, on_pause: Callable[[], None]
     ) -> None:
         self._session, self._documents, self._on_pause = session, documents, on_pause
+        self._has_reported = False
         connection.on_command("foreword.pause", self._pause, count=1, kind=bool)
         connection.on_command("foreword.rebuild", self._rebuild, count=0)
         connection.on_command("foreword.report", self._report, count=1)
@@ -65,12 +66,17 @@ class Commands:
         if not (document := self._documents.open.get(uri)):
             raise JsonRpcInvalidParams("A report needs an open document of prose.")
         text, syntax, path = document.buffer.text, document.buffer.syntax, document.path
+        keeper = self._session.keeper_of(path)
 
         def write(proofreader: Proofreader) -> str:
-            home.make_private((page := home.report_file()).parent)
-            write_report(
-                [assess(path.name if path else "Untitled", Buffer(text, syntax), path, proofreader)], page
-            )
+            assessment = assess(path.name if path else "Untitled", Buffer(text, syntax), path, proofreader)
+            self._has_reported = True
+            write_report([assessment], page := report_file.create())
+            keeper.submit(lambda _: report_file.discard_if_old(), delay=report_file.LIFETIME_SECONDS + 1)
             return str(page)
 
-        return self._session.keeper_of(path).submit(write)
+        return keeper.submit(write)
+
+    def close(self) -> None:
+        if self._has_reported:
+            report_file.discard()

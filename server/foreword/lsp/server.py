@@ -37,10 +37,10 @@ def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:
     session.on_change, documents.on_change = diagnostics.refresh, diagnostics.document_changed
     folders.on_change = diagnostics.folders_changed
     Actions(connection, session, documents, diagnostics.refresh)
-    Commands(connection, session, documents, diagnostics.refresh)
+    commands = Commands(connection, session, documents, diagnostics.refresh)
     connection.keep_documents(documents)
     connection.on(types.TEXT_DOCUMENT_DID_SAVE, saved)
-    connection.on(types.TEXT_DOCUMENT_HOVER, partial(hover.hover, session, documents))
+    connection.on(types.TEXT_DOCUMENT_HOVER, partial(hover.hover, connection, session, documents))
     connection.on(types.INITIALIZE, initialize)
     connection.on(types.INITIALIZED, lambda _: folders.open())
     connection.on(
@@ -56,3 +56,4 @@ def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:
             connection.run(incoming, outgoing)
     finally:
         session.close()
+        commands.close()

@@ -38,7 +38,7 @@ def load_dictionary() -> Dictionary:
     def make() -> dict[str, WordTable]:
         return vars(Dictionary.of(**english_words()))
 
-    return Dictionary(**_cached_tables("en_US.tables", make))
+    return Dictionary(**_cached_tables("spylls-en_US.tables", make))
 
 
 @cache

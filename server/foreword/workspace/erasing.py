@@ -1,29 +1,38 @@
 """Taking words and whole models off the disk, in every store that Foreword keeps."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import closing
 from pathlib import Path
 
-from foreword.workspace import home
+from foreword.workspace import home, report_file
 from foreword.workspace.base import erase_copies
-from foreword.workspace.decisions import Decisions
+from foreword.workspace.decisions import Decisions, as_decided
 from foreword.workspace.learning import Reporter
 from foreword.workspace.shelf import Shelf
 from lmcore.counts.batch import Batch
 from lmcore.counts.store import CountStore
 from lmcore.errors import InputError
+from lmcore.text.words import HYPHEN
 
 
-def forget(decisions: Decisions, words: Iterable[str]) -> None:
+def forget(decisions: Decisions, words: Collection[str]) -> None:
     """The decision comes first: if the rest is cut short, each workspace finishes it when next opened."""
     decisions.forget(words)
-    vetoes = decisions.read().vetoes
-    _erase(home.stores(), lambda store: store.rewrite(vetoes.forgets, vetoes.cleanse, vetoes.cleanse_name))
+    vetoes, is_compound = decisions.read().vetoes, any(HYPHEN in as_decided(word) for word in words)
+
+    def is_suspect(token: str) -> bool:
+        return vetoes.forgets(token) or (is_compound and token == HYPHEN)
+
+    _erase(
+        home.stores(),
+        lambda store: store.rewrite(is_suspect, vetoes.cleanse, vetoes.cleanse_name),
+        decisions.warn,
+    )
 
 
-def reset(stores: Iterable[Path]) -> None:
+def reset(stores: Iterable[Path], warn: Callable[[str], None]) -> None:
     """A store is emptied and not deleted, since a server may have it open."""
-    _erase(stores, lambda store: store.update(Batch(dict.fromkeys(store.stamps()))))
+    _erase(stores, lambda store: store.update(Batch(dict.fromkeys(store.stamps()))), warn)
 
 
 def reset_all(decisions: Decisions) -> None:
@@ -35,22 +44,22 @@ def reset_all(decisions: Decisions) -> None:
             f"The models are erased, but not your decisions. {error} To erase them, delete that file."
         ) from error
     finally:
-        reset(home.stores())
+        reset(home.stores(), decisions.warn)
         erase_copies()
 
 
-def _erase(stores: Iterable[Path], change: Callable[[CountStore], None]) -> None:
+def _erase(stores: Iterable[Path], change: Callable[[CountStore], None], warn: Callable[[str], None]) -> None:
     def work(store: CountStore) -> None:
         change(store)
         store.tidy(even_if_tidy=True)
 
-    home.report_file().unlink(missing_ok=True)
-    problems: list[str] = []
+    report_file.discard()
+    failed: list[str] = []
     for path in filter(Path.exists, stores):
-        with closing(Shelf(path, path, Reporter(warn=(said := list[str]()).append))) as shelf:
+        with closing(Shelf(path, path, Reporter(warn))) as shelf:
             shelf.use(work)
-            problems += [] if shelf.path else said
-    if problems:
+            failed += [] if shelf.path else [str(path)]
+    if failed:
         raise InputError(
-            f"Not all could be erased. Delete the file, or mend this and try again. {' '.join(problems)}"
+            f"Not all could be erased. Delete {' and '.join(failed)}, or mend the fault and try again."
         )

@@ -9,7 +9,7 @@ from pathlib import Path
 from foreword.workspace.walking import walk
 from lmcore.counts.batch import Entry
 from lmcore.errors import InputError
-from lmcore.text.decoding import decode
+from lmcore.text.decoding import decode, detect_encoding, unless_utf8
 from lmcore.text.markup import READER_VERSION, syntax_for
 from lmcore.text.markup.plain import PLAIN
 from lmcore.text.prose import Prose
@@ -56,7 +56,7 @@ def name_of(path: Path, root: Path) -> str:
     return name.encode(errors="backslashreplace").decode()
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path) -> bytes:
     """Raises InputError with the cause alone."""
     try:
         status = path.stat()
@@ -64,16 +64,22 @@ def read_text(path: Path) -> str:
             raise InputError("it is not a regular file")
         if status.st_size > LARGEST_FILE:
             raise InputError(f"it is larger than {LARGEST_FILE // 1_000_000} MB")
-        return decode(path.read_bytes())
+        return path.read_bytes()
     except FileNotFoundError as error:
         raise InputError(VANISHED) from error
     except OSError as error:
         raise InputError(f"it cannot be read ({error.strerror})") from error
 
 
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
 def read_entry(path: Path, stamp: str) -> Entry:
     try:
-        return Entry(stamp, Prose.of((syntax_for(path.name, comments=True) or PLAIN).mask(read_text(path))))
+        encoding = detect_encoding(data := read_bytes(path))
+        masked = (syntax_for(path.name, comments=True) or PLAIN).mask(decode(data, encoding))
+        return Entry(stamp, Prose.of(masked), encoding=unless_utf8(encoding))
     except InputError as error:
         return Entry(stamp, None, str(error))
 

@@ -16,8 +16,8 @@ from lmcore.predict.vetoes import Vetoes
 
 
 class Folder(Shelf):
-    def __init__(self, root: Path, reporter: Reporter) -> None:
-        super().__init__(home.model_file(root), root, reporter)
+    def __init__(self, root: Path, reporter: Reporter, is_stored: bool = True) -> None:
+        super().__init__(home.model_file(root) if is_stored else None, root, reporter)
         self.root, self.listing = root, Listing()
 
     def name_of(self, path: Path | None, vetoes: Vetoes) -> str:
@@ -37,10 +37,13 @@ class Folder(Shelf):
         return self.use(update) if texts else None
 
     def learn(self, settings: Settings, vetoes: Vetoes) -> Snapshot:
-        """Look at every file, and learn what changed."""
+        """Look at every file, and learn what changed. While the settings forbid that, only erase what has gone."""
         self.listing = list_prose(self.root, settings.exclude, settings.comments)
         for problem in self.listing.problems:
             self._reporter.warn(problem)
+        if not settings.may_learn:
+            present = set(map(vetoes.cleanse_name, self.listing.files))
+            return self.sync({}, vetoes, CountStore.snapshot, spare=present.__contains__)
         return self.sync(_texts(self.listing), vetoes, CountStore.snapshot)
 
 

@@ -50,6 +50,7 @@ class Keeper:
         """Set once all that was stored is ready to answer."""
         self._editor_settings = editor_settings
         self._warned: set[str] = set()
+        self._problems: set[str] = set()
         self._watcher: Watcher | None = None
         self._news = threading.Condition()
         self._touched: set[Path] | None = set()
@@ -116,6 +117,8 @@ class Keeper:
     def _configure(self) -> None:
         with self._news:
             problems = self.workspace.configure(self._editor_settings)
+            self._warned -= self._problems.difference(problems)  # A fault that comes back is told again.
+            self._problems = set(problems)
         for problem in problems:
             self.warn_once(problem)
 

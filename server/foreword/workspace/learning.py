@@ -112,11 +112,11 @@ def _read(
     batch, learnt, mark = Batch(dict.fromkeys(gone)), [], vetoes.mark
     for done, (name, text) in enumerate(texts.items()):
         progress(done)
-        _, prose, problem = text.read()
+        _, prose, problem, encoding = text.read()
         if problem == VANISHED:
             batch.add(name, None)  # As in a change of branch, which is no news to the writer.
             continue
-        batch.add(name, Entry(text.stamp + mark, prose and vetoes.cleanse(prose), problem))
+        batch.add(name, Entry(text.stamp + mark, prose and vetoes.cleanse(prose), problem, encoding))
         if prose is None:
             warn(f"Skipped {text.label}: {problem}.")
         else:

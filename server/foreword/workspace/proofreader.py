@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 import regex
 
-from foreword.workspace.decisions import as_accepted
+from foreword.workspace.decisions import as_decided
 from foreword.workspace.switches import Switches
 from foreword.workspace.workspace import Workspace
 from lmcore.hints.checker import Checker
@@ -103,7 +103,7 @@ class Proofreader:
 
     def _filter(self, pieces: Sequence[Piece]) -> Callable[[Hint], bool]:
         settings, decided = self._workspace.settings, self._workspace.load_decisions()
-        accepted = decided.accepted | set(map(as_accepted, settings.hints_words))
+        accepted = decided.accepted | set(map(as_decided, settings.hints_words))
 
         @cache
         def counts() -> list[Counter[str]]:
@@ -117,7 +117,7 @@ class Proofreader:
         def is_wanted(hint: Hint) -> bool:
             return not (
                 (hint.kind is Kind.UNUSUAL and not settings.hints_unusual)
-                or (hint.kind not in _ABOUT_ARRANGEMENT and as_accepted(hint.word) in accepted)
+                or (hint.kind not in _ABOUT_ARRANGEMENT and as_decided(hint.word) in accepted)
                 or decided.dismisses(hint)
                 or (hint.kind is Kind.SPELLING and not hint.is_sure and is_term(hint.word))
             )

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from lmcore.counts.store import CountStore
 
+SILENT_WAIT_SECONDS = 3.0
+"""How long another process may lock a store before the user hears of it."""
 Opened = tuple[int, CountStore]
 """A file's inode, and its store."""
 _waiting: dict[Path | None, Future[Opened | None]] = {}
@@ -25,7 +27,7 @@ def take_over(path: Path | None) -> Opened | None:
 def _read(path: Path) -> Opened | None:
     """This only saves time. The shelf meets the same fault, and mends it or tells of it."""
     with suppress(Exception), ExitStack() as on_failure:
-        inode, store = path.stat().st_ino, CountStore(path)
+        inode, store = path.stat().st_ino, CountStore(path, SILENT_WAIT_SECONDS)
         on_failure.callback(store.close)
         if store.is_counted:
             store.snapshot()

@@ -4,6 +4,7 @@ Later wins: defaults, the user's file, the editor's, the workspace's file.
 """
 
 import difflib
+import os
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -107,10 +108,14 @@ class Settings:
     neural_enabled: bool = _switch(
         False, "neural.enabled", "Whether the transformer from `foreword neural install` joins in."
     )
+    may_learn: bool = True
+    """Not a setting: false while a fault in the settings may have hidden an `exclude`."""
 
 
 RULES: dict[str, tuple[str, Rule]] = {
-    item.metadata["rule"].key: (item.name, item.metadata["rule"]) for item in fields(Settings)
+    item.metadata["rule"].key: (item.name, item.metadata["rule"])
+    for item in fields(Settings)
+    if item.metadata
 }
 
 
@@ -126,6 +131,7 @@ def load_settings(root: Path | None, editor: Sequence[Any] = ()) -> tuple[Settin
                 raise InputError("they must be a table of keys and values")
         except InputError as error:
             problems.append(f"{origin}: {error}.")
+            values["may_learn"] = False
             return
         for key, value in _flatten(table):
             try:
@@ -134,12 +140,15 @@ def load_settings(root: Path | None, editor: Sequence[Any] = ()) -> tuple[Settin
                 values[name] = _locate(value, folder, confined) if is_path else value
             except InputError as error:
                 problems.append(f"{origin}: {error}.")
+                if any(map(_resembles_exclude, key.split("."))):
+                    values["may_learn"] = False
 
     apply(path := home.settings_file(), path, path.parent)
     for given in editor:
         apply("The editor's settings", given, root)
     if root and not (root / FILE_NAME).resolve().is_relative_to(root.resolve()):
         problems.append(f"{root / FILE_NAME} links to a file outside the workspace. Copy that file here.")
+        values["may_learn"] = False
     elif root:
         apply(root / FILE_NAME, root / FILE_NAME, root, confined=True)
     return Settings(**values), problems
@@ -147,11 +156,20 @@ def load_settings(root: Path | None, editor: Sequence[Any] = ()) -> tuple[Settin
 
 def _read(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(decode(path.read_bytes())) if path.is_file() else {}
+        if path.is_file():
+            return tomllib.loads(decode(path.read_bytes()))
+        if os.path.lexists(path):
+            raise InputError("it is not a file, or links to none")
+        return {}
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"not valid TOML: {error}") from error
     except OSError as error:
         raise InputError(error.strerror) from error
+
+
+def _resembles_exclude(name: str) -> bool:
+    """It may be misspelt, or have been added below a heading such as `[hints]`."""
+    return bool(difflib.get_close_matches(name.lower(), ["exclude", "ignore"], cutoff=0.75))
 
 
 def _flatten(table: Mapping[str, Any], section: str = "") -> Iterator[tuple[str, Any]]:

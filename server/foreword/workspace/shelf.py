@@ -8,7 +8,8 @@ from typing import TypeVar
 
 from foreword.workspace import home
 from foreword.workspace.learning import Reporter, Text, compare, counted, learn, tidy
-from foreword.workspace.read_ahead import take_over
+from foreword.workspace.read_ahead import SILENT_WAIT_SECONDS, take_over
+from lmcore.counts.schema import LOCK_TIMEOUT_SECONDS
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.store import CountStore
 from lmcore.errors import InputError
@@ -20,10 +21,14 @@ _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 """What reading overwritten rows leads to."""
 
 
+class _Locked(Exception):
+    pass
+
+
 class Shelf:
-    def __init__(self, path: Path, subject: object, reporter: Reporter) -> None:
-        self.path: Path | None = path
-        """None once the counts have had to move into memory."""
+    def __init__(self, path: Path | None, subject: object, reporter: Reporter) -> None:
+        self.path = path
+        """None if the counts are kept in memory alone."""
         self._subject, self._reporter = subject, reporter
         self._store: CountStore | None = None
         self._identity: int | None = None
@@ -64,14 +69,27 @@ class Shelf:
         return self.exists and self.use(tidy)
 
     def use(self, work: Callable[[CountStore], T]) -> T:
+        """If another process holds the store for long, the user is told, and the work is begun again."""
+        try:
+            return self._use(work, SILENT_WAIT_SECONDS)
+        except _Locked:
+            self._reporter.warn(
+                f"Another program has locked the model of {self._subject}. Foreword is waiting for it; "
+                "until then, suggestions may lack your own words, and hints wait."
+            )
+        return self._use(work, LOCK_TIMEOUT_SECONDS)
+
+    def _use(self, work: Callable[[CountStore], T], timeout: float) -> T:
         """Counts can always be made again, so a store that fails is replaced: on disk, or else in memory."""
         for may_rebuild in (True, False):
             try:
-                return work(self._open())
+                return work(self._open(timeout))
             except (sqlite3.Error, OSError, *_SIGNS_OF_DAMAGE) as error:
                 if not self.path:
                     raise
                 self.close()
+                if timeout < LOCK_TIMEOUT_SECONDS and _error_name(error).startswith("SQLITE_BUSY"):
+                    raise _Locked from error
                 if may_rebuild and _is_damage(error):
                     self._reporter.warn(
                         f"The model of {self._subject} was damaged, and is being built again."
@@ -85,9 +103,9 @@ class Shelf:
                     )
                     self.path = None
                     break
-        return work(self._open())
+        return work(self._open(timeout))
 
-    def _open(self) -> CountStore:
+    def _open(self, timeout: float) -> CountStore:
         if not self._store and (opened := take_over(self.path)):
             self._identity, self._store = opened
         if self._store and self._inode() != self._identity:
@@ -95,7 +113,8 @@ class Shelf:
         if not self._store:
             if self.path:
                 home.make_private_file(self.path)
-            self._identity, self._store = self._inode(), CountStore(self.path)
+            self._identity, self._store = self._inode(), CountStore(self.path, timeout)
+        self._store.set_timeout(timeout)
         return self._store
 
     def _inode(self) -> int | None:
@@ -105,8 +124,13 @@ class Shelf:
             return None
 
 
+def _error_name(error: Exception) -> str:
+    return str(getattr(error, "sqlite_errorname", "SQLITE_ERROR"))
+
+
 def _is_damage(error: Exception) -> bool:
     if isinstance(error, sqlite3.Error):
-        name = getattr(error, "sqlite_errorname", "SQLITE_ERROR")
-        return name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_CONSTRAINT"))
+        return _error_name(error).startswith(
+            ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_CONSTRAINT")
+        )
     return not isinstance(error, InputError | OSError)

@@ -31,6 +31,7 @@ class Summary:
     vocabulary: int
     learnt: list[str]
     skipped: dict[str, str]
+    encodings: dict[str, str]
     sources: list[dict[str, Any]]
     banned: list[str]
     forgotten: int
@@ -53,6 +54,11 @@ def summarise(workspace: Workspace) -> Summary:
         learnt=learnt,
         skipped={
             name: why for shelf in shelves.values() for name, why in shelf.use(CountStore.problems).items()
+        },
+        encodings={
+            name: encoding
+            for shelf in shelves.values()
+            for name, encoding in shelf.use(CountStore.encodings).items()
         },
         sources=describe_sources(workspace.personal, workspace.decided),
         banned=sorted(knowledge.vetoes.banned),

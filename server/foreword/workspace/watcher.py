@@ -1,5 +1,6 @@
 """Telling of changes on disk in a set of folders."""
 
+import re
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -8,6 +9,7 @@ import watchfiles
 
 _QUIET_MS = 100
 """Changes are gathered until there has been none for this long."""
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _UNWATCHED = "Changes on disk cannot be watched, so they are learnt at the next save"
 
 
@@ -29,16 +31,20 @@ class Watcher:
         self._thread.join()
 
     def _run(self) -> None:
+        # watchfiles takes no name that is not UTF-8.
+        watchable = {folder for folder in self.folders if not _SURROGATE.search(str(folder))}
+        if others := self.folders - watchable:
+            self._warn(
+                f"The name of {str(min(others))!r} is not UTF-8, so changes on disk within it "
+                "are learnt only at the next save. Rename it."
+            )
         is_partial = False
-        while not self._stopped.is_set():
+        while watchable and not self._stopped.is_set():
             try:
-                self._watch(is_partial)
+                self._watch(watchable, is_partial)
             except FileNotFoundError:
                 self.is_stale = True
                 self._changed(self.folders)
-                return
-            except UnicodeEncodeError as error:
-                self._warn(f"{_UNWATCHED}: the name of {error.object!r} is not UTF-8.")
                 return
             except (OSError, RuntimeError) as error:
                 if is_partial or not isinstance(error, PermissionError):
@@ -47,10 +53,10 @@ class Watcher:
                     return
                 is_partial = True
 
-    def _watch(self, is_partial: bool) -> None:
+    def _watch(self, folders: set[Path], is_partial: bool) -> None:
         """It returns when stopped, or when the watch has to begin again."""
         batches = watchfiles.watch(
-            *self.folders,
+            *folders,
             watch_filter=None,
             recursive=False,
             step=_QUIET_MS,

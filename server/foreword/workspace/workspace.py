@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from foreword.workspace import report_file
 from foreword.workspace.base import find_word_lists, load_base, load_dictionary
 from foreword.workspace.decisions import Decided, Decisions
 from foreword.workspace.folder import Folder
@@ -44,12 +45,16 @@ class Workspace:
         reporter: Reporter,
         neural: Service | None = None,
         on_news: Callable[[], None] = lambda: None,
+        is_stored: bool = True,
     ) -> None:
-        """Without `neural`, it has a transformer to itself, and waits for its answers."""
+        """Without `neural`, it has a transformer to itself, and waits for its answers.
+
+        Unless it `is_stored`, the folder's counts are kept in memory alone.
+        """
         self.root, self.reporter = root, reporter
         self._neural, self._listener = neural or Service(is_patient=True), Listener(on_news, self._warn)
         self.counsel: Counsel | None = None
-        self.folder = Folder(root, reporter) if root else None
+        self.folder = Folder(root, reporter, is_stored) if root else None
         self.personal = Personal(reporter)
         self.decisions, self.decided = Decisions(self._warn), Decided()
         self._problem = ""
@@ -66,7 +71,11 @@ class Workspace:
 
     def configure(self, editor_settings: Sequence[Any] = ()) -> list[str]:
         """Read the settings again. Returns a message for each bad one."""
-        self.settings, problems = load_settings(self.root, editor_settings)
+        settings, problems = load_settings(self.root, editor_settings)
+        if not settings.may_learn:
+            settings = replace(settings, exclude=self.settings.exclude, comments=self.settings.comments)
+            problems[-1] += " Nothing new is learnt until the settings are mended."
+        self.settings = settings
         return problems
 
     def load_general(self) -> None:
@@ -111,14 +120,15 @@ class Workspace:
 
     def sync(self, touched: Collection[Path] = ()) -> None:
         """Catch up with the folder. `touched` files are read and published first, so that a save shows at once."""
-        vetoes, written = self.load_decisions().vetoes, None
+        settings, vetoes, written = self.settings, self.load_decisions().vetoes, None
+        report_file.discard_if_old()
         listed = self.folder.listing.files if self.folder else {}
         try:
             if self.folder:
-                if touched and listed:
-                    saved = self.folder.learn_touched(self.settings, vetoes, touched)
+                if touched and listed and settings.may_learn:
+                    saved = self.folder.learn_touched(settings, vetoes, touched)
                     self._publish(written=saved or self.knowledge.written)
-                written = self.folder.learn(self.settings, vetoes)
+                written = self.folder.learn(settings, vetoes)
                 if gone := listed.keys() - self.folder.listing.files.keys():
                     self._unlist([listed[name][0] for name in gone])
                 if written.frequency(UNSPACED) * 10 > written.size:
@@ -129,13 +139,14 @@ class Workspace:
     def refresh_personal(self) -> None:
         """Catch up with the personal sources, once, and again if the decisions about them have changed."""
         wanted = self.decided.sources, self.decided.vetoes.mark, self.settings.exclude
-        if wanted != self._refreshed and not self._problem:
+        if wanted != self._refreshed and not self._problem and self.settings.may_learn:
             self.personal.learn(self.decided.sources, self.decided.vetoes)
             self._refreshed = wanted
             self._publish(personal=self._personal_rest())
 
     def _unlist(self, paths: list[Path]) -> None:
-        """A file that has left the workspace must not live on through a personal source that held it too."""
+        """A file that has left the workspace must not live on in a report, or in a source that held it too."""
+        report_file.discard()
         if any(path.is_relative_to(source.path) for source in self.decided.sources for path in paths):
             self._refreshed = None
 

@@ -2,7 +2,7 @@
 
 import click
 
-from foreword.cli.lm import building, studying, using
+from foreword.cli.lm import building, options, studying, using
 
 
 @click.group()
@@ -27,4 +27,4 @@ for command in (
     studying.compare,
     studying.counts,
 ):
-    lm.add_command(command)
+    lm.add_command(options.encoding(command))

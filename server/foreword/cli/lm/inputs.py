@@ -2,16 +2,19 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
-from foreword.cli.terminal import progress_bar, warn
+from foreword.cli.lm.options import named_encoding
+from foreword.cli.terminal import progress_bar, warn, warn_of_encoding
 from foreword.workspace.walking import walk
-from lmcore import Corpus, InputError, LanguageModel, load, read_sentences, tokenize
+from lmcore import Corpus, InputError, LanguageModel, tokenize
 from lmcore.counts.vocabulary import OpenVocabulary
-from lmcore.formats.files import is_native
+from lmcore.formats.files import is_native, read_model
 from lmcore.scheme import SPACE, Unit
+from lmcore.text.decoding import EncodingOf, detect_encoding, unless_utf8
 from lmcore.text.markup import syntax_for
 from lmcore.text.reading import characters, read_stream, read_text
 
@@ -21,10 +24,29 @@ CORPUS_OPTIONS = "tokenized", "unit", "keep_case", "classes", "vocabulary", *_AS
 
 
 def text_of(path: Path) -> str:
+    with _opened(path) as (file, name):
+        return "".join(read_text(file, name, _encoding_of(name)))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[BinaryIO, str]]:
     if str(path) == "-":
-        return "".join(read_text(sys.stdin.buffer, _PIPED))
-    with path.open("rb") as file:
-        return "".join(read_text(file, path))
+        yield sys.stdin.buffer, _PIPED
+    else:
+        with path.open("rb") as file:
+            yield file, str(path)
+
+
+def _encoding_of(name: str) -> EncodingOf:
+    """What `--encoding` names, or else a guess, which is told unless it is UTF-8."""
+
+    def guess(data: bytes) -> str:
+        if unusual := unless_utf8(encoding := detect_encoding(data)):
+            warn_of_encoding(name, unusual, "name its encoding with --encoding")
+        return encoding
+
+    named = named_encoding()
+    return lambda data: named or guess(data)
 
 
 def files_in(texts: Sequence[Path], tokenized: bool) -> list[Path]:
@@ -53,10 +75,11 @@ def sentences_of(
     for done, path in enumerate(paths := files_in(texts, tokenized)):
         progress(done, len(paths))
         try:
-            if str(path) == "-":
-                yield from read_stream(sys.stdin.buffer, _PIPED, tokenized=tokenized, unit=unit)
-            else:
-                yield from read_sentences(path, tokenized=tokenized, unit=unit)
+            with _opened(path) as (file, source):
+                name, encoding_of = path.name.removesuffix(".gz"), _encoding_of(source)
+                yield from read_stream(
+                    file, source, tokenized=tokenized, unit=unit, name=name, encoding_of=encoding_of
+                )
         except (InputError, OSError) as error:
             if path in texts:
                 raise
@@ -82,7 +105,7 @@ def corpus_of(texts: Sequence[Path], options: dict[str, Any]) -> Corpus:
 
 def model_of(path: Path, tokenized: bool) -> LanguageModel:
     """Prose is put in lower case for somebody else's model that knows no capitals."""
-    model = load(path)
+    model = read_model(path, _encoding_of(str(path)))
     if tokenized or model.scheme.unit != "word" or isinstance(model.vocabulary, OpenVocabulary):
         return model
     if not model.scheme.lower_case and is_native(path):

@@ -1,5 +1,6 @@
 """The arguments and options that several toolkit commands share."""
 
+import codecs
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,6 +9,7 @@ import click
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_ENCODING = "foreword.encoding"
 TEXT = click.Path(exists=True, allow_dash=True, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -50,6 +52,30 @@ def output(*names: str, required: bool = False, help: str) -> Callable[[F], F]:
     return click.option(*names, type=kind, required=required, callback=_writable, help=help)
 
 
+def _remember_encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> None:
+    if name is None:
+        return
+    try:
+        b"text".decode(name, "replace")
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"{name!r} is no encoding. Try utf-8, cp1252 or utf-16.") from None
+    # "utf-8-sig" also drops a byte order mark, if there is one.
+    context.meta[_ENCODING] = "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+
+
+def named_encoding() -> str | None:
+    """What the running command was given as `--encoding`."""
+    name: str | None = click.get_current_context().meta.get(_ENCODING)
+    return name
+
+
+encoding = click.option(
+    "--encoding",
+    metavar="NAME",
+    expose_value=False,
+    callback=_remember_encoding,
+    help="Of the texts and ARPA files that are read [default: detected].",
+)
 texts = click.argument("texts", metavar="TEXT...", type=TEXT, nargs=-1, required=True)
 model = click.argument("model_path", metavar="MODEL", type=FILE)
 tokenized = click.option(
