@@ -9,7 +9,8 @@ from lmcore.predict.advice import WORDS_ADVISED_ON, Adviser
 from lmcore.predict.draft import Draft
 from lmcore.predict.knowledge import Knowledge
 from lmcore.predict.lexicon import Lexicon
-from lmcore.predict.ranking import Ranker, shortlist, with_phrases
+from lmcore.predict.ranking import Option, Ranker, shortlist, with_phrases
+from lmcore.predict.vetoes import Vetoes
 from lmcore.text.buffer import Buffer
 from lmcore.text.cursor import read_slot, word_around
 from lmcore.text.words import fold, spelling
@@ -19,6 +20,8 @@ _FEW_WORDS = 2
 _EXACT_FIRST = 7
 _APOSTROPHE_REACH = 50
 """In pieces."""
+_COMPOUND_REACH = 200
+"""In characters."""
 
 
 class Suggestion(NamedTuple):
@@ -75,7 +78,10 @@ class Suggester:
         if adviser and (advice := adviser.advice(ranker, buffer, origin + start, text[start:offset])):
             words = advice.options(words, ending)
             options = with_phrases(words, typed, advice.continuations) if is_last else words
+        head = text[max(start - _COMPOUND_REACH, 0) : start].rpartition(" ")[2]
+        options = _allowed(options, head, knowledge.vetoes)
         forgiven = ranker.forgiven(typed, len(options) < _FEW_WORDS) if len(typed) > 1 and not rest else []
+        forgiven = _allowed(forgiven, head, knowledge.vetoes)
         options = shortlist(options, max(count - len(forgiven), min(count, _EXACT_FIRST))) + forgiven
         for _, form, probability, is_phrase in options[:count]:
             if not typed and form.lower() == rest:
@@ -106,6 +112,11 @@ class Suggester:
                 context = _Context(ranker, _apostrophe(buffer, index))
             self._last = key, context
         return self._last[1]
+
+
+def _allowed(options: list[Option], head: str, vetoes: Vetoes) -> list[Option]:
+    """Those that make no vetoed hyphenated word, by themselves or after `head`, such as "well-"."""
+    return [option for option in options if not vetoes.rules_out_compound(head + option.form, len(head))]
 
 
 def _apostrophe(buffer: Buffer, index: int) -> str:

@@ -191,3 +191,18 @@ def test_a_word_is_finished_when_it_is_the_likeliest_as_it_was_typed(writer):
     ]:
         assert {s.is_word_finished for s in writer.suggestions(marked)} == {is_finished}, marked
     assert "speed" not in writer.offers("It gained speed|")
+
+
+@pytest.mark.parametrize("command", ["ban", "forget"])
+def test_nothing_completes_a_hyphenated_word_that_is_ruled_out(writer, run, command):
+    writer.has_written("It is a well-known fact. We like well-made toys. " * 8)
+
+    def is_offered(marked):
+        return any("known" in offer.lower() for offer in writer.offers(marked))
+
+    places = ["It is a well-|", "It is a well-kn|", "A Well-Kn|", "It is a well-kn|own", "It is a wel|"]
+    assert all(map(is_offered, places))
+    assert run(command, "well-known").exit_code == 0
+    assert not any(map(is_offered, [*places, "It is a well-knwo|", "It is a very-well-kn|"]))
+    assert "made" in writer.offers("We like well-|")
+    assert is_offered("It is well kn|") and is_offered("It is a little-kn|")
