@@ -82,7 +82,12 @@ class Suggester:
         options = _allowed(options, head, knowledge.vetoes)
         forgiven = ranker.forgiven(typed, len(options) < _FEW_WORDS) if len(typed) > 1 and not rest else []
         forgiven = _allowed(forgiven, head, knowledge.vetoes)
-        options = shortlist(options, max(count - len(forgiven), min(count, _EXACT_FIRST))) + forgiven
+        options = shortlist(options, max(count - len(forgiven), min(count, _EXACT_FIRST)))
+        if slipped := sum(
+            option.probability for option in forgiven
+        ):  # The others took the letters for right.
+            options = [option._replace(probability=option.probability * (1 - slipped)) for option in options]
+        options += forgiven
         for _, form, probability, is_phrase in options[:count]:
             if not typed and form.lower() == rest:
                 continue

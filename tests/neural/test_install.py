@@ -1,6 +1,7 @@
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,7 @@ def hub(taught, tmp_path):
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
+            server.heard.append(f"{self.path} {self.headers}")
             name = self.path.partition("?")[0].rpartition("/")[2]
             listing = [
                 {"type": "file", "path": n, "rfilename": n, "size": len(b), "oid": REVISION}
@@ -55,6 +57,7 @@ def hub(taught, tmp_path):
         places = {
             "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
             "HF_HOME": str(tmp_path),
+            "HF_TOKEN": "hf_private",
             "NO_PROXY": "*",
         }
         command = [sys.executable, "-m", "foreword", "neural", "install", name]
@@ -63,7 +66,7 @@ def hub(taught, tmp_path):
         )
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.cuts, server.fetched, server.install = False, set(), install
+        server.cuts, server.fetched, server.heard, server.install = False, set(), [], install
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield server
         server.shutdown()
@@ -73,6 +76,48 @@ def test_the_size_and_licence_come_first_and_only_data_is_fetched(hub, foreword_
     assert hub.install().stdout.startswith("some/tiny: 0 MB to download. Licence: mit.\n")
     assert hub.fetched == {"config.json", "tokenizer.json", "model.safetensors"}
     assert {path.name for path in foreword_home.iterdir()} == {"cache", "transformer.model"}
+
+
+def test_nothing_of_the_users_is_sent(hub, tmp_path):
+    (tmp_path / "token").write_text("hf_private")
+    assert hub.install().returncode == 0
+    assert hub.heard and not any("hf_private" in request or str(tmp_path) in request for request in hub.heard)
+    assert all(REVISION in request for request in hub.heard[1:] if "some/tiny" in request)
+
+
+@pytest.mark.parametrize("name", ["SmolLM2-135M", "gpt2"])
+def test_a_model_that_we_name_is_asked_for_at_a_fixed_revision(hub, name):
+    hub.install(name)
+    assert re.search(
+        r"/revision/[0-9a-f]{40}\b", next(request for request in hub.heard if "/models/" in request)
+    )
+
+
+def test_a_second_installation_is_refused_and_spoils_nothing(taught, run, foreword_home):
+    from foreword.workspace.neural.install import _scratch_folder
+
+    with _scratch_folder() as scratch:
+        (scratch / "download").touch()
+        assert "Another `foreword neural install` is running" in run("neural", "install", taught).stderr
+        assert (scratch / "download").exists()
+    assert run("neural", "install", taught).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"hidden_act": "gelu_new"},
+        {"sliding_window": 8},
+        {"partial_rotary_factor": 0.5},
+        {"rope_parameters": {"rope_type": "llama3"}},
+        {"quantization_config": {"bits": 4}},
+        {"architectures": ["LlamaForSequenceClassification"]},
+    ],
+)
+def test_an_option_that_is_not_implemented_is_refused(taught, run, tmp_path, option):
+    config = shutil.copytree(taught, tmp_path / "odd") / "config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | option))
+    assert "cannot be run" in run("neural", "install", config.parent).stderr
 
 
 @pytest.mark.parametrize("name", ["some/tiny", "some/other"])

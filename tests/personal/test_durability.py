@@ -248,3 +248,12 @@ def test_loops_links_and_pipes_neither_hang_nor_lead_outside(notes, tmp_path):
     for command in "learn", "index":
         subprocess.run([*FOREWORD, command, notes], capture_output=True, timeout=30, check=True)
         assert b"quibblewick" in kept_bytes() and b"ephyrine" not in kept_bytes()
+
+
+def test_a_locked_store_is_named_and_waited_for(unready, notes, run):
+    run("index", notes)
+    with closing(sqlite3.connect(home.model_file(notes), isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        editor = unready.initialize(notes)
+        assert str(notes) in editor.warning_about("has locked the model")
+    eventually(lambda: "Quibblewick" in editor.offers("Hello to Quib|"))

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from support.client import PATIENCE_SECONDS, eventually
 
 COMPLETION = "textDocument/completion"
@@ -66,3 +68,38 @@ def test_ends_when_the_editor_goes_in_the_middle_of_learning(unready, tmp_path):
     eventually(editor.progress)
     editor.process.stdin.close()
     assert editor.process.wait(PATIENCE_SECONDS) == 0
+
+
+@pytest.mark.parametrize("start", ["file://localhost/", "file://LOCALHOST/", "file:/"])
+def test_a_folder_may_be_named_with_or_without_a_host(unready, tmp_path, start):
+    (tmp_path / "a.md").write_text("We said hello to Quibblewick.\n\n" * 5)
+    uri = tmp_path.as_uri().replace("file:///", start)
+    unready.request("initialize", processId=None, rootUri=uri, capabilities={})
+    unready.notify("initialized")
+    eventually(lambda: "Quibblewick" in unready.offers("Hello to Quib|", f"{uri}/b.md"))
+
+
+def test_enum_values_of_a_later_version_are_tolerated(unready, tmp_path):
+    later = {
+        "completion": {"completionItem": {"tagSupport": {"valueSet": [9]}, "documentationFormat": ["html"]}},
+        "publishDiagnostics": {"tagSupport": {"valueSet": [1, 77]}},
+    }
+    editor = unready.initialize(
+        tmp_path, textDocument=later, workspace={"workspaceEdit": {"failureHandling": "x"}}
+    )
+    assert eventually(lambda: editor.offers("Thank you |"))
+
+
+@pytest.mark.parametrize(
+    ("formats", "kind", "start"),
+    [
+        (["plaintext"], "plaintext", "ele*phant: "),
+        (["html", "markdown", "plaintext"], "markdown", r"**ele\*phant**"),
+    ],
+)
+def test_a_hover_comes_in_the_format_that_the_editor_prefers(unready, tmp_path, formats, kind, start):
+    editor = unready.initialize(tmp_path, textDocument={"hover": {"contentFormat": formats}})
+    editor.write("untitled:a", "Thank you very ele*phant* indeed.")
+    asked = {"textDocument": {"uri": "untitled:a"}, "position": {"line": 0, "character": 16}}
+    contents = eventually(lambda: editor.request("textDocument/hover", **asked)["result"])["contents"]
+    assert contents["kind"] == kind and contents["value"].startswith(start)

@@ -58,3 +58,11 @@ def test_a_bad_setting_is_named_with_what_is_allowed(editor, tmp_path):
     (tmp_path / "foreword.toml").write_text("[completion")
     assert "not valid TOML" in editor.warning_about("foreword.toml")
     assert listed(editor) == 10
+
+
+def test_the_settings_of_other_servers_are_passed_over(editor):
+    others = {"pylsp": {"plugins": {}}, "ltex.language": "en"}
+    editor.notify("workspace/didChangeConfiguration", settings=others)
+    editor.notify("workspace/didChangeConfiguration", settings=others | count(2))
+    assert listed(editor) == 2
+    assert editor.heard("window/showMessage") == []

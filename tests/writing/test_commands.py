@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ from click.testing import CliRunner
 from foreword.cli import main
 from foreword.workspace import base, home
 from foreword.workspace.settings import load_settings
+from lmcore.formats.hunspell import english_words
 
 
 def run(*arguments):
@@ -94,3 +96,39 @@ def test_one_file_is_not_called_files(run, writer):
     assert ": 1 text," in run("learn", writer.root).stdout
     assert "from 1 file." in run("index", writer.root).stdout
     assert "from 1 file\n" in run("status", writer.root).stdout
+
+
+@pytest.mark.parametrize("text", ["We said ", "We said hello to the cafe", "We siad", "We said hello to teh"])
+def test_the_percentages_of_suggest_sum_to_no_more_than_all(run, writer, text):
+    writer.has_written("We said hello to the café near the cafeteria in Tehran.\n\n" * 9)
+    shown = re.findall(r"([\d.]+)%", run("suggest", "--workspace", writer.root, text).stdout)
+    rows = json.loads(run("suggest", "--json", "--workspace", writer.root, text).stdout)
+    assert shown and sum(map(float, shown)) <= 100 + 0.05 * len(shown)
+    assert sum(row["probability"] for row in rows if not row["phrase"]) <= 1.00001
+
+
+def test_a_dictionary_in_the_current_folder_is_not_taken_for_ours(tmp_path, monkeypatch):
+    (tmp_path / "en_US.aff").write_text("SET UTF-8\n")
+    (tmp_path / "en_US.dic").write_text("1\nzorblatt\n")
+    monkeypatch.chdir(tmp_path)
+    assert {"house", "zorblatt"} & set(english_words()["words"]) == {"house"}
+
+
+def test_an_encoding_other_than_utf8_is_named(run, writer, monkeypatch):
+    text = "The café’s crème brûlée was a “naïve” choice, said Zoë.\n" * 5
+    writer.has_written(text.encode("cp1252"), "old.txt")
+    writer.has_written(text, "new.txt")
+    writer.has_written(text.encode("utf-8-sig"), "marked.txt")
+    monkeypatch.chdir(writer.root)
+    run("index")
+    for told in run("status").stdout, run("check", ".").stderr, run("lm", "counts", ".").stderr:
+        assert re.findall(r"(\w+\.txt):? (?:was )?read as (\S+?)\.?\s", told) == [("old.txt", "windows-1252")]
+
+
+def test_lm_takes_the_encoding_that_it_is_given(run, tmp_path):
+    (text := tmp_path / "a.txt").write_bytes("ça va\n".encode("mac-roman"))
+    result = run("lm", "counts", text, "--encoding", "mac-roman")
+    assert "ça" in result.stdout and not result.stderr
+    text.write_bytes("café it".encode() + b"\x92s\n")
+    assert "café" in run("lm", "counts", text, "--encoding", "utf-8").stdout
+    assert "no-such" in run("lm", "counts", text, "--encoding", "no-such").stderr

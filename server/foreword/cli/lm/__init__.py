@@ -1,5 +1,7 @@
 """`foreword lm`: the language-model toolkit."""
 
+import os
+
 import click
 
 from foreword.cli.lm import building, options, studying, using
@@ -15,6 +17,11 @@ def lm() -> None:
     Example:
       foreword lm train books/ -o books.model --order 4
     """
+    from foreword.workspace.home import cache_folder
+
+    # Left alone, the extras write their own caches into the home and temporary folders.
+    for variable, name in {"MPLCONFIGDIR": "matplotlib", "TORCHINDUCTOR_CACHE_DIR": "torch"}.items():
+        os.environ.setdefault(variable, str(cache_folder() / name))
 
 
 for command in (
