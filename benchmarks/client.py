@@ -26,7 +26,7 @@ class Client:
         )
         self.awaited: set[int] = set()
         """The requests that have not been answered."""
-        self.words_learnt = 0
+        self.words_learnt, self.is_ready = 0, False
         assert self.process.stdin and self.process.stdout
         self._to, self._from = self.process.stdin, self.process.stdout
         capabilities: dict[str, Any] = {
@@ -47,7 +47,10 @@ class Client:
                 pass
             message = json.loads(self._from.read(length))
             if message.get("method") == "foreword/status":
-                self.words_learnt = message["params"]["words"]
+                self.words_learnt, self.is_ready = (
+                    message["params"]["words"],
+                    not message["params"]["learning"],
+                )
             elif "method" not in message:
                 self.awaited.discard(message["id"])
                 if message["id"] == number:
@@ -86,10 +89,16 @@ class Client:
             self.complete(uri, line, column)
             yield time.perf_counter() - began
 
+    @property
+    def pids(self) -> list[int]:
+        """The server's, and then its children's."""
+        lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [self.process.pid, *(int(pid) for children in lists for pid in children.read_text().split())]
+
     def wait_until_idle(self) -> None:
-        """Until the server has used no processor time for a while. Like `megabytes`, it needs Linux."""
-        last: list[str] = []
-        while (ticks := Path(f"/proc/{self.process.pid}/stat").read_text().split()[13:15]) != last:
+        """Until the server and its children have used no processor time for a while. It needs Linux."""
+        last: list[list[str]] = []
+        while (ticks := [Path(f"/proc/{pid}/stat").read_text().split()[13:15] for pid in self.pids]) != last:
             last = ticks
             time.sleep(_IDLE_SECONDS)
 
