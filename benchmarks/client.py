@@ -92,8 +92,8 @@ class Client:
     @property
     def pids(self) -> list[int]:
         """The server's, and then its children's."""
-        lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
-        return [self.process.pid, *(int(pid) for children in lists for pid in children.read_text().split())]
+        children = subprocess.run(["pgrep", "-P", str(self.process.pid)], capture_output=True).stdout
+        return [self.process.pid, *map(int, children.split())]
 
     def wait_until_idle(self) -> None:
         """Until the server and its children have used no processor time for a while. It needs Linux."""

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from foreword.workspace.base import english_file
 from lmcore import BackoffModel, load
 from lmcore.arrays import Floats, Ints
 from lmcore.counts.trie import Trie
-from lmcore.counts.vocabulary import END, START
+from lmcore.language.english.model import english_file
+from lmcore.vocabulary import END, START
 
 _NAME_SHARE, _NAME_ZIPF, _COMMA_SHARE = 0.06, 1.15, 0.05
 _SYLLABLES = [c + v for c in "bdfghklmnprstvwz" for v in ("a", "e", "i", "o", "u", "ar", "en", "il")]

@@ -11,7 +11,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from foreword.workspace.files import list_prose, read_text
+from foreword.index.files import list_prose, read_text
 from lmcore.text.markup import syntax_for
 from lmcore.text.prose import Prose
 from lmcore.text.syntax import Syntax

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lmcore.arrays import MISSING, Floats, Ints
-from lmcore.counts.vocabulary import START, Vocabulary
 from lmcore.errors import InputError
 from lmcore.scheme import Scheme
+from lmcore.vocabulary import START, Vocabulary
 
 ABSENT = -1
 """The evidence of a model that has nothing to say. A mixture gives it no weight."""

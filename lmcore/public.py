@@ -1,15 +1,15 @@
 """The public interface, which `lmcore` passes on."""
 
+from lmcore.count_tables import effective_counts, held_out_counts, ngram_counts
 from lmcore.errors import InputError, ModelWarning
 from lmcore.estimators.backoff import BackoffModel
-from lmcore.estimators.cache import RecentWords, RepeatedPhrases
 from lmcore.evaluate.comparison import compare
-from lmcore.evaluate.counting import effective_counts, held_out_counts, ngram_counts
 from lmcore.evaluate.scoring import Perplexity, next_words, perplexity, score, sentence_log_probabilities
 from lmcore.formats.files import load, save
+from lmcore.generation import generate
+from lmcore.mixture.caches import RecentWords, RepeatedPhrases
+from lmcore.mixture.ensemble import Mixture
 from lmcore.model import LanguageModel
-from lmcore.predict.ensemble import Mixture
-from lmcore.predict.generation import generate
 from lmcore.text.reading import read_sentences, tokenize
 from lmcore.training import Corpus, train
 

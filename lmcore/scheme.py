@@ -6,7 +6,7 @@ from typing import Literal
 
 import regex
 
-from lmcore.counts.vocabulary import UNKNOWN
+from lmcore.vocabulary import UNKNOWN
 
 Unit = Literal["word", "char"]
 SPACE = "<space>"

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lmcore.counts.corpus import START_ID, Sentences, Text, choose_vocabulary, gather, translate
-from lmcore.counts.vocabulary import UNKNOWN
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.estimate import Estimate
@@ -20,6 +19,7 @@ from lmcore.estimators.tables import Counts
 from lmcore.extras import require
 from lmcore.model import LanguageModel, Tokens
 from lmcore.scheme import BUILT_IN_CLASSES, SPACE, Scheme, Unit
+from lmcore.vocabulary import UNKNOWN
 
 if TYPE_CHECKING:
     from lmcore.neural.training import Progress

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from foreword.cli import main
-from foreword.workspace.settings import RULES, Settings
+from foreword.config.settings import RULES, Settings
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 

@@ -8,11 +8,11 @@ from itertools import chain
 import numpy as np
 
 from lmcore.arrays import MISSING, Flags, Ints
-from lmcore.counts.columns import occurrences
-from lmcore.counts.vocabulary import END, START, UNKNOWN, Vocabulary
 from lmcore.errors import InputError
 from lmcore.model import Tokens, not_a_string
 from lmcore.scheme import Scheme
+from lmcore.storage.columns import occurrences
+from lmcore.vocabulary import END, START, UNKNOWN, Vocabulary
 
 Sentences = Iterable[Sequence[str]]
 START_ID, END_ID = 0, 1

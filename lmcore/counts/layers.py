@@ -16,7 +16,6 @@ import numpy as np
 from lmcore.arrays import MISSING, Ints
 from lmcore.counts.narrow import Narrow
 from lmcore.counts.trie import NgramCounts, Trie, count_ngrams
-from lmcore.precedence import giving_way
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Layer:
     counts: list[Narrow]
     tallies: list[Narrow]
     """For each history: the sum of its followers' counts, and how many have 1, 2, and 3 or more."""
-    spectrum: Ints
+    counts_of_counts: Ints
     """For each order: how many n-grams have the counts 1, 2, 3 and 4."""
 
 
@@ -50,14 +49,14 @@ def adjust(counted: NgramCounts, start: int, beneath: Sequence[Layer] = ()) -> L
     for layer in beneath:
         for depth, places in enumerate(trie.indices_in(layer.trie)):
             old[depth] += layer.counts[depth].take(places)
-    changes, tallies, spectra = adjusted_changes(counted, start, old), [], []
+    changes, tallies, counts_of_counts = adjusted_changes(counted, start, old), [], []
     for depth, change in enumerate(changes):
         histories, size = trie.histories(depth), trie.history_count(depth)
         new = old[depth] + change if old else change
         tally = tally_of(histories, new, size)
         tallies.append(Narrow.of(tally - tally_of(histories, old[depth], size) if old else tally))
-        spectra.append(spectrum_of(new) - (spectrum_of(old[depth]) if old else 0))
-    return Layer(trie, list(map(Narrow.of, changes)), tallies, np.array(spectra))
+        counts_of_counts.append(counts_of_counts_in(new) - (counts_of_counts_in(old[depth]) if old else 0))
+    return Layer(trie, list(map(Narrow.of, changes)), tallies, np.array(counts_of_counts))
 
 
 def tally_of(histories: Ints, counts: Ints, size: int) -> Ints:
@@ -71,7 +70,7 @@ def tally_of(histories: Ints, counts: Ints, size: int) -> Ints:
     return tally
 
 
-def spectrum_of(counts: Ints) -> Ints:
+def counts_of_counts_in(counts: Ints) -> Ints:
     return np.array([np.count_nonzero(counts == count) for count in (1, 2, 3, 4)])
 
 
@@ -89,8 +88,8 @@ class AdjustedCounts:
         return self.layers[0].trie.order
 
     @cached_property
-    def spectrum(self) -> Ints:
-        total: Ints = np.sum([layer.spectrum for layer in self.layers], axis=0)
+    def counts_of_counts(self) -> Ints:
+        total: Ints = np.sum([layer.counts_of_counts for layer in self.layers], axis=0)
         return total
 
     def changed(self, added: Sequence[Ints] = (), removed: Sequence[Ints] = ()) -> "AdjustedCounts":
@@ -98,15 +97,15 @@ class AdjustedCounts:
         if not added and not removed:
             return self
         ids = np.concatenate([*added, *removed])
-        signs = np.where(np.arange(len(ids)) < sum(map(len, added)), 1, -1)
-        layer = adjust(count_ngrams(ids, self.order, self.start, signs), self.start, self.layers)
+        features = np.where(np.arange(len(ids)) < sum(map(len, added)), 1, -1)
+        layer = adjust(count_ngrams(ids, self.order, self.start, features), self.start, self.layers)
         return AdjustedCounts((*self.layers, layer), self.start)
 
     def walk(self, ids: Ints, parents: Ints) -> list[tuple[Ints, Ints]]:
         """For each order: the count of the n-gram that each token ends, and its history's tally."""
         sums = [(np.zeros(len(ids), np.int32), np.zeros((len(ids), 4), np.int32)) for _ in range(self.order)]
         for layer in self.layers:
-            for depth, (histories, ngrams) in enumerate(giving_way(layer.trie.walk(ids, parents))):
+            for depth, (histories, ngrams) in enumerate(layer.trie.walk(ids, parents)):
                 counts, tallies = sums[depth]
                 counts += layer.counts[depth].take(ngrams)
                 tallies += layer.tallies[depth].take(histories)

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from lmcore.arrays import Ints
-from lmcore.counts.blobs import from_ids
 from lmcore.counts.layers import AdjustedCounts
 from lmcore.counts.spellings import Forms, parse_forms, respell
-from lmcore.counts.vocabulary import Vocabulary
+from lmcore.counts.sqlite.blobs import from_ids
 from lmcore.text.words import is_word
+from lmcore.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def interpolate(counts: Ints, tallies: Ints, discounts: Floats, lower: Floats | 
 
 def discounted(counts: Counts, discounts_for: Callable[[int, Ints], tuple[float, ...]]) -> Estimate:
     """`discounts_for` takes a table's depth and its n1 to n4, and gives D1, D2 and D3+."""
-    by_depth = [discounts_for(depth, counts.spectrum(depth, 5)[1:5]) for depth in range(counts.order)]
+    by_depth = [discounts_for(depth, counts.counts_of_counts(depth, 5)[1:5]) for depth in range(counts.order)]
     counts.fitted.update({f"discounts of {order}-grams": found for order, found in enumerate(by_depth, 1)})
 
     def step(table: Table) -> tuple[Floats, Floats]:
@@ -54,8 +54,8 @@ def discounted(counts: Counts, discounts_for: Callable[[int, Ints], tuple[float,
 
 
 def absolute_discounting(counts: Counts, discount: float | None = None) -> Estimate:
-    def discounts_for(depth: int, spectrum: Ints) -> tuple[float, ...]:
-        n1, n2 = spectrum[:2].tolist()
+    def discounts_for(depth: int, counts_of_counts: Ints) -> tuple[float, ...]:
+        n1, n2 = counts_of_counts[:2].tolist()
         if discount is None and not (n1 and n2):
             warn_of_fixed(depth, str(FIXED_DISCOUNT))
         return (float(discount or (n1 / (n1 + 2 * n2) if n1 and n2 else FIXED_DISCOUNT)),) * 3

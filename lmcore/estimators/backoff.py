@@ -11,9 +11,9 @@ import numpy as np
 
 from lmcore.arrays import MISSING, Floats, Ints
 from lmcore.counts.trie import Trie
-from lmcore.counts.vocabulary import Vocabulary
 from lmcore.estimators.sparse import SparsePrediction, Unigrams
 from lmcore.model import LanguageModel, Scores, Tokens
+from lmcore.vocabulary import Vocabulary
 
 
 class BackoffModel(LanguageModel):

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from lmcore.counts.columns import Column
 from lmcore.counts.trie import Trie
-from lmcore.counts.vocabulary import Vocabulary
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.scheme import Scheme
+from lmcore.storage.columns import Column
+from lmcore.vocabulary import Vocabulary
 
 
 @dataclass

@@ -32,9 +32,9 @@ def good_turing(n: Ints, limit: int) -> Floats | None:
 
 def katz(counts: Counts, cutoff: int = 0, discount_limit: int = 7) -> Estimate:
     def ratios_for(depth: int) -> Floats:
-        spectrum = counts.spectrum(depth, discount_limit + 2)
-        limit = min(discount_limit, int(spectrum.nonzero()[0].max(initial=0)))
-        ratios = good_turing(spectrum, limit)
+        counts_of_counts = counts.counts_of_counts(depth, discount_limit + 2)
+        limit = min(discount_limit, int(counts_of_counts.nonzero()[0].max(initial=0)))
+        ratios = good_turing(counts_of_counts, limit)
         if ratios is None:
             if limit:
                 warn_of_fixed(depth, f"{FIXED_DISCOUNT} off each count up to {discount_limit}")

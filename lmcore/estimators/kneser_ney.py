@@ -12,12 +12,12 @@ import numpy as np
 
 from lmcore.arrays import MISSING, Ints, take
 from lmcore.counts.layers import AdjustedCounts
-from lmcore.counts.vocabulary import Vocabulary
 from lmcore.estimators.absolute import absolute_discounting, discounted, interpolate, kept, left_over
 from lmcore.estimators.estimate import Estimate
 from lmcore.estimators.sparse import SparsePrediction, Unigrams
 from lmcore.estimators.tables import Counts, warn_of_fixed
 from lmcore.model import ABSENT, LanguageModel, Scores, Tokens
+from lmcore.vocabulary import Vocabulary
 
 FIXED_DISCOUNTS = (0.5, 1.0, 1.5)
 """For a text too small to define its own."""
@@ -25,9 +25,9 @@ _MANY_FOLLOWERS, _REMEMBERED_PER_WORD = 300, 8
 """What follows a history with so many followers is remembered, up to so many probabilities for each word."""
 
 
-def estimate_discounts(spectrum: Ints) -> tuple[float, ...] | None:
+def estimate_discounts(counts_of_counts: Ints) -> tuple[float, ...] | None:
     """D1, D2 and D3+ from how many n-grams have counts 1 to 4; None if undefined."""
-    n = [0, *spectrum.tolist()]
+    n = [0, *counts_of_counts.tolist()]
     if not all(n[1:]):
         return None
     y = n[1] / (n[1] + 2 * n[2])
@@ -40,8 +40,8 @@ def original_kneser_ney(counts: Counts, discount: float | None = None) -> Estima
 
 
 def modified_kneser_ney(counts: Counts) -> Estimate:
-    def discounts_for(depth: int, spectrum: Ints) -> tuple[float, ...]:
-        if not (discounts := estimate_discounts(spectrum)):
+    def discounts_for(depth: int, counts_of_counts: Ints) -> tuple[float, ...]:
+        if not (discounts := estimate_discounts(counts_of_counts)):
             warn_of_fixed(depth, "0.5, 1 and 1.5")
         return discounts or FIXED_DISCOUNTS
 
@@ -54,7 +54,7 @@ class LiveKneserNey(LanguageModel):
     def __init__(self, vocabulary: Vocabulary, counts: AdjustedCounts) -> None:
         self.vocabulary, self.counts = vocabulary, counts
         self._discounts = [
-            np.array([0, *(estimate_discounts(n) or FIXED_DISCOUNTS)]) for n in counts.spectrum
+            np.array([0, *(estimate_discounts(n) or FIXED_DISCOUNTS)]) for n in counts.counts_of_counts
         ]
         unigram_counts, tally = counts.unigrams(len(vocabulary.words))
         self._least_evidence = 0 if tally[0] else ABSENT

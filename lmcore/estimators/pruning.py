@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from lmcore.counts.columns import Column, ColumnWriter, stretches
 from lmcore.counts.keys import pack
 from lmcore.estimators.estimate import Estimate
 from lmcore.estimators.tables import Counts
+from lmcore.storage.columns import Column, ColumnWriter, stretches
 
 _NOTHING = 1e-12
 

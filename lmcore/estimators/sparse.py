@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lmcore.arrays import Floats, Ints, largest, least_of_largest, locate
-from lmcore.counts.vocabulary import Vocabulary
 from lmcore.model import Prediction, Tokens
+from lmcore.vocabulary import Vocabulary
 
 _WIDE_SPAN = 100
 """The best words of a prefix that this many share are remembered. Few prefixes are so wide."""

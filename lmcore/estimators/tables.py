@@ -14,14 +14,14 @@ from pathlib import Path
 import numpy as np
 
 from lmcore.arrays import Flags, Floats, Ints, sums
-from lmcore.counts.columns import Column, ColumnWriter, chunks, occurrences
 from lmcore.counts.counting import Counted, count_orders
 from lmcore.counts.keys import SHIFT
 from lmcore.counts.trie import NgramCounts
-from lmcore.counts.vocabulary import START, Vocabulary
 from lmcore.errors import ModelWarning
 from lmcore.estimators.estimate import Estimate
 from lmcore.model import Tokens
+from lmcore.storage.columns import Column, ColumnWriter, chunks, occurrences
+from lmcore.vocabulary import START, Vocabulary
 
 _NOTHING = 1e-9
 """Mass below this is rounding error."""
@@ -114,7 +114,7 @@ class Counts:
             )
         return rows
 
-    def spectrum(self, depth: int, most: int) -> Ints:
+    def counts_of_counts(self, depth: int, most: int) -> Ints:
         """How many n-grams of one order have each count from 0 to `most`, which stands for any higher too."""
         found = np.zeros(most + 1, np.int64)
         for counts in chunks(self.orders[depth].counts):

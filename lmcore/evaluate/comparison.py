@@ -4,10 +4,10 @@ import warnings
 from collections.abc import Iterable, Mapping
 
 from lmcore.counts.corpus import Sentences
-from lmcore.counts.vocabulary import UNKNOWN
 from lmcore.errors import ModelWarning
 from lmcore.evaluate.scoring import Perplexity, perplexity
 from lmcore.model import LanguageModel
+from lmcore.vocabulary import UNKNOWN
 
 _FEW_UNKNOWN, _FAR_APART = 0.01, 10
 _UNKNOWN_DECIDES = (

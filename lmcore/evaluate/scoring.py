@@ -9,10 +9,10 @@ import numpy as np
 
 from lmcore.arrays import Floats, Ints
 from lmcore.counts.corpus import END_ID, START_ID, Sentences, Text, gather, translate
-from lmcore.counts.vocabulary import START
 from lmcore.errors import InputError, ModelWarning
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.model import LanguageModel, Tokens, not_a_string
+from lmcore.vocabulary import START
 
 
 @dataclass(frozen=True)

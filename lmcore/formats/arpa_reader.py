@@ -24,12 +24,12 @@ from numpy.typing import NDArray
 from lmcore.arrays import MISSING, Flags, Floats, Ints, locate
 from lmcore.counts.keys import pack
 from lmcore.counts.trie import Trie
-from lmcore.counts.vocabulary import UNKNOWN, Vocabulary
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.formats.arpa_writer import LOG_ZERO
 from lmcore.model import Tokens
 from lmcore.text.decoding import EncodingOf, decode, detect_encoding
+from lmcore.vocabulary import UNKNOWN, Vocabulary
 
 _HEADING = re.compile(rb"\\(?:data\\|end\\|\d+-grams:)(?=[ \t\r]*$)", re.MULTILINE)
 _COUNT = re.compile(rb"ngram\s+(\d{1,9})\s*=\s*(\d{1,18})")

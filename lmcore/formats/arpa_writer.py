@@ -15,12 +15,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lmcore.arrays import Floats, Ints
-from lmcore.counts.columns import Column, chunks
 from lmcore.counts.keys import SHIFT, WORD
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.estimate import Estimate
-from lmcore.formats.atomic import replacing
+from lmcore.storage.atomic import replacing
+from lmcore.storage.columns import Column, chunks
 
 LOG_ZERO = -99
 """ARPA's stand-in for the logarithm of 0."""

@@ -8,12 +8,13 @@ from pathlib import Path
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.estimate import Estimate
-from lmcore.formats import container, sphinx
+from lmcore.formats import sphinx
 from lmcore.formats.arpa_reader import read_arpa
 from lmcore.formats.arpa_writer import write_arpa
 from lmcore.formats.native import adopt_traits, read_native, traits, write_native
 from lmcore.model import LanguageModel
 from lmcore.scheme import Scheme
+from lmcore.storage import container
 from lmcore.text.decoding import EncodingOf, detect_encoding
 
 _ARPA_NOTE = "foreword 1 "

@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from lmcore.counts.columns import Column
 from lmcore.counts.trie import Trie
-from lmcore.counts.vocabulary import Vocabulary
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
-from lmcore.estimators.cache import RecentWords, RepeatedPhrases
 from lmcore.estimators.estimate import Estimate
 from lmcore.extras import require
-from lmcore.formats.container import Arrays, pack_words, read_container, unpack_words, write_container
+from lmcore.mixture.caches import RecentWords, RepeatedPhrases
+from lmcore.mixture.ensemble import Mixture
+from lmcore.mixture.gated import GateWeights
 from lmcore.model import LanguageModel
-from lmcore.predict.ensemble import Mixture
-from lmcore.predict.mixture import Trust
 from lmcore.scheme import Scheme
+from lmcore.storage.columns import Column
+from lmcore.storage.container import Arrays, pack_words, read_container, unpack_words, write_container
+from lmcore.vocabulary import Vocabulary
 
 _CACHES: dict[str, Callable[[float], LanguageModel]] = {
     "recent-words": RecentWords,
@@ -55,8 +55,8 @@ def adopt_traits(model: LanguageModel, facts: dict[str, Any]) -> None:
 def _describe(model: LanguageModel | Estimate, arrays: dict[str, Column], prefix: str) -> dict[str, Any]:
     if isinstance(model, Mixture):
         parts = [_describe(part, arrays, f"{prefix}{index}/") for index, part in enumerate(model.models)]
-        trust = [asdict(trust) for trust in model.trust.values()]
-        return {"kind": "mixture", "parts": parts, "weights": model.weights, "trust": trust}
+        gates = [asdict(gate) for gate in model.gates.values()]
+        return {"kind": "mixture", "parts": parts, "weights": model.weights, "trust": gates}
     if isinstance(model, RecentWords | RepeatedPhrases):
         kind = next(name for name, cache in _CACHES.items() if cache is type(model))
         return {"kind": kind, "half_distance": model.half_distance}
@@ -78,8 +78,10 @@ def _build(facts: dict[str, Any], arrays: Arrays, prefix: str) -> LanguageModel:
     if facts["kind"] == "mixture":
         parts = [_build(part, arrays, f"{prefix}{index}/") for index, part in enumerate(facts["parts"])]
         mixture = Mixture(parts, facts["weights"])
-        trust = (Trust(tuple(given["by_evidence"]), tuple(given["by_situation"])) for given in facts["trust"])
-        mixture.trust = dict(zip(mixture.sources, trust, strict=True))
+        gates = (
+            GateWeights(tuple(given["by_evidence"]), tuple(given["by_situation"])) for given in facts["trust"]
+        )
+        mixture.gates = dict(zip(mixture.sources, gates, strict=True))
         return mixture
     if facts["kind"] in _CACHES:
         return _CACHES[facts["kind"]](facts["half_distance"])

@@ -20,9 +20,9 @@ import numpy as np
 from lmcore.arrays import Floats, Ints
 from lmcore.counts.keys import pack
 from lmcore.counts.trie import Trie
-from lmcore.counts.vocabulary import Vocabulary
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
+from lmcore.vocabulary import Vocabulary
 
 MAGIC = b"Trie Language Model"
 _CODE_BITS = 16

@@ -9,10 +9,10 @@ from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
-from lmcore.counts.database import wrap
+from lmcore.counts.sqlite.database import wrap
 from lmcore.errors import InputError
 from lmcore.estimators.tables import Counts
-from lmcore.formats.atomic import replacing
+from lmcore.storage.atomic import replacing
 
 _BATCH = 100_000
 

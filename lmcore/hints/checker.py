@@ -1,80 +1,60 @@
-"""Pieces of a document in, their hints out."""
+"""Runs every detector over some pieces of a document."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 import numpy as np
 
-from lmcore.arrays import Flags
-from lmcore.hints.abroad import find_transpositions
-from lmcore.hints.evidence import Evidence
+from lmcore.hints.context import Context, Scan
+from lmcore.hints.detector import Detector, detectors_for
+from lmcore.hints.edits.classifier import classify
+from lmcore.hints.edits.neural_rescore import PairScorer
+from lmcore.hints.edits.proposer import Proposer
 from lmcore.hints.hint import Explanation, Found, Hint, Surprise
-from lmcore.hints.house import HouseStyle
-from lmcore.hints.odds import Scorer
-from lmcore.hints.opinion import Judge
 from lmcore.hints.passage import Passage
-from lmcore.hints.relatives import Relatives
-from lmcore.hints.slips import find_slips, find_unusual
 from lmcore.hints.surprise import Surprises
-from lmcore.predict.knowledge import Knowledge
-from lmcore.predict.languages import BASE
+from lmcore.sources.model_set import ModelSet
 from lmcore.text.buffer import Piece
 
 
 class Checker:
-    """`knowledge` must not have counted the text that is checked."""
+    """`models` must not have counted the text that is checked."""
 
-    def __init__(self, knowledge: Knowledge, sensitivity: int = 3) -> None:
-        self._knowledge, self._sensitivity = knowledge, sensitivity
-        self._usage, written = knowledge.usage(BASE), knowledge.written
-        self._house = HouseStyle(written, knowledge.base.dictionary, sensitivity) if written else None
-        self._knows_english = bool(self._usage.in_general(["the", "of", "and"]).all())
+    def __init__(self, models: ModelSet, sensitivity: int = 3) -> None:
+        self._models, self._sensitivity = models, sensitivity
+        self._by_language: dict[str, tuple[Context, list[Detector], Proposer]] = {}
 
-    def check(self, pieces: Sequence[Piece], judge: Judge | None = None) -> list[list[Hint]]:
+    def check(self, pieces: Sequence[Piece], score_pairs: PairScorer | None = None) -> list[list[Hint]]:
         """The hints of each piece, in order. They do not depend on which other pieces come with it."""
-        passage = self.read(pieces)
-        hints: list[list[Hint]] = [[] for _ in pieces]
-        for at, hint in (
-            sorted(self._find(passage, judge), key=lambda found: found[0]) if len(passage) else ()
-        ):
+        passage, hints = self.read(pieces), [list[Hint]() for _ in pieces]
+        codes = [self._models.identifier.codes[index] for index in np.unique(passage.languages).tolist()]
+        found = (each for code in codes for each in self._find(passage, code, score_pairs))
+        for at, hint in sorted(found, key=lambda each: each[0]):
             hints[passage.owners[at]].append(hint)
         return hints
 
-    def surprises(self, piece: Piece) -> list[list[Surprise]]:
-        """For each sentence, each of its words."""
-        return Surprises(self._knowledge, self.read([piece])).by_sentence()
+    def surprises(self, pieces: Sequence[Piece]) -> list[list[list[Surprise]]]:
+        """For each piece and each of its sentences, each word."""
+        return [Surprises(self._models, self.read([piece])).by_sentence() for piece in pieces]
 
     def explain(self, piece: Piece, offset: int) -> Explanation | None:
-        return Surprises(self._knowledge, self.read([piece])).explain(offset)
+        return Surprises(self._models, self.read([piece])).explain(offset)
 
     def read(self, pieces: Sequence[Piece]) -> Passage:
-        return Passage(pieces, self._knowledge.identifier)
+        return Passage(pieces, self._models.identifier)
 
-    def evidence(self, passage: Passage) -> Evidence:
-        return Evidence(passage, self._in_english(passage), self._usage, self._scorer, self.relatives)
+    def scan(self, passage: Passage, code: str) -> tuple[Scan, list[Detector], Proposer]:
+        if code not in self._by_language:
+            detectors = detectors_for(context := Context(self._models, code, self._sensitivity))
+            self._by_language[code] = context, detectors, Proposer(context, detectors)
+        context, detectors, proposer = self._by_language[code]
+        here = passage.languages == self._models.identifier.codes.index(code)
+        return Scan(context, passage, here, np.zeros(len(passage), bool)), detectors, proposer
 
-    @cached_property
-    def relatives(self) -> Relatives:
-        return Relatives(self._usage)
-
-    @cached_property
-    def _scorer(self) -> Scorer:
-        return Scorer(self._usage)
-
-    def _in_english(self, passage: Passage) -> Flags:
-        is_base: Flags = passage.languages == self._knowledge.identifier.codes.index(BASE)
-        return is_base & self._knows_english
-
-    def _find(self, passage: Passage, judge: Judge | None) -> Iterator[Found]:
-        identifier, in_english = self._knowledge.identifier, self._in_english(passage)
-        taken = np.zeros(len(passage), bool)
-        if self._house:
-            yield from self._house.departures(passage, taken)
-        if in_english.any():
-            evidence = self.evidence(passage)
-            yield from find_slips(passage, evidence, self._usage, self._sensitivity, taken, judge)
-            yield from find_unusual(passage, evidence, self._sensitivity, taken)
-        for index in np.unique(passage.languages[~in_english]).tolist():
-            if (code := identifier.codes[index]) in identifier.used:  # Else it is a foreign passage.
-                usage, here = self._knowledge.usage(code), passage.languages == index
-                yield from find_transpositions(passage, here, usage, self._knowledge.base.dictionary, taken)
+    def _find(self, passage: Passage, code: str, score_pairs: PairScorer | None) -> Iterator[Found]:
+        scan, detectors, proposer = self.scan(passage, code)
+        yield from (
+            found for detector in detectors if not detector.is_fallback for found in detector.hints(scan)
+        )
+        if scan.context.has_grammar:
+            yield from classify(scan, proposer, score_pairs)
+        yield from (found for detector in detectors if detector.is_fallback for found in detector.hints(scan))

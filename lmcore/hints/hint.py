@@ -1,27 +1,9 @@
 """What checking a text gives. Offsets count from the start of the piece, or document, that was checked."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import NamedTuple
 
-
-class Kind(StrEnum):
-    """The values are the codes that editors and `foreword check` show."""
-
-    SPELLING = "spelling"
-    SLIP = "slip"
-    CONFUSED = "confused"
-    INFLECTION = "inflection"
-    PREPOSITION = "preposition"
-    ARTICLE = "article"
-    DOUBLED = "doubled"
-    EXTRA = "extra"
-    DROPPED = "dropped"
-    SWAPPED = "swapped"
-    SPLIT = "split"
-    JOINED = "joined"
-    USAGE = "usage"
-    UNUSUAL = "unusual"
+from lmcore.hints.kinds import Kind
 
 
 @dataclass(frozen=True)
@@ -37,7 +19,7 @@ class Hint:
     context: str
     """The same with their neighbours in the sentence, which tells this hint from others like it."""
     is_tentative: bool = False
-    """It falls short of the threshold, and is shown only in a text that is full of slips: see `haste.py`."""
+    """It falls short of the threshold, and is shown only in a text that is full of mistakes: see `display.py`."""
     is_sure: bool = False
     """It is so typical a slip that repeating it makes no term of it."""
 

@@ -1,30 +1,29 @@
 """Pieces in, their sentences as one run of tokens out, with what hints need to know of each token."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from lmcore.arrays import Flags, Ints
-from lmcore.counts.vocabulary import END, START
+from lmcore.language.language_id import LanguageIdentifier
 from lmcore.model import Tokens
-from lmcore.precedence import giving_way
-from lmcore.predict.identify import Identifier
 from lmcore.text.buffer import Piece
 from lmcore.text.prose import Place, place_of
 from lmcore.text.sentences import Token, sentences
 from lmcore.text.words import CLOSING_QUOTE, HYPHEN, OPENING_QUOTE, is_word
+from lmcore.vocabulary import END, START
 
 _PARAGRAPH_WEIGHT = 0.3
 """In telling a sentence's language, the rest of its piece counts for this much."""
 
 
 class Passage:
-    def __init__(self, pieces: Sequence[Piece], identifier: Identifier) -> None:
+    def __init__(self, pieces: Sequence[Piece], identifier: LanguageIdentifier) -> None:
         self.pieces = pieces
         self.items: list[Token] = []
         owners: list[int] = []
         for number, piece in enumerate(pieces):
-            for sentence in giving_way(sentences(piece.masked)):
+            for sentence in sentences(piece.masked):
                 first, last = sentence[0].start, sentence[-1].end
                 self.items += (Token(START, START, first, first), *sentence, Token(END, END, last, last))
             owners += [number] * (len(self.items) - len(owners))
@@ -48,22 +47,27 @@ class Passage:
             )
         is_hyphen = ids == self.tokens.vocabulary.ids.get(HYPHEN)
         self.is_hyphenated: Flags = np.roll(is_hyphen, 1) | np.roll(is_hyphen, -1)
-        is_quote = np.isin(ids, self.tokens.vocabulary.encode([OPENING_QUOTE, CLOSING_QUOTE]))
-        self.is_clipped: Flags = np.zeros(len(ids), bool)
-        """A word of dialect, with an apostrophe for its dropped letters: thinkin', o', 'ome."""
-        for at in (self.is_word & (np.roll(is_quote, 1) | np.roll(is_quote, -1))).nonzero()[0].tolist():
-            item, text = self.items[at], self.piece(at).text
-            ends_clipped = text.startswith(("'", "’"), item.end) and (
-                item.word.endswith("in") or len(item.word) < 3
-            )
-            self.is_clipped[at] = ends_clipped or (
-                text.endswith(("'", "’"), 0, item.start) and item.word[0] in "aeiout"
-            )
+        self.is_plain: Flags = self.is_word & self.is_lower & ~self.is_hyphenated
+        is_repeated = self.is_word & (ids == np.roll(ids, -1)) & np.roll(self.is_plain, -1)
+        self.is_doubled: Flags = is_repeated & ~self.is_hyphenated
+        """The first of two equal words."""
+        self.is_single: Flags = self.is_plain & ~self.is_doubled & ~np.roll(self.is_doubled, 1)
         self.languages = self._languages(identifier)
         """For each token, the index in the identifier's codes of its sentence's language."""
 
     def __len__(self) -> int:
         return len(self.items)
+
+    def plain_pairs(self, suspects: Flags) -> Ints:
+        """Where two plain words follow each other, of which one is suspect."""
+        return ((suspects | np.roll(suspects, -1)) & self.is_single & np.roll(self.is_plain, -1)).nonzero()[0]
+
+    def beside_apostrophes(self) -> Iterator[tuple[int, bool, bool]]:
+        """Each word next to a quotation mark, and whether an apostrophe touches it before and after."""
+        is_quote = np.isin(self.tokens.ids, self.tokens.vocabulary.encode([OPENING_QUOTE, CLOSING_QUOTE]))
+        for at in (self.is_word & (np.roll(is_quote, 1) | np.roll(is_quote, -1))).nonzero()[0].tolist():
+            item, text = self.items[at], self.piece(at).text
+            yield at, text.endswith(("'", "’"), 0, item.start), text.startswith(("'", "’"), item.end)
 
     def sentence_start(self, at: int) -> int:
         """The index of the START of a token's sentence."""
@@ -80,14 +84,14 @@ class Passage:
         """The writer's text from one token to another, both included."""
         return self.piece(first).text[self.items[first].start : self.items[last].end]
 
-    def _languages(self, identifier: Identifier) -> Ints:
+    def _languages(self, identifier: LanguageIdentifier) -> Ints:
         if not len(self):
             return np.arange(0)
-        signs = (
-            identifier.signs(self.tokens.vocabulary.words)[self.tokens.ids]
+        features = (
+            identifier.features(self.tokens.vocabulary.words)[self.tokens.ids]
             * (self.is_lower | self.is_opening)[:, None]
         )
-        own = np.add.reduceat(signs, self.starts)
+        own = np.add.reduceat(features, self.starts)
         owners = self.owners[self.starts]
         whole = np.zeros((len(self.pieces), own.shape[1]))
         np.add.at(whole, owners, own)

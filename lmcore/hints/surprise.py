@@ -4,11 +4,11 @@ import numpy as np
 
 from lmcore.hints.hint import Explanation, Surprise
 from lmcore.hints.passage import Passage
+from lmcore.language.word_lists import BASE
+from lmcore.mixture.gated import GatedMixture, SourceScores, tables
 from lmcore.model import Tokens
-from lmcore.predict.casing import choose_form
-from lmcore.predict.knowledge import Knowledge
-from lmcore.predict.languages import BASE
-from lmcore.predict.mixture import GatedMixture, Votes, tables
+from lmcore.sources.casing import choose_form
+from lmcore.sources.model_set import ModelSet
 from lmcore.text.words import is_plain_word, is_word
 
 _UNHEARD = 1e-9
@@ -18,25 +18,25 @@ _LIKELIER = 5
 class Surprises:
     """By the lasting sources alone, so that a word does not seem likely for having just been mistyped."""
 
-    def __init__(self, knowledge: Knowledge, passage: Passage) -> None:
-        self._knowledge, self._passage = knowledge, passage
+    def __init__(self, models: ModelSet, passage: Passage) -> None:
+        self._models, self._passage = models, passage
         sources = {
             name: source
-            for name, source in knowledge.model.sources.items()
+            for name, source in models.model.sources.items()
             if name in ("base", "workspace", "personal")
         }
-        self._model = GatedMixture(sources, knowledge.trust)
+        self._model = GatedMixture(sources, models.gates)
         self._probabilities = np.zeros(len(passage))
         if len(passage):
             # A word of the checked text alone still has its id in the workspace, and must not gain by that.
-            is_new = [is_word(word) and not knowledge.usage(BASE).frequency(word) for word in passage.words]
-            votes = Votes.of(sources, passage.tokens)
-            votes.probabilities[1:, is_new] = 0
-            weights = votes.weights(*tables([knowledge.trust[name] for name in sources]))
-            self._probabilities = np.maximum((weights * votes.probabilities).sum(axis=0), _UNHEARD)
+            is_new = [is_word(word) and not models.usage(BASE).frequency(word) for word in passage.words]
+            scores = SourceScores.of(sources, passage.tokens)
+            scores.probabilities[1:, is_new] = 0
+            weights = scores.weights(*tables([models.gates[name] for name in sources]))
+            self._probabilities = np.maximum((weights * scores.probabilities).sum(axis=0), _UNHEARD)
         self._seen = np.zeros(len(passage), np.int64)
         """How many tokens long the longest phrase is that ends here and that the writer has used."""
-        if (written := knowledge.usage(BASE).written) and len(passage):
+        if (written := models.usage(BASE).written) and len(passage):
             steps = written.counts.walk(passage.tokens.ids_in(written.vocabulary), passage.tokens.parents)
             self._seen = np.sum([counts > 0 for counts, _ in steps], axis=0)
 
@@ -55,7 +55,7 @@ class Surprises:
         history, surprise = Tokens(passage.tokens.vocabulary, passage.tokens.ids[:at]), self._surprise(at)
         prediction, usage = (
             self._model.after(history),
-            self._knowledge.usage(self._knowledge.identifier.after(history)),
+            self._models.usage(self._models.identifier.after(history)),
         )
         rivals = [
             word
@@ -74,7 +74,7 @@ class Surprises:
 
     def _surprise(self, at: int) -> Surprise:
         passage = self._passage
-        uses = self._knowledge.usage(BASE).frequency(passage.words[at])
+        uses = self._models.usage(BASE).frequency(passage.words[at])
         first = max(at - max(int(self._seen[at]), 1) + 1, passage.sentence_start(at) + 1)
         if not uses:
             evidence = "No other file of yours has this word, so this rests on the language in general."

@@ -1,30 +1,17 @@
 """A change to some tokens in, a hint out: its span, its message, and the text of its fixes."""
 
-import math
 from collections.abc import Sequence
 
-from lmcore.hints.hint import Hint, Kind
+from lmcore.hints.detector import EditDetector
+from lmcore.hints.edits.candidates import Edit
+from lmcore.hints.hint import Hint
+from lmcore.hints.kinds import Kind
 from lmcore.hints.passage import Passage
-from lmcore.predict.casing import choose_form
-from lmcore.predict.usage import Usage
+from lmcore.sources.casing import choose_form
 from lmcore.text.masks import OPAQUE, SKIP
 from lmcore.text.prose import Place
 
 _NEIGHBOURS = 2
-_OPENINGS = {
-    Kind.SPELLING: "“{old}” is in no dictionary.",
-    Kind.SLIP: "“{old}” may be a slip for “{new}”.",
-    Kind.CONFUSED: "“{old}” is easily confused with “{new}”.",
-    Kind.INFLECTION: "“{old}” may be the wrong form of the word.",
-    Kind.PREPOSITION: "“{old}” may be the wrong preposition.",
-    Kind.ARTICLE: "“{old}” may not suit the sound that follows.",
-    Kind.DOUBLED: "A word is doubled.",
-    Kind.EXTRA: "There may be a word too many.",
-    Kind.DROPPED: "A word may be missing.",
-    Kind.SWAPPED: "Two words may have changed places.",
-    Kind.SPLIT: "“{old}” may be one word.",
-    Kind.JOINED: "“{old}” may be two words.",
-}
 
 
 def hint_on(
@@ -45,46 +32,26 @@ def can_be_rewritten(passage: Passage, first: int, last: int) -> bool:
 
 
 def rewriting(
-    passage: Passage, usage: Usage, kind: Kind, at: int, removed: int, choices: list[list[str]]
+    passage: Passage, detector: EditDetector, edit: Edit, others: Sequence[list[str]] = ()
 ) -> tuple[int, list[str]] | None:
-    """The last token that a mending rewrites, and for each choice of words the text to put from `at` to there."""
-    last = at + (1 if kind == Kind.EXTRA else max(removed - 1, 0))
-    if not can_be_rewritten(passage, at, last):
+    """The last token that an edit rewrites, and the text to put up to there: its own, then that of other words."""
+    last, usage = edit.at + max(edit.removed - 1, 0) + detector.takes_next_word, detector.context.usage
+    if not can_be_rewritten(passage, edit.at, last):
         return None
-    return last, [_fix(passage, usage, kind, at, last, words) for words in choices]
+
+    def spelt(words: list[str]) -> str:
+        forms = (choose_form(usage.forms(word, Place.INSIDE), "", Place.INSIDE).text for word in words)
+        return " ".join(forms).replace("'", passage.piece(edit.at).apostrophe or "'")
+
+    return last, [detector.fix(passage, edit.at, last, spelt(words)) for words in (edit.words, *others)]
 
 
-def mending_hint(
-    passage: Passage, usage: Usage, kind: Kind, at: int, removed: int, choices: list[list[str]], gain: float
+def edit_hint(
+    passage: Passage, detector: EditDetector, edit: Edit, others: Sequence[list[str]], gain: float
 ) -> Hint | None:
-    """`choices` are the words to put in place of the removed ones, the best first."""
-    if not (change := rewriting(passage, usage, kind, at, removed, choices)):
+    if not (change := rewriting(passage, detector, edit, others)):
         return None
     last, fixes = change
-    old, new = (" ".join(text.split()) for text in (passage.source(at, last), fixes[0]))
-    why = f"“{new}” is {_times(gain)} here." if gain > math.log(2) else f"“{new}” fits better."
-    why = f"“{new}” once is enough." if kind == Kind.DOUBLED else why
-    return hint_on(passage, at, last, kind, f"{_OPENINGS[kind].format(old=old, new=new)} {why}", fixes)
-
-
-def _fix(passage: Passage, usage: Usage, kind: Kind, at: int, last: int, words: list[str]) -> str:
-    first, second = passage.source(at, at), passage.source(last, last)
-    piece = passage.piece(at)
-    match kind:
-        case Kind.DOUBLED:
-            return first
-        case Kind.EXTRA:
-            return second
-        case Kind.SWAPPED:
-            return second + piece.text[passage.items[at].end : passage.items[last].start] + first
-    text = " ".join(choose_form(usage.forms(word, Place.INSIDE), "", Place.INSIDE).text for word in words)
-    text = text.replace("'", piece.apostrophe or "'")
-    if kind == Kind.DROPPED:
-        return f"{text} {first}"
-    return text[0].upper() + text[1:] if passage.is_opening[at] else text
-
-
-def _times(gain: float) -> str:
-    if gain > math.log(1e6):
-        return "over a million times likelier"
-    return f"about {float(f'{math.exp(gain):.1g}'):,.0f} times likelier"
+    old, new = (" ".join(text.split()) for text in (passage.source(edit.at, last), fixes[0]))
+    message = f"{edit.kind.message.format(old=old, new=new)} {detector.reason(new, gain)}"
+    return hint_on(passage, edit.at, last, edit.kind, message, fixes)

@@ -15,9 +15,9 @@ from tokenizers import Tokenizer
 
 from lmcore.arrays import Floats
 from lmcore.errors import InputError
-from lmcore.formats.container import Arrays, write_container
 from lmcore.neural.graph import Graph
 from lmcore.scheme import Scheme
+from lmcore.storage.container import Arrays, write_container
 
 Config = dict[str, Any]
 LONGEST_TEXT = 1536

@@ -11,7 +11,7 @@ import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from lmcore.arrays import Floats
-from lmcore.formats.container import Arrays
+from lmcore.storage.container import Arrays
 
 _BLOCK = 64
 """So many weights share a scale. Activations are rounded in the same blocks, which keeps outliers local."""

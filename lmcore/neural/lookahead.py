@@ -13,10 +13,10 @@ import numpy as np
 import regex
 
 from lmcore.arrays import Floats, Ints, largest
-from lmcore.counts.vocabulary import Vocabulary
+from lmcore.neural.queries import NextWords
 from lmcore.neural.runtime import CLITIC, Runtime
 from lmcore.neural.tree import Node, Tree
-from lmcore.predict.advice import Outlook
+from lmcore.vocabulary import Vocabulary
 
 _PART_OF_WORD = regex.compile(rf" ?\p{{L}}+|'|{CLITIC}")
 _MOST_ROUNDS, _READ_IN_ROUND, _BRANCHES = 4, 8, 24
@@ -63,7 +63,7 @@ class Lookahead:
             self._tree.expand([unread[-Tree.BATCH // 2 :][0]])
         return bool(unread)
 
-    def outlook(self, typed: str, deadline: float) -> Outlook:
+    def next_words(self, typed: str, deadline: float) -> NextWords:
         """`deadline` is on the clock of `time.monotonic`."""
         lead, last_step = " " * self._before.endswith(" "), 0.0
         self._tree.expand([self._end])
@@ -87,7 +87,9 @@ class Lookahead:
             if " " in text and whole.get(word := text.partition(" ")[0]):
                 phrases.setdefault(word, {})[text[len(word) :]] = min(chance / whole[word], 1)
         words = {text: chance for text, chance in whole.items() if " " not in text}
-        return Outlook(words, phrases, mass / float(_chances(self._end)[self._tokens_after(lead)].sum() or 1))
+        return NextWords(
+            words, phrases, mass / float(_chances(self._end)[self._tokens_after(lead)].sum() or 1)
+        )
 
     def _unread(self) -> list[Node]:
         return [node for node in self._end.lineage() if node.slot is None]

@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from lmcore.arrays import Flags, Floats
 from lmcore.cores import cores
-from lmcore.formats.container import Arrays
+from lmcore.storage.container import Arrays
 
 # ONNX Runtime writes a device id and begins to report as it is imported, before any call could stop it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -10,11 +10,11 @@ import torch
 from torch import Tensor
 
 from lmcore.arrays import MISSING, Floats, Ints
-from lmcore.counts.vocabulary import START, UNKNOWN, Vocabulary
 from lmcore.estimators.sparse import SparsePrediction
-from lmcore.formats.container import Arrays
 from lmcore.model import LanguageModel, Scores, Tokens
 from lmcore.neural.networks import FeedForward, Network, Shape, State, histories_of
+from lmcore.storage.container import Arrays
+from lmcore.vocabulary import START, UNKNOWN, Vocabulary
 
 _BATCH = 1024
 

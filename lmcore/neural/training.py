@@ -21,9 +21,9 @@ from torch.nn.functional import cross_entropy
 
 from lmcore.arrays import Ints
 from lmcore.errors import InputError
-from lmcore.formats.container import read_container, write_container
 from lmcore.neural.networks import FeedForward, Network, Shape, histories_of
 from lmcore.neural.trained import from_arrays, to_arrays
+from lmcore.storage.container import read_container, write_container
 
 _RATE, _WEIGHT_DECAY, _LONGEST_STEP, _AVERAGED = 0.003, 0.1, 1.0, 0.999
 _BATCH, _LANES, _UNROLLED = 512, 32, 64

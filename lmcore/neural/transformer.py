@@ -12,16 +12,15 @@ from typing import Any
 import numpy as np
 
 from lmcore.arrays import MISSING, Floats, largest
-from lmcore.counts.vocabulary import END, START, OpenVocabulary
-from lmcore.formats.container import Arrays
 from lmcore.model import LanguageModel, Prediction, Scores, Tokens
 from lmcore.neural.runtime import CLITIC, Runtime
 from lmcore.neural.tree import Node, Tree
+from lmcore.storage.container import Arrays
 from lmcore.text.words import gap_between
+from lmcore.vocabulary import END, START, OpenVocabulary
 
 _CONTRACTIONS = [
-    f"{stem}n't"
-    for stem in "are ca could did do does had has have is should was were wo would".split()  # noqa: SIM905
+    f"{stem}n't" for stem in "are ca could did do does had has have is should was were wo would".split()
 ]
 """Words are offered if they are one token. These are two, and common."""
 _WORDS_READ = 40

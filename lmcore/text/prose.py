@@ -7,9 +7,9 @@ from enum import IntEnum
 from itertools import compress, count
 from operator import ne
 
-from lmcore.counts.vocabulary import END, START
 from lmcore.text.sentences import sentence_runs
 from lmcore.text.words import CODE, NUMBER, OPENING_QUOTE, is_word
+from lmcore.vocabulary import END, START
 
 
 class Place(IntEnum):

@@ -9,7 +9,6 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from lmcore.counts.vocabulary import END, START
 from lmcore.errors import InputError
 from lmcore.scheme import SPACE, Unit
 from lmcore.text.decoding import EncodingOf, decode_blocks, detect_encoding
@@ -19,6 +18,7 @@ from lmcore.text.masks import OPAQUE, SKIP
 from lmcore.text.sentences import sentence_runs
 from lmcore.text.syntax import Syntax
 from lmcore.text.words import NUMBER
+from lmcore.vocabulary import END, START
 
 _GZIP_MAGIC = b"\x1f\x8b"
 BLOCK = 1 << 24

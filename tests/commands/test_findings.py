@@ -2,7 +2,8 @@ import pytest
 
 from foreword.cli.findings import Finding
 from foreword.report.places import Places
-from lmcore.hints.hint import Hint, Kind
+from lmcore.hints.hint import Hint
+from lmcore.hints.kinds import Kind
 
 
 def finding(marked, name="a.md", message="Wrong."):

@@ -2,7 +2,7 @@ import json
 import re
 import runpy
 
-from foreword.workspace.settings import RULES
+from foreword.config.settings import RULES
 from lmcore.text.markup import syntax_for
 from support.needs import CHECKOUT
 

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from lmcore.counts.trie import Trie
-from lmcore.counts.vocabulary import Vocabulary
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.formats.arpa_reader import read_arpa
 from lmcore.formats.arpa_writer import write_arpa
 from lmcore.model import Tokens
+from lmcore.vocabulary import Vocabulary
 from support.needs import shared
 
 SMALL = """\\data\\

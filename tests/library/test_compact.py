@@ -7,9 +7,9 @@ import pytest
 
 from lmcore.arrays import MISSING, take
 from lmcore.counts.narrow import Narrow
-from lmcore.counts.vocabulary import Vocabulary
-from lmcore.predict.usage import one_edit_from
+from lmcore.sources.usage import one_edit_from
 from lmcore.text.wordtable import WordTable
+from lmcore.vocabulary import Vocabulary
 
 
 def made_up(rng, count):

@@ -12,10 +12,11 @@ import pytest
 
 import lmcore
 from lmcore import training
-from lmcore.counts import columns, counting
+from lmcore.counts import counting
 from lmcore.counts.trie import count_ngrams
 from lmcore.estimators.methods import METHODS
 from lmcore.formats import arpa_writer
+from lmcore.storage import columns
 from lmcore.text import reading
 from support.prose import invent
 
@@ -62,10 +63,10 @@ def test_scratch_files_give_the_model_that_memory_does(tmp_path, name, seed, is_
 def test_counting_in_parts_puts_text_in_and_takes_it_out_alike(seed):
     rng = np.random.default_rng(seed)
     ids = rng.zipf(1.5, rng.choice([0, 1, 500, 900])) % 50
-    signs = rng.choice([-1, 1], len(ids))
-    expected = count_ngrams(ids, 4, 2, signs)
+    features = rng.choice([-1, 1], len(ids))
+    expected = count_ngrams(ids, 4, 2, features)
     with tiny_limits(random.Random(seed)):
-        found = count_ngrams(ids, 4, 2, signs)
+        found = count_ngrams(ids, 4, 2, features)
     for ours, theirs in zip(
         *([*c.trie.keys, *c.counts, *c.suffixes] for c in (found, expected)), strict=True
     ):

@@ -4,13 +4,13 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from foreword.workspace.base import find_word_lists, load_base
-from lmcore.counts.batch import Batch, Entry
-from lmcore.counts.store import CountStore
-from lmcore.estimators.cache import RecentWords, RepeatedPhrases
+from foreword.workspace.general import find_word_lists, load_base
+from lmcore.counts.sqlite.batch import Batch, Entry
+from lmcore.counts.sqlite.store import CountStore
+from lmcore.language.language import Language
+from lmcore.mixture.caches import RecentWords, RepeatedPhrases
 from lmcore.model import LanguageModel, Tokens
-from lmcore.predict.knowledge import Knowledge
-from lmcore.predict.languages import Language
+from lmcore.sources.model_set import ModelSet
 from lmcore.text.prose import Prose
 from support.needs import need
 from support.prose import invent
@@ -23,10 +23,10 @@ def base():
 
 
 @pytest.fixture
-def knowledge(base):
+def models(base):
     rng, counts = random.Random(1), CountStore()
     counts.update(Batch({str(name): Entry("", Prose.of(invent(rng, 60))) for name in range(12)}))
-    return Knowledge(counts.snapshot(), Language(base), find_word_lists()).fitted()
+    return ModelSet(counts.snapshot(), Language(base), find_word_lists()).fitted()
 
 
 def test_the_base_is_read_as_its_makers_read_it(base):
@@ -40,11 +40,11 @@ def test_the_base_is_read_as_its_makers_read_it(base):
         assert ours == pytest.approx(1.0001 ** theirs.prob(phrase[::-1]), rel=1e-3)
 
 
-def test_the_mixture_sums_to_one_after_any_history(knowledge):
+def test_the_mixture_sums_to_one_after_any_history(models):
     text = Prose.of(invent(random.Random(2), 4) + " Well, a so-called quillery!").words
-    words = list({*knowledge.base.model.vocabulary, *knowledge.written.vocabulary, *text})
+    words = list({*models.base.model.vocabulary, *models.written.vocabulary, *text})
     for end in range(1, len(text), 3):
-        prediction = knowledge.model.after(text[:end])
+        prediction = models.model.after(text[:end])
         assert prediction.of(words).sum() == pytest.approx(1, abs=2e-3)  # The base is quantised.
         assert prediction.mass("th") == pytest.approx(
             prediction.of([w for w in words if w[:2] == "th"]).sum()
@@ -52,8 +52,8 @@ def test_the_mixture_sums_to_one_after_any_history(knowledge):
 
 
 @pytest.mark.parametrize("source", ["base", "workspace", "recent words", "repeated phrases", None])
-def test_a_batch_scores_as_one_token_at_a_time_does(knowledge, source):
-    model = knowledge.model.sources.get(source, knowledge.model)
+def test_a_batch_scores_as_one_token_at_a_time_does(models, source):
+    model = models.model.sources.get(source, models.model)
     text = (
         invent(random.Random(3), 15)
         + " Well, “a well-known end”. Wir gehen nicht mehr zur alten Mühle zurück."
@@ -65,8 +65,8 @@ def test_a_batch_scores_as_one_token_at_a_time_does(knowledge, source):
 
 
 @pytest.mark.parametrize("prefix", ["", "t", "ri", "zzzz"])
-def test_candidates_hold_the_likeliest_words(knowledge, prefix):
-    model = knowledge.model.sources["workspace"]
+def test_candidates_hold_the_likeliest_words(models, prefix):
+    model = models.model.sources["workspace"]
     words = [word for word in model.vocabulary if word.startswith(prefix)]
     prediction = model.after(["<s>", "the"])
     best = np.sort(prediction.of(list(set(prediction.candidates(prefix, 5)))))[-5:]

@@ -3,9 +3,9 @@ import random
 import numpy as np
 import pytest
 
-from lmcore.counts import store
-from lmcore.counts.batch import Batch, Entry
-from lmcore.counts.store import CountStore
+from lmcore.counts.sqlite import store
+from lmcore.counts.sqlite.batch import Batch, Entry
+from lmcore.counts.sqlite.store import CountStore
 from lmcore.counts.trie import count_ngrams
 from lmcore.estimators.kneser_ney import LiveKneserNey
 from lmcore.model import Tokens

@@ -3,7 +3,7 @@ import unicodedata
 
 import pytest
 
-from foreword.workspace import files
+from foreword.index import files
 from lmcore.text.buffer import Buffer
 from lmcore.text.markup import syntax_for
 from lmcore.text.prose import Prose
@@ -116,5 +116,5 @@ def test_a_model_built_by_an_older_reader_is_brought_up_to_date(tmp_path, monkey
     with monkeypatch.context() as older:
         older.setattr(files, "READER_VERSION", 0)
         older.setattr(files, "syntax_for", lambda *_, **__: syntax_for("a.txt"))
-        assert "textbf" in writer.words or writer.knowledge.written.frequency("<code>")
+        assert "textbf" in writer.words or writer.models.written.frequency("<code>")
     assert Writer(tmp_path).words == {"bold"}

@@ -15,9 +15,9 @@ def extras():
 
 @pytest.fixture
 def runtime_of(tmp_path):
-    from lmcore.formats.container import read_container
     from lmcore.neural.conversion import convert
     from lmcore.neural.runtime import Runtime
+    from lmcore.storage.container import read_container
 
     def load(folder, bits=32):
         convert(folder, tmp_path / "converted", {"name": "tiny"}, bits)

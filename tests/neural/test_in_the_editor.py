@@ -57,14 +57,12 @@ def test_status_names_it(installed, run, tmp_path):
 
 
 def test_its_weight_is_fitted_to_the_writer(installed, writer):
-    from lmcore.predict.advice import PRIORS
+    from lmcore.complete.neural_rerank import PRIORS
 
     for seed in range(30):
         writer.has_written(invent(random.Random(seed), 100))
-    assert writer.knowledge.shares
-    writer.workspace.load_neural()
-    writer.workspace.fit()
-    assert writer.workspace.adviser.trust[1].by_evidence[0] < PRIORS[1].by_evidence[0] - 0.5
+    assert writer.models.shares
+    assert writer.workspace.neural_reranker.gates[1].by_evidence[0] < PRIORS[1].by_evidence[0] - 0.5
 
 
 @on_linux

@@ -39,13 +39,13 @@ def test_tokens_become_whole_words_under_the_letters_typed(taught, runtime_of):
     lookahead.move_to(LEAD)
     masses = []
     for typed in "", "o", "orc", "orchar":
-        words, _, mass = lookahead.outlook(typed, math.inf)
+        words, _, mass = lookahead.next_words(typed, math.inf)
         assert max(words, key=words.get) == "orchard"  # Three tokens.
         assert all(word.startswith(typed) for word in words)
         assert sum(words.values()) <= 1.001
         masses.append(mass)
     assert masses[0] == pytest.approx(1)
-    assert masses[-1] > 0.5 > lookahead.outlook("q", math.inf).mass
+    assert masses[-1] > 0.5 > lookahead.next_words("q", math.inf).mass
 
 
 def test_a_sure_word_is_continued(taught, runtime_of):
@@ -53,7 +53,7 @@ def test_a_sure_word_is_continued(taught, runtime_of):
 
     lookahead = Lookahead(runtime_of(taught))
     lookahead.move_to(" The keeper of the garden walked ")
-    assert lookahead.outlook("d", math.inf).phrases["down"][" to the"] > 0.5
+    assert lookahead.next_words("d", math.inf).phrases["down"][" to the"] > 0.5
 
 
 @pytest.mark.parametrize("before", ["", "😀" * 2000, "<|endoftext|> ", "(", "a\ud800 "])
@@ -62,7 +62,7 @@ def test_any_text_has_an_outlook(taught, runtime_of, before):
 
     lookahead = Lookahead(runtime_of(taught))
     lookahead.move_to(before)
-    assert lookahead.outlook("T", math.inf).mass > 0
+    assert lookahead.next_words("T", math.inf).mass > 0
 
 
 def test_the_toolkit_scores_predicts_generates_and_mixes_with_it(installed, tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from foreword.workspace import home
+from foreword.config import home
 from support.client import Editor, eventually
 from support.stored import kept_bytes
 

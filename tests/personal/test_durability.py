@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pytest
 
-from foreword.workspace import home
-from foreword.workspace.decisions import Decisions
+from foreword.config import home
+from foreword.user.decisions import Decisions
 from support.client import Editor, eventually
 from support.prose import invent
 from support.stored import assert_equals_a_fresh_build, kept_bytes

@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from foreword.cli import main
-from foreword.workspace.base import load_base
+from foreword.workspace.general import load_base
 
 
 @pytest.fixture

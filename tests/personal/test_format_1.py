@@ -6,16 +6,17 @@ from pathlib import Path
 
 import pytest
 
-from foreword.workspace import home
-from foreword.workspace.decisions import Decisions, Source
+from foreword.config import home
+from foreword.user.decisions import Decisions, Source
 from foreword.workspace.summary import summarise
 from lmcore import load
-from lmcore.counts.vocabulary import START
+from lmcore.complete.suggest import Suggester
 from lmcore.estimators.kneser_ney import LiveKneserNey
-from lmcore.hints.hint import Hint, Kind
-from lmcore.predict.suggest import Suggester
+from lmcore.hints.hint import Hint
+from lmcore.hints.kinds import Kind
 from lmcore.text.buffer import Buffer
 from lmcore.text.markup.markdown import MARKDOWN
+from lmcore.vocabulary import START
 
 FROZEN = Path(__file__).with_name("format_1")
 
@@ -32,17 +33,17 @@ def workspace(writer):
         home.make_private_file(path)
         with closing(sqlite3.connect(path)) as db:
             db.executescript((FROZEN / f"{name}.sql").read_text("utf-8"))
-    writer.workspace.load_stored()
+    writer.workspace.refresh(learn=False, fit=False)
     yield writer.workspace
     assert writer.warnings == []
 
 
 def offers(workspace, text):
-    return [s.text for s in Suggester().suggest(workspace.knowledge, Buffer(text, MARKDOWN), len(text))]
+    return [s.text for s in Suggester().suggest(workspace.models, Buffer(text, MARKDOWN), len(text))]
 
 
 def test_a_workspace(workspace):
-    summary, written = summarise(workspace), workspace.knowledge.written
+    summary, written = summarise(workspace), workspace.models.written
     assert (summary.files, summary.words, summary.skipped) == (2, 17, {"bad.md": "it is binary, not text"})
     assert [written.frequency(word) for word in ("iphone", "need", "lanterns")] == [3, 2, 1]
     assert workspace.folder.use(lambda store: store.occurrences(["my", "iphone"]))["a.md"] == 2
@@ -60,14 +61,14 @@ def test_the_stored_counts_are_those_of_the_stored_texts(workspace, name):
             for p in model.after(history).of(words)
         ]
 
-    shelf = workspace.shelves()[name]
-    stored = shelf.use(chances)
-    shelf.use(lambda store: store.tidy(even_if_tidy=True))
-    assert max(stored) > 0.3 and stored == pytest.approx(shelf.use(chances))
+    counts = workspace.stores()[name]
+    stored = counts.use(chances)
+    counts.use(lambda store: store.tidy(even_if_tidy=True))
+    assert max(stored) > 0.3 and stored == pytest.approx(counts.use(chances))
 
 
 def test_a_personal_corpus(workspace):
-    assert workspace.knowledge.personal.frequency("quibblewick") == 3
+    assert workspace.models.personal.frequency("quibblewick") == 3
     assert [(row["texts"], row["tokens"]) for row in summarise(workspace).sources] == [(1, 24), (1, 5)]
     assert offers(workspace, "They said hello to Q")[0] == "Quibblewick"
 

@@ -62,11 +62,11 @@ def test_a_file_in_both_and_its_copies_count_once(run, writer, diary):
     shutil.copy(shared, diary / "copy.md")
     shutil.copy(diary / "june.md", diary / "june (copy).md")
     run("learn", writer.root, diary)
-    assert writer.knowledge.usage("base").frequency("zanzibar") == 3
-    assert writer.knowledge.usage("base").frequency("quibblewick") == 5
+    assert writer.models.usage("base").frequency("zanzibar") == 3
+    assert writer.models.usage("base").frequency("quibblewick") == 5
     shared.write_text("Zanzibar " * 4)
     (diary / "copy.md").unlink()
-    assert Writer(writer.root).knowledge.usage("base").frequency("zanzibar") == 4
+    assert Writer(writer.root).models.usage("base").frequency("zanzibar") == 4
 
 
 def test_a_deleted_file_does_not_live_on_through_a_source(run, writer):

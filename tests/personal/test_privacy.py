@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from foreword.workspace import home, report_file
+from foreword.config import home
+from foreword.user import report_file
 from support.client import Editor, eventually
 from support.stored import kept_bytes
 
@@ -38,7 +39,7 @@ def test_a_report_does_not_outlive_its_text(run, writer, how):
     path = writer.has_written(SECRET)
     assert "zephyrine" in writer.words
     (page := report_file.create()).write_text(SECRET)
-    writer.workspace.sync()
+    writer.workspace.refresh()
     assert page.exists()
     if how == "delete":
         path.unlink()
@@ -46,7 +47,7 @@ def test_a_report_does_not_outlive_its_text(run, writer, how):
         os.utime(page, (0, time.time() - report_file.LIFETIME_SECONDS))
     else:
         run(how, "Zephyrine" if how == "forget" else writer.root)
-    writer.workspace.sync()
+    writer.workspace.refresh()
     assert not page.exists()
 
 

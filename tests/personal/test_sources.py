@@ -9,8 +9,8 @@ from email.message import EmailMessage
 
 import pytest
 
-from foreword.workspace import files
-from foreword.workspace.sources import archive, items_of
+from foreword.index import files
+from foreword.user.sources import archive, items_of
 from lmcore.errors import InputError
 
 ME, OTHER = "me@example.org", "some@example.org"

@@ -8,11 +8,11 @@ from contextlib import closing
 
 import pytest
 
+from foreword.config import home
+from foreword.index.read_ahead import read_ahead
 from foreword.lsp.start import root_named_in
-from foreword.workspace import home
-from foreword.workspace.read_ahead import read_ahead
-from lmcore.counts import store
-from lmcore.counts.batch import Batch
+from lmcore.counts.sqlite import store
+from lmcore.counts.sqlite.batch import Batch
 from support.client import PATIENCE_SECONDS, eventually
 
 

@@ -6,7 +6,7 @@ import pytest
 from lsprotocol import types
 
 from foreword.lsp.documents import Documents
-from lmcore.predict.draft import Draft
+from lmcore.sources.draft import Draft
 from support.client import offset_of, position_of
 
 URI = "untitled:draft"

@@ -1,8 +1,9 @@
 """A writer at a desk, without an editor in between. `|` marks the cursor."""
 
-from foreword.workspace.learning import Reporter
+from foreword.index.learning import Reporter
+from foreword.workspace.neural.service import Service
 from foreword.workspace.workspace import Workspace
-from lmcore.predict.suggest import Suggester
+from lmcore.complete.suggest import Suggester
 from lmcore.text.buffer import Buffer
 from lmcore.text.markup import syntax_for
 
@@ -11,7 +12,7 @@ class Writer:
     def __init__(self, root):
         root.mkdir(exist_ok=True)
         self.root, self.warnings = root, []
-        self.workspace = Workspace(root, Reporter(self.warnings.append))
+        self.workspace = Workspace(root, Reporter(self.warnings.append), Service(is_patient=True))
         self.suggester = Suggester()
         self._files = 0
 
@@ -26,25 +27,24 @@ class Writer:
         self.suggester.draft.open(buffer := Buffer(text, syntax_for(name)))
         return buffer
 
-    @property
-    def knowledge(self):
+    def refresh(self):
         self.warnings += self.workspace.configure()
-        self.workspace.load_general()
-        self.workspace.sync()
-        self.workspace.refresh_personal()
-        self.workspace.tidy()
-        self.workspace.fit()
-        return self.workspace.knowledge
+        self.workspace.refresh()
+
+    @property
+    def models(self):
+        self.refresh()
+        return self.workspace.models
 
     @property
     def words(self):
-        return {word for word in self.knowledge.written.vocabulary if word[0].isalpha()}
+        return {word for word in self.models.written.vocabulary if word[0].isalpha()}
 
     def suggestions(self, marked, name="draft.md"):
         before, _, after = marked.rpartition("|")
         buffer = self.has_open(before + after, name)
         try:
-            return self.suggester.suggest(self.knowledge, buffer, len(before))
+            return self.suggester.suggest(self.models, buffer, len(before))
         finally:
             self.suggester.draft.close(buffer)
 

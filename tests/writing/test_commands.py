@@ -4,14 +4,15 @@ import pty
 import re
 import subprocess
 import sys
+from importlib import metadata
 
 import pytest
 from click.testing import CliRunner
 
 from foreword.cli import main
-from foreword.workspace import base, home
-from foreword.workspace.settings import load_settings
-from lmcore.formats.hunspell import english_words
+from foreword.config import home
+from foreword.config.settings import load_settings
+from lmcore.language.english.dictionary import english_words
 
 
 def run(*arguments):
@@ -76,9 +77,9 @@ def test_later_settings_win(writer):
 
 def test_without_a_base_it_runs_and_says_how_to_get_one(writer, monkeypatch):
     def absent(name):
-        raise base.metadata.PackageNotFoundError(name)
+        raise metadata.PackageNotFoundError(name)
 
-    monkeypatch.setattr(base.metadata, "distribution", absent)
+    monkeypatch.setattr(metadata, "distribution", absent)
     writer.has_written("We walked to the quillery.")
     result = run("suggest", "--workspace", writer.root, "the q")
     assert "quillery" in result.stdout and "pocketsphinx" in result.stderr

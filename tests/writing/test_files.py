@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from foreword.workspace import files, folder
-from foreword.workspace.files import list_prose
-from foreword.workspace.watcher import Watcher
-from lmcore.counts.blobs import from_ids
+from foreword.index import files, folder
+from foreword.index.files import list_prose
+from foreword.index.watcher import Watcher
+from lmcore.counts.sqlite.blobs import from_ids
 from support.prose import invent
 from support.writer import Writer
 
@@ -106,7 +106,7 @@ def test_words_that_only_one_file_held_leave_the_disk(writer, how):
 def test_a_deleted_file_leaves_the_disk_though_another_comes_at_the_same_time(writer):
     writer.has_written("The mill is by the river, and the boat is not.")
     path = writer.has_written("The boat is by the mill and not by the river.")
-    ids = writer.knowledge.written.vocabulary.encode(["the", "boat", "is", "by", "the", "mill"])
+    ids = writer.models.written.vocabulary.encode(["the", "boat", "is", "by", "the", "mill"])
     assert from_ids(ids) in stored_bytes(writer)
     path.unlink()
     writer.has_written("Two swans.")
@@ -152,12 +152,12 @@ def test_any_changes_on_disk_give_the_suggestions_of_a_fresh_build(writer, tmp_p
             rng.choice(paths).rename(writer.root / f"moved-{rng.random()}.md")
         else:
             rng.choice(paths).unlink()
-        writer.workspace.sync()
+        writer.workspace.refresh()
     monkeypatch.setenv("FOREWORD_HOME", str(tmp_path / "another home"))
     (tmp_path / "another home").mkdir()
     (tmp_path / "another home" / "cache").symlink_to(writer.workspace.folder.path.parent.parent / "cache")
     fresh = Writer(writer.root)
-    assert fresh.knowledge.shares and writer.knowledge.shares == pytest.approx(fresh.knowledge.shares)
+    assert fresh.models.shares and writer.models.shares == pytest.approx(fresh.models.shares)
     for typed in "|", "The |", "The river needs a |", "The m|", "A b|":
         assert writer.offers(typed) == fresh.offers(typed)
 

@@ -11,10 +11,8 @@ from support.prose import invent
 
 
 def hints(writer, text, name="draft.md"):
-    assert writer.knowledge
-    return (
-        Proofreader(writer.workspace).review(Buffer(text, syntax_for(name)).pieces, writer.root / name).hints
-    )
+    writer.refresh()
+    return Proofreader(writer.workspace).review(Buffer(text, syntax_for(name)), writer.root / name).hints
 
 
 def mended(writer, text):
@@ -129,8 +127,8 @@ def test_sensitivity_only_adds_hints(writer):
 
 def test_a_paragraphs_hints_do_not_depend_on_its_company(writer):
     writer.has_written(invent(random.Random(1), 100))
-    assert writer.knowledge
-    checker = Proofreader(writer.workspace).checker(None)
+    writer.refresh()
+    checker = writer.workspace.checker(None)
     pieces = Buffer(
         "\n\n".join(invent(random.Random(n), 3) + " We got it form them." for n in range(8)),
         syntax_for("a.md"),
@@ -162,8 +160,8 @@ def test_any_text_can_be_checked_and_fixes_lie_within_it(writer, seed):
         "had",
     ]
     writer.has_written("email " * 20)
-    assert writer.knowledge
-    checker = Proofreader(writer.workspace).checker(None)
+    writer.refresh()
+    checker = writer.workspace.checker(None)
     for _ in range(40):
         pieces = Buffer(
             "".join(rng.choice(bits) + rng.choice(["", " ", " "]) for _ in range(rng.randrange(25))),
@@ -172,7 +170,7 @@ def test_any_text_can_be_checked_and_fixes_lie_within_it(writer, seed):
         for piece, found in zip(pieces, checker.check(pieces), strict=True):
             assert all(0 <= hint.start < hint.end <= len(piece.text) for hint in found)
             assert all(
-                0 < word.probability <= 1 for sentence in checker.surprises(piece) for word in sentence
+                0 < word.probability <= 1 for sentence in checker.surprises([piece])[0] for word in sentence
             )
             checker.explain(piece, 1)
 
@@ -180,12 +178,9 @@ def test_any_text_can_be_checked_and_fixes_lie_within_it(writer, seed):
 def test_a_word_that_no_other_file_has_is_surprising(writer):
     writer.has_written("A tiny note.")
     writer.has_written("We recieve it.", "draft.md")
-    assert writer.knowledge
+    writer.refresh()
     (piece,) = Buffer("We recieve it.", syntax_for("a.md")).pieces
-    assert (
-        Proofreader(writer.workspace).checker(writer.root / "draft.md").explain(piece, 5).surprise.probability
-        < 1e-6
-    )
+    assert writer.workspace.checker(writer.root / "draft.md").explain(piece, 5).surprise.probability < 1e-6
 
 
 def test_the_manuals_examples_are_found(writer):

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from foreword.workspace.files import list_prose
+from foreword.index.files import list_prose
 from support.needs import need
 
 FOLDERS = "", "docs", "private", "docs/private", "private/docs", "docs/Deep", "docs/Deep/private", "a b"

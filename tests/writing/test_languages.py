@@ -3,7 +3,7 @@ from importlib.util import find_spec
 import pytest
 
 from foreword.workspace import workspace
-from lmcore.predict.languages import WordLists
+from lmcore.language.word_lists import WordLists
 from support.needs import need
 
 GERMAN = (

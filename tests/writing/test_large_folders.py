@@ -9,10 +9,11 @@ from contextlib import closing
 
 import pytest
 
-from foreword.workspace import crew, home, learning
+from foreword.config import home
+from foreword.index import learning
 from foreword.workspace.proofreader import Proofreader
-from lmcore.counts import store
-from lmcore.counts.batch import Batch, Entry
+from lmcore.counts.sqlite import store
+from lmcore.counts.sqlite.batch import Batch, Entry
 from lmcore.estimators import kneser_ney
 from lmcore.text.prose import Prose
 from support.prose import invent
@@ -21,8 +22,8 @@ from support.stored import assert_equals_a_fresh_build, kept_bytes
 
 @pytest.fixture
 def large(writer, monkeypatch):
-    monkeypatch.setattr(learning, "CREW_BYTES", 2000)
-    monkeypatch.setattr(learning, "CREW_TOKENS", 0)
+    monkeypatch.setattr(learning, "POOL_BYTES", 2000)
+    monkeypatch.setattr(learning, "POOL_TOKENS", 0)
     for seed in range(12):
         writer.has_written(invent(random.Random(seed % 10), 40))
     writer.has_written("We said hello to Quibblewick. " * 3, "name.md")
@@ -51,17 +52,16 @@ def test_a_store_left_uncounted_is_counted_by_another_process_at_the_next_start(
     with closing(store.CountStore(path)) as cut_short:
         cut_short.update(Batch({"a.md": Entry("", Prose.of("One river."))}))
     monkeypatch.setattr(store.CountStore, "_recount", None)
-    large.workspace.load_stored()
-    assert getattr(large.workspace.knowledge, source).frequency("river") == 1 and large.warnings == []
+    large.workspace.refresh(learn=False, fit=False)
+    assert getattr(large.workspace.models, source).frequency("river") == 1 and large.warnings == []
 
 
 def test_personal_counts_that_the_workspace_covers_are_not_loaded(large, run, monkeypatch):
     run("index", large.root), run("learn", large.root)
     loads, read = [], store.read_layer
     monkeypatch.setattr(store, "read_layer", lambda *given: loads.append(given) or read(*given))
-    large.workspace.sync()
-    large.workspace.refresh_personal()
-    assert len(loads) == 1 and large.workspace.knowledge.personal is None
+    large.workspace.refresh()
+    assert len(loads) == 1 and large.workspace.models.personal is None
 
 
 @pytest.mark.parametrize("python", ["missing", "false"])
@@ -71,8 +71,8 @@ def test_where_no_other_process_works_this_one_does_it_all(large, monkeypatch, p
     assert_equals_a_fresh_build(large.root)
 
 
-def test_a_process_of_the_crew_ends_when_its_parent_has_gone():
-    assert subprocess.run([sys.executable, "-m", crew.__name__], input=b"", timeout=60).returncode == 0
+def test_a_child_ends_when_its_parent_has_gone():
+    assert subprocess.run([sys.executable, "-m", "foreword.workers"], input=b"", timeout=60).returncode == 0
 
 
 def test_a_saved_file_shows_before_the_others_are_looked_at(writer, monkeypatch):
@@ -83,12 +83,10 @@ def test_a_saved_file_shows_before_the_others_are_looked_at(writer, monkeypatch)
     writer.has_written("Three boats.")
     folder, seen = writer.workspace.folder, []
     learn = folder.learn
-    monkeypatch.setattr(
-        folder, "learn", lambda *given: seen.append(writer.workspace.knowledge) or learn(*given)
-    )
-    writer.workspace.sync(saved)
+    monkeypatch.setattr(folder, "learn", lambda *given: seen.append(writer.workspace.models) or learn(*given))
+    writer.workspace.refresh(saved)
     assert [seen[0].written.frequency(word) for word in ("mills", "secret", "boats")] == [1, 0, 0]
-    assert "boats" in writer.workspace.knowledge.written.vocabulary
+    assert "boats" in writer.workspace.models.written.vocabulary
 
 
 def test_what_is_remembered_of_common_histories_changes_no_answer(writer, monkeypatch):
@@ -103,12 +101,12 @@ def test_what_is_remembered_of_common_histories_changes_no_answer(writer, monkey
 def test_an_old_model_is_freed_without_the_collector(writer):
     path = writer.has_written(text := invent(random.Random(1), 200))
     writer.offers("The m|")
-    Proofreader(writer.workspace).review(writer.has_open(text).pieces, path)
-    old = weakref.ref(writer.knowledge.written.vocabulary)
+    Proofreader(writer.workspace).review(writer.has_open(text), path)
+    old = weakref.ref(writer.models.written.vocabulary)
     gc.collect()
     gc.disable()
     try:
-        Proofreader(writer.workspace).review(writer.has_open(text).pieces, path)
+        Proofreader(writer.workspace).review(writer.has_open(text), path)
         writer.has_written("Hello to Zephyrine.")
         writer.offers("The m|")
         assert old() is None

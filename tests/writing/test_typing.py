@@ -63,7 +63,7 @@ def test_headings_do_not_teach_capitals(writer):
 
 def test_apostrophes_are_one_word_and_follow_the_document(writer):
     writer.has_written("We don't know. They don’t care.")
-    assert writer.knowledge.written.frequency("don't") == 2
+    assert writer.models.written.frequency("don't") == 2
     assert writer.accepts("It’s late and I do|", "don’t") == "It’s late and I don’t|"
     assert writer.accepts("It's late and I do|", "don't") == "It's late and I don't|"
     assert writer.accepts("I don’|") == "I don’t|"
@@ -78,7 +78,7 @@ def test_a_word_just_typed_far_away_in_a_long_document_is_offered(writer):
     buffer = writer.has_open("A line of filler text.\n\n" * 5000)
     writer.suggester.draft.edit(buffer, 0, 0, "We met Zephyrine. ")
     writer.suggester.draft.edit(buffer, len(buffer.text), len(buffer.text), "Ask Zep")
-    assert writer.suggester.suggest(writer.knowledge, buffer, len(buffer.text))[0].text == "Zephyrine"
+    assert writer.suggester.suggest(writer.models, buffer, len(buffer.text))[0].text == "Zephyrine"
 
 
 @pytest.mark.parametrize(
@@ -169,10 +169,10 @@ def test_a_spelling_that_the_writer_keeps_using_is_theirs(writer):
 
 def test_weights_fit_themselves_to_the_writer(writer):
     rng = random.Random(1)
-    assert writer.knowledge.shares == {}
+    assert writer.models.shares == {}
     for _ in range(12):
         writer.has_written(invent(rng, 60))
-    assert writer.knowledge.shares["workspace"] > 0.7 > 0.1 > writer.knowledge.shares["base"]
+    assert writer.models.shares["workspace"] > 0.7 > 0.1 > writer.models.shares["base"]
 
 
 def test_probabilities_are_those_of_the_word_given_its_letters(writer):

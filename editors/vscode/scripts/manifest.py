@@ -8,8 +8,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from foreword.workspace.settings import RULES, Rule, Settings
-from lmcore.predict.ranking import IN_VIEW
+from foreword.config.settings import RULES, Rule, Settings
+from lmcore.complete.ranking import IN_VIEW
 
 MANIFEST = Path(__file__).resolve().parents[1] / "package.json"
 LANGUAGES = (

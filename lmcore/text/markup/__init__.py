@@ -1,5 +1,6 @@
 """The formats that can be read, one to a file, and how one is chosen."""
 
+import copyreg
 import os
 from functools import cache
 from importlib import import_module
@@ -64,6 +65,16 @@ def syntax_for(name: str, language: str = "", comments: bool = False) -> Syntax 
 def _syntax_in(module: str) -> Syntax:
     syntax: Syntax = getattr(import_module(f"{__name__}.{module}"), module.upper())
     return syntax
+
+
+def _named(name: str) -> Syntax:
+    from lmcore.text.markup.comments import syntax_of_lexer
+
+    lexer = name.partition("comments-")[2]
+    return syntax_of_lexer(lexer) if lexer else _syntax_in("plain" if name == "text" else name)
+
+
+copyreg.pickle(Syntax, lambda syntax: (_named, (syntax.name,)))  # Pieces are checked in another process.
 
 
 def is_source_code(syntax: Syntax) -> bool:

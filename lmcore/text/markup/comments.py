@@ -103,11 +103,11 @@ def _mask(lexer: str, piece: str) -> str:
 
 
 @cache
-def _syntax(lexer: str) -> Syntax:
+def syntax_of_lexer(lexer: str) -> Syntax:
     return Syntax(f"comments-{lexer}", partial(_mask, lexer), _LANGUAGES[lexer][1], unfinished=r"`++[^\s`].*")
 
 
 def comments_syntax(name: str, language: str) -> Syntax | None:
     """The reader of a source file's comments, by language id or else its name; None if there is none."""
     lexer = _LEXERS.get(language.lower()) or _LEXERS.get(PurePath(name.lower()).suffix)
-    return _syntax(lexer) if lexer else None
+    return syntax_of_lexer(lexer) if lexer else None

@@ -2,7 +2,9 @@
 
 import io
 import os
+import re
 import sys
+from contextlib import suppress
 
 import click
 
@@ -24,8 +26,16 @@ def main() -> None:
     """
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)  # Windows would use a code page.
-    if "NPY_ENABLE_CPU_FEATURES" not in os.environ:  # numpy refuses to be given both.
+    if _is_zen_4() and "NPY_ENABLE_CPU_FEATURES" not in os.environ:  # numpy refuses to be given both.
         os.environ.setdefault("NPY_DISABLE_CPU_FEATURES", _AVX_512)
+
+
+def _is_zen_4() -> bool:
+    """Zen 3 is of the same family, and has no AVX-512 to lose."""
+    description = os.environ.get("PROCESSOR_IDENTIFIER", "")  # On Windows.
+    with suppress(OSError), open("/proc/cpuinfo") as lines:
+        description = lines.read(100)
+    return "AuthenticAMD" in description and bool(re.search(r"(?i)family\W+25\b", description))
 
 
 @main.command()

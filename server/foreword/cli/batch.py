@@ -1,14 +1,11 @@
 """Reading many texts, a workspace at a time, so that one that fails does not stop the rest."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 from foreword.cli.sources import Source
 from foreword.cli.terminal import Failure, warn
-from foreword.cli.workspace import learnt
-from foreword.workspace.learning import Reporter
+from foreword.cli.workspace import opened
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.workspace import Workspace
 from lmcore.errors import InputError
@@ -32,7 +29,7 @@ class Batch:
         """Use each proofreader before asking for the next text: its workspace may then be closed."""
         for root, is_stored in dict.fromkeys((source.root, source.is_stored) for source in sources):
             try:
-                with _ready(root, is_stored) as workspace:
+                with opened(root, neural=True, is_stored=is_stored, learn=bool(root), fit=False) as workspace:
                     yield from self._read_in(workspace, [s for s in sources if s.root == root])
             except Failure as error:
                 self.fail(error.message)
@@ -42,7 +39,6 @@ class Batch:
     ) -> Iterator[tuple[Source, Buffer, Proofreader]]:
         if self._sensitivity:
             workspace.settings = replace(workspace.settings, hints_sensitivity=self._sensitivity)
-        workspace.load_neural()
         proofreader = Proofreader(workspace)
         for source in sources:
             if not (syntax := _syntax_of(source, workspace.settings.comments)):
@@ -54,20 +50,6 @@ class Batch:
                 self.fail(f"{source.name}: {error}.")
                 continue
             yield source, Buffer(text, syntax), proofreader
-
-
-@contextmanager
-def _ready(root: Path | None, is_stored: bool) -> Iterator[Workspace]:
-    if root:
-        with learnt(root, must_learn=False, is_stored=is_stored) as workspace:
-            yield workspace
-        return
-    with closing(Workspace(None, Reporter(warn))) as workspace:
-        if problems := workspace.configure():
-            raise Failure(" ".join(problems))
-        workspace.load_general()
-        workspace.load_stored()
-        yield workspace
 
 
 def _syntax_of(source: Source, comments: bool) -> Syntax | None:

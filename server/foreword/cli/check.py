@@ -67,7 +67,7 @@ def check(
     batch, width = Batch(sensitivity), shutil.get_terminal_size((100, 24)).columns
     objects, hints, files = [], 0, 0
     for source, buffer, proofreader in batch.read(find_sources(paths, folder, stdin_name, batch.fail)):
-        review, places = proofreader.review(buffer.pieces, source.path), Places(buffer.text)
+        review, places = proofreader.review(buffer, source.path), Places(buffer.text)
         for hint in review.hints:
             finding = Finding(source.name, places, hint)
             if form == "json":

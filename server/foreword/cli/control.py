@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from foreword.cli.terminal import Failure, say, say_json, warn
-from foreword.cli.workspace import folder_option, json_option, learnt
+from foreword.cli.workspace import folder_option, json_option, opened
 
 _words = click.argument("words", metavar="WORD...", nargs=-1, required=True)
 
@@ -21,7 +21,7 @@ def ban(words: tuple[str, ...]) -> None:
     Example:
       foreword ban utilize synergy
     """
-    from foreword.workspace.decisions import Decisions
+    from foreword.user.decisions import Decisions
 
     decisions = Decisions(warn)
     if words:
@@ -41,8 +41,8 @@ def forget(words: tuple[str, ...]) -> None:
     Example:
       foreword forget Zephyrine
     """
-    from foreword.workspace import erasing
-    from foreword.workspace.decisions import Decisions
+    from foreword.user import erasing
+    from foreword.user.decisions import Decisions
 
     erasing.forget(Decisions(warn), words)
     say("Forgotten. `foreword unban` undoes this.")
@@ -57,7 +57,7 @@ def unban(words: tuple[str, ...]) -> None:
     Example:
       foreword unban utilize
     """
-    from foreword.workspace.decisions import Decisions
+    from foreword.user.decisions import Decisions
 
     undone = Decisions(warn).unban(words)
     for word in words:
@@ -80,10 +80,11 @@ def reset(folder: Path | None, everything: bool, yes: bool) -> None:
     Example:
       foreword reset ~/notes
     """
-    from foreword.workspace import erasing, home
-    from foreword.workspace.decisions import Decisions
-    from foreword.workspace.learning import Reporter
-    from foreword.workspace.personal import Personal
+    from foreword.config import home
+    from foreword.index.learning import Reporter
+    from foreword.user import erasing
+    from foreword.user.decisions import Decisions
+    from foreword.user.personal import Personal
     from lmcore.errors import InputError
 
     if everything and folder:
@@ -119,8 +120,7 @@ def why(folder: Path, as_json: bool, text: str) -> None:
     """
     from foreword.workspace.reasons import reasons
 
-    with learnt(folder, must_learn=False) as workspace:
-        workspace.fit()
+    with opened(folder) as workspace:
         found = reasons(workspace, text)
     if as_json:
         say_json([asdict(reason) for reason in found])

@@ -23,11 +23,9 @@ def evaluate(folder: Path, words: int, as_json: bool) -> None:
     from foreword.workspace.holding_out import hold_out
     from lmcore.evaluate import typing
 
-    with opened(folder) as workspace, progress_bar("Typing") as progress:
-        workspace.load_general()
-        workspace.load_decisions()
-        knowledge, texts = hold_out(workspace, words)
-        result = typing.evaluate(knowledge, texts, progress)
+    with opened(folder, learn=False, fit=False) as workspace, progress_bar("Typing") as progress:
+        models, texts = hold_out(workspace, words)
+        result = typing.evaluate(models, texts, progress)
     if as_json:
         say_json({"files": len(texts), **asdict(result)})
         return

@@ -9,7 +9,7 @@ import click
 
 from foreword.cli.overwriting import is_model, refuse_to_replace
 from foreword.cli.terminal import Failure, say, warn
-from foreword.cli.workspace import folder_option, learnt
+from foreword.cli.workspace import folder_option, opened
 
 _REVEALS = (
     "Warning: a model reveals the text it came from. Names, phrases and whole sentences can be read back "
@@ -62,7 +62,7 @@ def export(output: Path, folder: Path, personal: bool, order: int) -> None:
     if output.exists() and not output.is_file():
         raise Failure(f"{output} is not a regular file. Choose another name.")
     refuse_to_replace(output, "model", is_model)
-    with learnt(folder, to_predict=False) as workspace:
+    with opened(folder, must_learn=True, general=False, fit=False) as workspace:
         sentences = iter(workspace.sentences(personal))
         if (first := next(sentences, None)) is None:
             more = "" if personal else ", or add --personal"

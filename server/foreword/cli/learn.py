@@ -33,10 +33,10 @@ def learn(
     Example:
       foreword learn ~/essays thesis.docx ~/Mail/Sent --me me@example.org
     """
-    from foreword.workspace import report_file
-    from foreword.workspace.decisions import Decisions, Source
-    from foreword.workspace.learning import Reporter
-    from foreword.workspace.personal import Personal
+    from foreword.index.learning import Reporter
+    from foreword.user import report_file
+    from foreword.user.decisions import Decisions, Source
+    from foreword.user.personal import Personal
     from foreword.workspace.summary import describe_sources
 
     if (remove and not paths) or (only_list and paths):

@@ -29,7 +29,7 @@ def install(model: str, yes: bool) -> None:
     Example:
       foreword neural install gpt2
     """
-    from foreword.workspace import home
+    from foreword.config import home
     from foreword.workspace.neural import install as installing
 
     offer = installing.find(model)

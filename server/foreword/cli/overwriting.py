@@ -23,7 +23,7 @@ def refuse_to_replace(output: Path, kind: str, is_of_kind: Callable[[Path], bool
 
 def is_model(path: Path) -> bool:
     """Whether it is in a format that Foreword exports."""
-    from lmcore.formats.container import MAGIC
+    from lmcore.storage.container import MAGIC
 
     with path.open("rb") as file:
         head = file.read(_HEAD)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from foreword.cli.terminal import warn_of_encoding
-from foreword.workspace import home
-from foreword.workspace.files import LARGEST_FILE, list_prose, read_bytes
-from foreword.workspace.settings import FILE_NAME, load_settings
+from foreword.config import home
+from foreword.config.settings import FILE_NAME, load_settings
+from foreword.index.files import LARGEST_FILE, list_prose, read_bytes
 from lmcore.errors import InputError
 from lmcore.text.decoding import decode, detect_encoding, unless_utf8
 

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -34,38 +34,35 @@ _PASSED_OVER = {
 
 
 @contextmanager
-def opened(folder: Path, is_stored: bool = True) -> Iterator["Workspace"]:
-    """A folder's workspace, with its settings read and nothing loaded."""
-    from foreword.workspace.learning import Reporter
-    from foreword.workspace.workspace import Workspace
-
-    with closing(Workspace(folder, Reporter(warn), is_stored=is_stored)) as workspace:
-        if problems := workspace.configure():
-            raise Failure(" ".join(problems))
-        yield workspace
-
-
-@contextmanager
-def learnt(
-    folder: Path, must_learn: bool = True, to_predict: bool = True, is_stored: bool = True
+def opened(
+    folder: Path | None,
+    *,
+    must_learn: bool = False,
+    neural: bool = False,
+    is_stored: bool = True,
+    **steps: Any,
 ) -> Iterator["Workspace"]:
-    """A folder's workspace, brought up to date."""
-    from foreword.workspace.base import convert
+    """A folder's workspace, refreshed by the given `steps`. With `neural`, it waits for the transformer's answers."""
+    from foreword.index.learning import Reporter
+    from foreword.workspace.neural.service import Service
+    from foreword.workspace.workspace import Workspace
     from lmcore.errors import InputError
 
-    with opened(folder, is_stored) as workspace:
-        with progress_bar("Learning") as workspace.reporter.progress:
+    service = Service(is_patient=True) if neural else None
+    with closing(Workspace(folder, Reporter(warn), service, is_stored=is_stored)) as workspace:
+        if problems := workspace.configure():
+            raise Failure(" ".join(problems))
+        with (
+            progress_bar("Learning")
+            if steps.get("learn", True)
+            else nullcontext(workspace.reporter.progress) as bar
+        ):
+            workspace.reporter.progress = bar
             try:
-                workspace.sync()
-                workspace.tidy()
+                workspace.refresh(**steps)
             except InputError as error:
                 if must_learn:
                     raise
-                warn(str(error))
-            workspace.refresh_personal()
-            try:
-                workspace.load_general() if to_predict else convert(workspace.settings.base)
-            except InputError as error:
                 warn(str(error))
         yield workspace
 
@@ -81,7 +78,7 @@ def index(folder: Path) -> None:
     """
     from foreword.workspace.summary import summarise
 
-    with learnt(folder, to_predict=False) as workspace:
+    with opened(folder, must_learn=True, general=False, fit=False) as workspace:
         summary = summarise(workspace)
     skipped = f"; skipped {len(summary.skipped):,}" if summary.skipped else ""
     say(f"Learnt {summary.words:,} words from {number_of(summary.files, 'file')}{skipped}.")
@@ -101,16 +98,16 @@ def suggest(folder: Path, as_json: bool, text: str) -> None:
       foreword suggest --workspace ~/notes "Thank you for "
     """
     from foreword.workspace.workspace import NO_SPACES
-    from lmcore.predict.suggest import Suggester
+    from lmcore.complete.suggest import Suggester
     from lmcore.text.buffer import Buffer
     from lmcore.text.markup.markdown import MARKDOWN
     from lmcore.text.words import UNSPACED, analyse
 
-    with learnt(folder, must_learn=False) as workspace:
-        workspace.load_neural()
-        workspace.fit()
+    with opened(folder, neural=True) as workspace:
         count, buffer = min(workspace.settings.completion_count, 10), Buffer(text, MARKDOWN)
-        suggestions = Suggester().suggest(workspace.knowledge, buffer, len(text), count, workspace.adviser)
+        suggestions = Suggester().suggest(
+            workspace.models, buffer, len(text), count, workspace.neural_reranker
+        )
     if UNSPACED in analyse(text[-1:] or " ").words:
         warn(NO_SPACES)
     if as_json:
@@ -140,10 +137,7 @@ def status(folder: Path, as_json: bool) -> None:
 
     from foreword.workspace.summary import count_passed_over, describe_transformer, summarise
 
-    with opened(folder) as workspace:
-        workspace.load_general()
-        workspace.load_stored()
-        workspace.fit()
+    with opened(folder, learn=False) as workspace:
         summary, passed_over = summarise(workspace), count_passed_over(workspace)
         transformer = describe_transformer(workspace)
     if as_json:
@@ -176,7 +170,7 @@ def status(folder: Path, as_json: bool) -> None:
 
 
 def _why_nothing(folder: Path) -> str:
-    from foreword.workspace.files import ensure_searchable
+    from foreword.index.files import ensure_searchable
     from lmcore.errors import InputError
 
     try:

@@ -7,10 +7,11 @@ from typing import Any
 
 from pygls.exceptions import JsonRpcInvalidParams
 
+from foreword.config import home
 from foreword.lsp.connection import Connection
 from foreword.lsp.documents import Documents
-from foreword.workspace import erasing, home, report_file
-from foreword.workspace.decisions import Decisions
+from foreword.user import erasing, report_file
+from foreword.user.decisions import Decisions
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.session import Session
 from lmcore.errors import InputError
@@ -38,7 +39,7 @@ class Commands:
 
     def _decide(self, decide: _Decider, word: str) -> Future[Any]:
         """It is answered once the decision is stored and in force; `unban`, with whether it undid anything."""
-        keepers = list(self._session.keepers.values())
+        workers = list(self._session.workers.values())
 
         def record(proofreader: Proofreader) -> dict[str, bool] | None:
             try:
@@ -46,19 +47,19 @@ class Commands:
             except InputError as error:
                 raise JsonRpcInvalidParams(str(error)) from None
             finally:
-                keepers[0].workspace.load_decisions()
-                for keeper in keepers:
-                    keeper.notice({home.decisions_file()})
+                workers[0].workspace.load_decisions()
+                for worker in workers:
+                    worker.notice({home.decisions_file()})
 
-        return keepers[0].submit(record)
+        return workers[0].submit(record)
 
     def _pause(self, is_paused: bool) -> None:
         self._session.is_paused = is_paused
         self._on_pause()
 
     def _rebuild(self) -> None:
-        for keeper in self._session.keepers.values():
-            keeper.rebuild()
+        for worker in self._session.workers.values():
+            worker.rebuild()
 
     def _report(self, uri: str) -> Future[Any]:
         from foreword.report import assess, write_report
@@ -66,16 +67,16 @@ class Commands:
         if not (document := self._documents.open.get(uri)):
             raise JsonRpcInvalidParams("A report needs an open document of prose.")
         text, syntax, path = document.buffer.text, document.buffer.syntax, document.path
-        keeper = self._session.keeper_of(path)
+        worker = self._session.worker_of(path)
 
         def write(proofreader: Proofreader) -> str:
             assessment = assess(path.name if path else "Untitled", Buffer(text, syntax), path, proofreader)
             self._has_reported = True
             write_report([assessment], page := report_file.create())
-            keeper.submit(lambda _: report_file.discard_if_old(), delay=report_file.LIFETIME_SECONDS + 1)
+            worker.submit(lambda _: report_file.discard_if_old(), delay=report_file.LIFETIME_SECONDS + 1)
             return str(page)
 
-        return keeper.submit(write)
+        return worker.submit(write)
 
     def close(self) -> None:
         if self._has_reported:

@@ -24,7 +24,6 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, default_converter
 
 from foreword.lsp.documents import Documents
-from lmcore.precedence import going_first
 
 
 def _as_rpc_error(error: BaseException, method: str) -> JsonRpcException:
@@ -102,8 +101,7 @@ class _Protocol(LanguageServerProtocol):
             error = JsonRpcInvalidRequest("The server has been shut down.")
             self._send_response(message.id, error=error.to_response_error())
         else:
-            with going_first():
-                super().handle_message(message)
+            super().handle_message(message)
 
 
 class _Output:

@@ -10,24 +10,21 @@ from pygls.exceptions import JsonRpcException
 
 from foreword.lsp.connection import Connection
 from foreword.lsp.documents import Document, Documents
-from foreword.lsp.moment import Moment, Outdated
-from foreword.workspace.proofreader import MOST_HINTS, Proofreader
+from foreword.lsp.snapshot import DocumentSnapshot, Outdated
+from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.session import Session
-from lmcore.hints.hint import Hint, Kind
-from lmcore.precedence import giving_way
+from lmcore.hints.display import MOST_HINTS
+from lmcore.hints.hint import Hint
 
 _PAUSE_SECONDS = 0.2
-"""After a key, checking waits this long, so that it leaves the interpreter to that key's completion."""
+"""After a key, checking waits this long, since the next key would make it outdated."""
 _OPTIONS = types.DiagnosticOptions(inter_file_dependencies=False, workspace_diagnostics=False)
 
 
-def diagnostic(moment: Moment, hint: Hint) -> dict[str, Any]:
-    is_faint = hint.kind is Kind.UNUSUAL
+def diagnostic(snapshot: DocumentSnapshot, hint: Hint) -> dict[str, Any]:
     return {
-        "range": moment.lines.range(hint.start, hint.end),
-        "severity": (
-            types.DiagnosticSeverity.Hint if is_faint else types.DiagnosticSeverity.Information
-        ).value,
+        "range": snapshot.lines.range(hint.start, hint.end),
+        "severity": hint.kind.severity.value,
         "code": hint.kind.value,
         "source": "foreword",
         "message": hint.message,
@@ -37,7 +34,7 @@ def diagnostic(moment: Moment, hint: Hint) -> dict[str, Any]:
 class Diagnostics:
     def __init__(self, connection: Connection, session: Session, documents: Documents) -> None:
         self._connection, self._session, self._documents = connection, session, documents
-        self._pushed: dict[str, tuple[Moment, Future[Any]]] = {}
+        self._pushed: dict[str, tuple[DocumentSnapshot, Future[Any]]] = {}
         """The latest text of each document, for an editor that cannot pull."""
         connection.on(types.TEXT_DOCUMENT_DIAGNOSTIC, self._pull, _OPTIONS)
 
@@ -48,14 +45,14 @@ class Diagnostics:
         if earlier:
             earlier[1].cancel()
         if document.is_open:
-            moment = Moment(self._session, document)
+            snapshot = DocumentSnapshot(self._session, document)
             self._pushed[document.uri] = (
-                moment,
-                moment.keeper.submit(partial(self._push, moment), _PAUSE_SECONDS),
+                snapshot,
+                snapshot.submit(partial(self._push, snapshot), _PAUSE_SECONDS),
             )
         elif earlier:  # On the keeper's thread, this cannot overtake the document's last hints.
             nothing = {"uri": document.uri, "diagnostics": []}
-            self._session.keeper_of(document.path).submit(
+            self._session.worker_of(document.path).submit(
                 lambda _: self._connection.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, nothing)
             )
 
@@ -67,8 +64,8 @@ class Diagnostics:
     def refresh(self) -> None:
         """Any thread may say that unchanged texts could now get other hints."""
         self.ask_to_pull()
-        for moment, _ in self._pushed.copy().values():
-            moment.keeper.submit(partial(self._push, moment))
+        for snapshot, _ in self._pushed.copy().values():
+            snapshot.submit(partial(self._push, snapshot))
 
     def ask_to_pull(self) -> None:
         if self._documents.open and self._connection.can("workspace.diagnostics.refresh_support"):
@@ -77,39 +74,39 @@ class Diagnostics:
     def _pull(self, params: types.DocumentDiagnosticParams) -> Future[Any] | dict[str, Any]:
         if not (document := self._documents.open.get(params.text_document.uri)):
             return {"kind": "full", "items": []}
-        moment = Moment(self._session, document)
+        snapshot = DocumentSnapshot(self._session, document)
 
         def report(proofreader: Proofreader) -> dict[str, Any]:
             try:
-                return {"kind": "full", "items": self._items(moment, proofreader)}
+                return {"kind": "full", "items": self._items(snapshot, proofreader)}
             except Outdated as error:  # On any other error, editors clear their hints, which would flicker.
                 code = types.LSPErrorCodes.ServerCancelled.value
                 raise JsonRpcException(error.message, code, {"retriggerRequest": True}) from None
 
-        return moment.keeper.submit(report, 0 if moment.typing_at is None else _PAUSE_SECONDS)
+        return snapshot.submit(report, 0 if snapshot.typing_at is None else _PAUSE_SECONDS)
 
-    def _push(self, moment: Moment, proofreader: Proofreader) -> None:
+    def _push(self, snapshot: DocumentSnapshot, proofreader: Proofreader) -> None:
         try:
             params = {
-                "uri": moment.uri,
-                "version": moment.version,
-                "diagnostics": self._items(moment, proofreader),
+                "uri": snapshot.uri,
+                "version": snapshot.version,
+                "diagnostics": self._items(snapshot, proofreader),
             }
         except Outdated:
             return
         except Exception as error:
             logging.debug("Checking failed", exc_info=True)
-            moment.keeper.warn_once(
+            snapshot.worker.warn_once(
                 f"Checking stopped on a fault in Foreword ({type(error).__name__}). Please report it."
             )
         else:
             self._connection.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
 
-    def _items(self, moment: Moment, proofreader: Proofreader) -> list[dict[str, Any]]:
-        review = moment.review(proofreader)
+    def _items(self, snapshot: DocumentSnapshot, proofreader: Proofreader) -> list[dict[str, Any]]:
+        review = snapshot.review(proofreader)
         if review.is_cut_short:
-            name = moment.path or moment.uri
-            moment.keeper.warn_once(f"Only the first {MOST_HINTS:,} hints in {name} are shown.")
-        items = [diagnostic(moment, hint) for hint in giving_way(moment.settled(review.hints))]
-        moment.ensure_current()
+            name = snapshot.path or snapshot.uri
+            snapshot.worker.warn_once(f"Only the first {MOST_HINTS:,} hints in {name} are shown.")
+        items = [diagnostic(snapshot, hint) for hint in snapshot.settled(review.hints)]
+        snapshot.ensure_current()
         return items

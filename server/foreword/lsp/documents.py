@@ -1,5 +1,6 @@
 """The documents that the editor has open."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from rapidfuzz.distance import Postfix, Prefix
 
 from foreword.lsp.lines import Lines
 from foreword.lsp.uris import path_of
-from lmcore.predict.draft import Draft
+from lmcore.sources.draft import Draft
 from lmcore.text.buffer import Buffer
 from lmcore.text.markup import syntax_for
 
@@ -27,7 +28,7 @@ class Document:
         """Where the last edit ended, if it looked like typing and has not been saved."""
         self.revision = 0
         """Rises with every edit and save, and on closing."""
-        self.is_open = True
+        self.is_open, self.edited_at = True, time.monotonic()
 
     def offset(self, position: types.Position) -> int:
         return self.lines.offset(position.line, position.character)
@@ -60,7 +61,7 @@ class Documents:
     def changed(self, params: types.DidChangeTextDocumentParams) -> None:
         if not (document := self.open.get(params.text_document.uri)):
             return
-        document.version = params.text_document.version
+        document.version, document.edited_at = params.text_document.version, time.monotonic()
         for change in params.content_changes:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 start, end = sorted([document.offset(change.range.start), document.offset(change.range.end)])

@@ -7,10 +7,10 @@ from typing import Any
 
 from lsprotocol import types
 
+from foreword.config.settings import RULES
 from foreword.lsp.connection import Connection
 from foreword.lsp.uris import path_of
 from foreword.workspace.session import Session
-from foreword.workspace.settings import RULES
 
 _SECTION = "foreword"
 
@@ -64,20 +64,20 @@ class Folders:
             return
         else:
             self._pushed = None
-        for keeper in self._session.keepers.values():
-            keeper.configure([self._options, self._pushed])
+        for worker in self._session.workers.values():
+            worker.configure([self._options, self._pushed])
 
     def _ask_for_settings(self) -> bool:
         if not self._connection.can("workspace.configuration"):
             return False
-        keepers = dict(self._session.keepers)
+        workers = dict(self._session.workers)
 
         def answered(answer: Future[Any]) -> None:
             if not answer.cancelled() and not answer.exception():
-                for keeper, given in zip(keepers.values(), answer.result() or [], strict=False):
-                    keeper.configure([self._options, self._pushed if given is None else given])
+                for worker, given in zip(workers.values(), answer.result() or [], strict=False):
+                    worker.configure([self._options, self._pushed if given is None else given])
 
-        items = [types.ConfigurationItem(root.as_uri() if root else None, _SECTION) for root in keepers]
+        items = [types.ConfigurationItem(root.as_uri() if root else None, _SECTION) for root in workers]
         self._connection.workspace_configuration(types.ConfigurationParams(items)).add_done_callback(answered)
         return True
 

@@ -8,7 +8,7 @@ from lsprotocol import types
 
 from foreword.lsp.connection import Connection
 from foreword.lsp.documents import Documents
-from foreword.lsp.moment import Moment
+from foreword.lsp.snapshot import DocumentSnapshot
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.session import Session
 from lmcore.hints.hint import Explanation
@@ -21,26 +21,26 @@ def hover(
 ) -> Future[Any] | None:
     if not (document := documents.open.get(params.text_document.uri)):
         return None
-    moment, offset = Moment(session, document), document.offset(params.position)
+    snapshot, offset = DocumentSnapshot(session, document), document.offset(params.position)
     preferred = connection.declared("text_document.hover.content_format") or ()
     kind = next(
         (known for known in preferred if isinstance(known, types.MarkupKind)), types.MarkupKind.Markdown
     )
     index = document.buffer.index_at(offset)
-    piece, origin = moment.pieces[index], int(document.buffer.starts[index])
+    piece, origin = snapshot.pieces[index], int(document.buffer.starts[index])
 
     def explain(proofreader: Proofreader) -> types.Hover | None:
-        moment.ensure_current()
-        if not moment.is_checked or not (
-            found := proofreader.checker(moment.path).explain(piece, offset - origin)
+        snapshot.ensure_current()
+        if not snapshot.is_checked or not (
+            found := proofreader.explain(piece, offset - origin, snapshot.path)
         ):
             return None
         start, end = found.surprise.start, found.surprise.end
-        ends = [types.Position(*moment.lines.position(origin + at)) for at in (start, end)]
+        ends = [types.Position(*snapshot.lines.position(origin + at)) for at in (start, end)]
         content = types.MarkupContent(kind, _describe(piece.text[start:end], found, kind))
         return types.Hover(content, types.Range(*ends))
 
-    return moment.keeper.submit(explain)
+    return snapshot.submit(explain)
 
 
 def _describe(word: str, explanation: Explanation, kind: types.MarkupKind) -> str:

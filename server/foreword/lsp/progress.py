@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from foreword.index.learning import Reporter
 from foreword.lsp.connection import Connection
-from foreword.workspace.learning import Reporter
 
 _FEWEST_FILES = 4
 """After the first time, less work than this is done in silence: a save should not flash a bar."""

@@ -10,9 +10,9 @@ from io import BufferedReader, FileIO
 from pathlib import Path
 from select import select
 
+from foreword.config import home
+from foreword.index.read_ahead import read_ahead
 from foreword.lsp.uris import path_of
-from foreword.workspace import home
-from foreword.workspace.read_ahead import read_ahead
 
 _SWITCH_SECONDS = 0.0002
 """How long a background thread may keep the interpreter from a key press. Python's default is 5 ms."""

@@ -36,11 +36,11 @@ class Assessment:
 
 
 def assess(name: str, buffer: Buffer, path: Path | None, proofreader: Proofreader) -> Assessment:
-    review, checker = proofreader.review(buffer.pieces, path), proofreader.checker(path)
+    review, found = proofreader.review(buffer, path), proofreader.surprises(buffer.pieces, path)
     words: list[Surprise] = []
     sentences = []
-    for origin, piece in zip(buffer.starts.tolist(), buffer.pieces, strict=True):
-        for surprises in checker.surprises(piece):
+    for origin, piece, of_piece in zip(buffer.starts.tolist(), buffer.pieces, found, strict=True):
+        for surprises in of_piece:
             moved = [
                 Surprise(origin + start, origin + end, max(probability, _LEAST_PROBABILITY), evidence)
                 for start, end, probability, evidence in surprises

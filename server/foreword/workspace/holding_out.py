@@ -6,13 +6,13 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from foreword.workspace.files import list_prose, read_text
+from foreword.index.files import list_prose, read_text
 from foreword.workspace.workspace import Workspace
-from lmcore.counts.batch import Batch, Entry
 from lmcore.counts.snapshot import Snapshot
-from lmcore.counts.store import CountStore
+from lmcore.counts.sqlite.batch import Batch, Entry
+from lmcore.counts.sqlite.store import CountStore
 from lmcore.errors import InputError
-from lmcore.predict.knowledge import Knowledge
+from lmcore.sources.model_set import ModelSet
 from lmcore.text.markup import syntax_for
 from lmcore.text.prose import Prose
 from lmcore.text.sentences import sentences
@@ -23,7 +23,7 @@ _WORDS_PER_FILE = 600
 _MOST_HELD_OUT = 0.25
 
 
-def hold_out(workspace: Workspace, words: int) -> tuple[Knowledge, list[tuple[str, Syntax]]]:
+def hold_out(workspace: Workspace, words: int) -> tuple[ModelSet, list[tuple[str, Syntax]]]:
     """The openings of some files, about so many words in all. The whole of each is kept from the model.
 
     The decisions that the workspace has loaded apply: its vetoes, and its personal sources as last learnt.
@@ -60,7 +60,7 @@ def hold_out(workspace: Workspace, words: int) -> tuple[Knowledge, list[tuple[st
     with closing(CountStore()) as store:
         store.update(Batch({str(number): Entry("", texts[key][0]) for number, key in enumerate(order)}))
         personal = _personal_without(workspace, paths, texts)
-        return replace(workspace.knowledge, written=store.snapshot(), personal=personal).fitted(), held
+        return replace(workspace.models, written=store.snapshot(), personal=personal).fitted(), held
 
 
 def _personal_without(workspace: Workspace, paths: list[Path], texts: Container[str]) -> Snapshot | None:

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from foreword.workspace.workspace import Workspace
-from lmcore.counts.store import ORDER, CountStore
-from lmcore.counts.vocabulary import START
-from lmcore.predict.suggest import Suggester
+from lmcore.complete.suggest import Suggester
+from lmcore.counts.sqlite.store import ORDER, CountStore
 from lmcore.text.buffer import Buffer
 from lmcore.text.cursor import word_around
 from lmcore.text.markup.markdown import MARKDOWN
 from lmcore.text.prose import Prose
 from lmcore.text.words import fold
+from lmcore.vocabulary import START
 
 _WORDS, _FILES = 3, 5
 
@@ -40,11 +40,11 @@ class Reason:
 
 def reasons(workspace: Workspace, text: str) -> list[Reason]:
     """For the last word of the text if it is known or ruled out, and for the first suggestions."""
-    knowledge, start = workspace.knowledge, word_around(text, len(text))[0]
+    models, start = workspace.models, word_around(text, len(text))[0]
     history = Prose.of(MARKDOWN.mask(text[:start] + "X")).words[:-2] or [START]
-    prediction = knowledge.model.after(history)
+    prediction = models.model.after(history)
     offered = [
-        s.text for s in Suggester().suggest(knowledge, Buffer(text, MARKDOWN), len(text)) if not s.is_phrase
+        s.text for s in Suggester().suggest(models, Buffer(text, MARKDOWN), len(text)) if not s.is_phrase
     ]
     found: list[Reason] = []
     for form in [text[start:], *offered]:
@@ -52,7 +52,7 @@ def reasons(workspace: Workspace, text: str) -> list[Reason]:
             name: weight * float(part.of([fold(form)])[0])
             for name, (weight, part) in prediction.parts.items()
         }
-        total, vetoes, word = sum(parts.values()), knowledge.vetoes, fold(form)
+        total, vetoes, word = sum(parts.values()), models.vetoes, fold(form)
         veto = "forgotten" if vetoes.forgets(word) else "banned" if vetoes.rules_out(word) else None
         if (total or veto) and len(found) < _WORDS:
             shares = {name: round(part / total, 3) for name, part in parts.items() if part}
@@ -62,10 +62,10 @@ def reasons(workspace: Workspace, text: str) -> list[Reason]:
 
 def _uses(workspace: Workspace, words: list[str]) -> list[Use]:
     uses: list[Use] = []
-    for source, shelf in workspace.shelves().items():
-        twins = _counted_in_workspace(workspace) if shelf is workspace.personal else set()
+    for source, store in workspace.stores().items():
+        twins = _counted_in_workspace(workspace) if store is workspace.personal else set()
         for first in range(len(words)):
-            held = shelf.use(partial(CountStore.occurrences, phrase=words[first:]))
+            held = store.use(partial(CountStore.occurrences, phrase=words[first:]))
             if counts := Counter({name: count for name, count in held.items() if name not in twins}):
                 phrase = " ".join(word for word in words[first:] if word != START)
                 uses += [Use(source, name, phrase, count) for name, count in counts.most_common(_FILES)]

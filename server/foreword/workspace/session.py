@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from foreword.workspace.keeper import Keeper
-from foreword.workspace.learning import Reporter
+from foreword.config.settings import Settings
+from foreword.index.learning import Reporter
+from foreword.workers.jobs import JobProcess
 from foreword.workspace.neural.service import Service
-from foreword.workspace.settings import Settings
+from foreword.workspace.worker import WorkspaceWorker
 from foreword.workspace.workspace import NO_SPACES
-from lmcore.precedence import going_first
-from lmcore.predict.suggest import Suggester, Suggestion
+from lmcore.complete.suggest import Suggester, Suggestion
 from lmcore.text.buffer import Buffer
 from lmcore.text.markup import is_source_code
 from lmcore.text.words import UNSPACED, analyse
@@ -26,9 +26,9 @@ class Session:
 
     def __init__(self, reporter_for: Callable[[Path | None], Reporter]) -> None:
         self._reporter_for = reporter_for
-        self.keepers: dict[Path | None, Keeper] = {}
-        self._leaving: list[Keeper] = []
-        self._neural = Service(is_patient=False)
+        self.workers: dict[Path | None, WorkspaceWorker] = {}
+        self._leaving: list[WorkspaceWorker] = []
+        self._neural, self._process = Service(is_patient=False), JobProcess()
         self._suggester = Suggester()
         self.draft = self._suggester.draft
         self._patient_until = 0.0
@@ -38,53 +38,58 @@ class Session:
 
     def set_folders(self, roots: Sequence[Path], editor_settings: Sequence[Any]) -> None:
         wanted: list[Path | None] = [*roots] or [None]
-        for root in self.keepers.keys() - wanted:
-            self._leaving.append(keeper := self.keepers.pop(root))
-            keeper.stop()
+        for root in self.workers.keys() - wanted:
+            self._leaving.append(worker := self.workers.pop(root))
+            worker.stop()
         for root in wanted:
-            if root not in self.keepers:
-                self.keepers[root] = Keeper(
-                    root, editor_settings, self._reporter_for(root), self._neural, self.on_change
+            if root not in self.workers:
+                self.workers[root] = WorkspaceWorker(
+                    root,
+                    editor_settings,
+                    self._reporter_for(root),
+                    self._neural,
+                    self._process,
+                    self.on_change,
                 )
                 self._patient_until = time.monotonic() + _START_PATIENCE_SECONDS
 
-    def keeper_of(self, path: Path | None) -> Keeper:
+    def worker_of(self, path: Path | None) -> WorkspaceWorker:
         """The innermost folder that holds a path. Other documents borrow the first folder."""
         holders = [
             root
-            for root in self.keepers
-            if root and path and len(self.keepers) > 1 and path.is_relative_to(root)
+            for root in self.workers
+            if root and path and len(self.workers) > 1 and path.is_relative_to(root)
         ]
-        return self.keepers[
-            max(holders, key=lambda root: len(root.parts)) if holders else next(iter(self.keepers))
+        return self.workers[
+            max(holders, key=lambda root: len(root.parts)) if holders else next(iter(self.workers))
         ]
 
     def settings_of(self, path: Path | None) -> Settings:
-        return self.keeper_of(path).workspace.settings
+        return self.worker_of(path).workspace.settings
 
     def notice(self, paths: set[Path]) -> None:
-        for keeper in self.keepers.values():
-            keeper.notice(paths)
+        for worker in self.workers.values():
+            worker.notice(paths)
 
     def suggest(self, buffer: Buffer, path: Path | None, offset: int) -> list[Suggestion]:
         if self.is_paused:
             return []
-        keeper = self.keeper_of(path)
-        if not keeper.loaded.is_set():
-            keeper.loaded.wait(max(self._patient_until - time.monotonic(), 0))
-        workspace, settings = keeper.workspace, keeper.workspace.settings
+        worker = self.worker_of(path)
+        if not worker.loaded.is_set():
+            worker.loaded.wait(max(self._patient_until - time.monotonic(), 0))
+        workspace, settings = worker.workspace, worker.workspace.settings
         if not settings.completion_enabled or (is_source_code(buffer.syntax) and not settings.comments):
             return []
         if UNSPACED in analyse(buffer[max(offset - 1, 0) : offset] or " ").words:
-            keeper.warn_once(NO_SPACES)
-        with going_first():  # Afresh, since the wait for a model may have used up the request's claim.
-            return self._suggester.suggest(
-                workspace.knowledge, buffer, offset, settings.completion_count, workspace.adviser
-            )
+            worker.warn_once(NO_SPACES)
+        return self._suggester.suggest(
+            workspace.models, buffer, offset, settings.completion_count, workspace.neural_reranker
+        )
 
     def close(self) -> None:
-        for keeper in self.keepers.values():
-            keeper.stop()
+        for worker in self.workers.values():
+            worker.stop()
         deadline = time.monotonic() + _EXIT_PATIENCE_SECONDS
-        for keeper in (*self.keepers.values(), *self._leaving):
-            keeper.join(max(deadline - time.monotonic(), 0))
+        for worker in (*self.workers.values(), *self._leaving):
+            worker.join(max(deadline - time.monotonic(), 0))
+        self._process.close()

@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from foreword.workspace import home
-from foreword.workspace.decisions import Decided
-from foreword.workspace.files import ensure_searchable
-from foreword.workspace.personal import Personal, holds
-from foreword.workspace.settings import NO_BASE
-from foreword.workspace.shelf import Shelf
-from foreword.workspace.walking import walk
+from foreword.config import home
+from foreword.config.settings import NO_BASE
+from foreword.index.files import ensure_searchable
+from foreword.index.recovering_store import RecoveringStore
+from foreword.index.walking import walk
+from foreword.user.decisions import Decided
+from foreword.user.personal import Personal, holds
 from foreword.workspace.workspace import Workspace
-from lmcore.counts.store import CountStore
+from lmcore.counts.sqlite.store import CountStore
 from lmcore.errors import InputError
-from lmcore.formats.container import read_container
+from lmcore.storage.container import read_container
 from lmcore.text.markup import syntax_for
 from lmcore.text.words import is_word
 
@@ -44,27 +44,27 @@ class Summary:
 
 
 def summarise(workspace: Workspace) -> Summary:
-    knowledge, folder, shelves = workspace.knowledge, workspace.folder, workspace.shelves()
+    models, folder, stores = workspace.models, workspace.folder, workspace.stores()
     learnt = sorted(folder.use(CountStore.digests)) if folder and folder.exists else []
     return Summary(
         workspace=str(workspace.root or ""),
         files=len(learnt),
         words=workspace.words_learnt,
-        vocabulary=sum(map(is_word, knowledge.written.vocabulary)) if knowledge.written else 0,
+        vocabulary=sum(map(is_word, models.written.vocabulary)) if models.written else 0,
         learnt=learnt,
         skipped={
-            name: why for shelf in shelves.values() for name, why in shelf.use(CountStore.problems).items()
+            name: why for store in stores.values() for name, why in store.use(CountStore.problems).items()
         },
         encodings={
             name: encoding
-            for shelf in shelves.values()
-            for name, encoding in shelf.use(CountStore.encodings).items()
+            for store in stores.values()
+            for name, encoding in store.use(CountStore.encodings).items()
         },
         sources=describe_sources(workspace.personal, workspace.decided),
-        banned=sorted(knowledge.vetoes.banned),
-        forgotten=len(knowledge.vetoes.forgotten),
-        base=workspace.settings.base if knowledge.base.model else NO_BASE,
-        weights={name: round(share, 4) for name, share in knowledge.shares.items()},
+        banned=sorted(models.vetoes.banned),
+        forgotten=len(models.vetoes.forgotten),
+        base=workspace.settings.base if models.base.model else NO_BASE,
+        weights={name: round(share, 4) for name, share in models.shares.items()},
         stored=str(folder.path or "") if folder else "",
         bytes=_size(folder),
         personal_stored=str(workspace.personal.path or ""),
@@ -85,7 +85,7 @@ def describe_transformer(workspace: Workspace) -> dict[str, Any] | None:
 
 def count_passed_over(workspace: Workspace) -> dict[str, int]:
     """What might have been prose and is not read, by cause. A folder is not entered, and counts as one."""
-    from foreword.workspace.sources.paths import is_document
+    from foreword.user.sources.paths import is_document
 
     assert workspace.root
     settings, personal, counts = workspace.settings, workspace.personal, Counter[str]()
@@ -115,5 +115,5 @@ def describe_sources(personal: Personal, decided: Decided) -> list[dict[str, Any
     return rows
 
 
-def _size(shelf: Shelf | None) -> int:
-    return shelf.path.stat().st_size if shelf and shelf.path and shelf.path.exists() else 0
+def _size(store: RecoveringStore | None) -> int:
+    return store.path.stat().st_size if store and store.path and store.path.exists() else 0

@@ -1,40 +1,48 @@
 """One workspace: its settings, its folder and the base, put together as what is known."""
 
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from foreword.workspace import report_file
-from foreword.workspace.base import find_word_lists, load_base, load_dictionary
-from foreword.workspace.decisions import Decided, Decisions
-from foreword.workspace.folder import Folder
-from foreword.workspace.learning import Reporter
-from foreword.workspace.neural.counsel import Counsel
+from foreword.config.settings import NO_BASE, Settings, load_settings
+from foreword.index.folder import Folder
+from foreword.index.learning import Reporter
+from foreword.index.recovering_store import RecoveringStore
+from foreword.user import report_file
+from foreword.user.decisions import Decided, Decisions
+from foreword.user.personal import Personal
+from foreword.workers.jobs import Callback, JobFailed, JobProcess
+from foreword.workspace.general import base_language, convert, find_word_lists, load_base
+from foreword.workspace.neural.client import NeuralClient
 from foreword.workspace.neural.service import Listener, Service
-from foreword.workspace.personal import Personal
-from foreword.workspace.settings import ENGLISH, NO_BASE, Settings, load_settings
-from foreword.workspace.shelf import Shelf
+from lmcore.complete.calibration import Calibration
+from lmcore.complete.neural_rerank import NeuralReranker
 from lmcore.counts.snapshot import Snapshot
-from lmcore.counts.store import CountStore
-from lmcore.counts.vocabulary import END, START
+from lmcore.counts.sqlite.store import CountStore
 from lmcore.errors import InputError
 from lmcore.hints.checker import Checker
-from lmcore.predict.advice import Adviser
-from lmcore.predict.knowledge import Knowledge
-from lmcore.predict.languages import Language, WordLists
+from lmcore.language.word_lists import WordLists
+from lmcore.mixture.gated import GateWeights
+from lmcore.sources.model_set import ModelSet
 from lmcore.text.words import UNSPACED
+from lmcore.vocabulary import END, START
+
+T = TypeVar("T")
 
 NO_SPACES = "Chinese, Japanese, Thai and other scripts without spaces between words are not predicted."
 _NO_LISTS = WordLists()
+_CHECKERS_KEPT = 4
 _converting = threading.Lock()
 """Workspaces that start together share one conversion of the base."""
 
 
 class Workspace:
-    """One thread learns. Any may `configure`, and read `settings` and `knowledge`, which are replaced whole.
+    """One thread refreshes it. Any may `configure`, and read `settings` and `models`, which are replaced whole.
 
     With no root it serves documents that belong to no folder.
     """
@@ -45,29 +53,29 @@ class Workspace:
         reporter: Reporter,
         neural: Service | None = None,
         on_news: Callable[[], None] = lambda: None,
+        process: JobProcess | None = None,
         is_stored: bool = True,
     ) -> None:
-        """Without `neural`, it has a transformer to itself, and waits for its answers.
+        """Without `neural` it uses no transformer, and without `process` it checks and fits in this process.
 
         Unless it `is_stored`, the folder's counts are kept in memory alone.
         """
-        self.root, self.reporter = root, reporter
-        self._neural, self._listener = neural or Service(is_patient=True), Listener(on_news, self._warn)
-        self.counsel: Counsel | None = None
+        self.root, self.reporter, self._process = root, reporter, process
+        self._service, self._listener = neural, Listener(on_news, reporter.warn)
+        self.neural: NeuralClient | None = None
         self.folder = Folder(root, reporter, is_stored) if root else None
         self.personal = Personal(reporter)
-        self.decisions, self.decided = Decisions(self._warn), Decided()
-        self._problem = ""
+        self.decisions, self.decided, self._problem = Decisions(reporter.warn), Decided(), ""
+        self.settings, self.models, self._is_fitted = Settings(), ModelSet(), True
         self._refreshed: object = None
-        self.settings = Settings()
-        self.knowledge = Knowledge()
-        self._is_fitted = True
+        self._checkers: dict[Hashable, Checker] = {}
 
     def close(self) -> None:
         if self.folder:
             self.folder.close()
         self.personal.close()
-        self._neural.use(self._listener, is_wanted=False)
+        if self._service:
+            self._service.use(self._listener, is_wanted=False)
 
     def configure(self, editor_settings: Sequence[Any] = ()) -> list[str]:
         """Read the settings again. Returns a message for each bad one."""
@@ -78,27 +86,62 @@ class Workspace:
         self.settings = settings
         return problems
 
-    def load_general(self) -> None:
-        model, is_english, wants_lists = None, self.settings.base == ENGLISH, self.settings.base != NO_BASE
+    def refresh(
+        self,
+        touched: Collection[Path] = (),
+        *,
+        learn: bool = True,
+        general: bool = True,
+        fit: bool = True,
+        on_loaded: Callable[[], None] | None = None,
+    ) -> None:
+        """Bring `models` up to date with the settings, the decisions and the files. Each step shows as it ends.
+
+        `touched` files are read first. Without `learn`, only what is stored is read, as it is before `on_loaded`
+        is called. Without `general`, that model is only made ready for next time. If the folder cannot be
+        learnt, the rest is still done before `InputError` is raised.
+        """
+        self._load_general(general)
+        if on_loaded or not learn:
+            self.load_decisions()
+            written = self.folder.snapshot() if self.folder and self.folder.exists else None
+            self._publish(written=written, personal=self._personal_rest())
+        process = self._service and self._service.use(self._listener, self.settings.neural_enabled)
+        if process is not (self.neural and self.neural.process):
+            self.neural = NeuralClient(process) if process else None
+        if on_loaded and self.models.stores:
+            on_loaded()
+        failure = None
+        if learn:
+            try:
+                self._learn_folder(touched)
+            except InputError as error:
+                failure = error
+            self._learn_personal()
+            if self.folder and not failure and self.folder.tidy():
+                self._checkers = {}  # The new counts say the same, and the old ones can be freed.
+                self._publish(written=self.folder.snapshot())
+        if fit:
+            self.fit()
+        if failure:
+            raise failure
+
+    def _load_general(self, is_wanted: bool) -> None:
+        model, name = None, self.settings.base
         with _converting:
             try:
-                model = load_base(self.settings.base)
+                model = load_base(name) if is_wanted else None
+                convert(name)
             except InputError as error:
                 self.reporter.warn(str(error))
-            base = self.knowledge.base
-            if model is not base.model or base.dictionary is not load_dictionary():
-                base = Language(model, load_dictionary(), is_english)
-        self._publish(base=base, lists=find_word_lists() if wants_lists else _NO_LISTS)
-
-    def load_neural(self) -> None:
-        """Start or stop the transformer, as the settings ask."""
-        process = self._neural.use(self._listener, self.settings.neural_enabled)
-        if process is not (self.counsel and self.counsel.process):
-            self.counsel = Counsel(process) if process else None
+            if is_wanted:
+                self._publish(
+                    base=base_language(model, name), lists=_NO_LISTS if name == NO_BASE else find_word_lists()
+                )
 
     @property
-    def adviser(self) -> Adviser | None:
-        return counsel.adviser if (counsel := self.counsel) else None
+    def neural_reranker(self) -> NeuralReranker | None:
+        return neural.neural_reranker if (neural := self.neural) else None
 
     def load_decisions(self) -> Decided:
         """If they cannot be read, the last that were stay in force."""
@@ -108,18 +151,11 @@ class Workspace:
             if str(error) != self._problem:
                 self._problem = str(error)
                 self.reporter.warn(self._problem)
-        if self.decided.vetoes != self.knowledge.vetoes:
+        if self.decided.vetoes != self.models.vetoes:
             self._publish(vetoes=self.decided.vetoes)
         return self.decided
 
-    def load_stored(self) -> None:
-        """What was learnt last time, without a look at the files."""
-        self.load_decisions()
-        written = self.folder.snapshot() if self.folder and self.folder.exists else None
-        self._publish(written=written, personal=self._personal_rest())
-
-    def sync(self, touched: Collection[Path] = ()) -> None:
-        """Catch up with the folder. `touched` files are read and published first, so that a save shows at once."""
+    def _learn_folder(self, touched: Collection[Path]) -> None:
         settings, vetoes, written = self.settings, self.load_decisions().vetoes, None
         report_file.discard_if_old()
         listed = self.folder.listing.files if self.folder else {}
@@ -127,16 +163,16 @@ class Workspace:
             if self.folder:
                 if touched and listed and settings.may_learn:
                     saved = self.folder.learn_touched(settings, vetoes, touched)
-                    self._publish(written=saved or self.knowledge.written)
+                    self._publish(written=saved or self.models.written)
                 written = self.folder.learn(settings, vetoes)
                 if gone := listed.keys() - self.folder.listing.files.keys():
                     self._unlist([listed[name][0] for name in gone])
                 if written.frequency(UNSPACED) * 10 > written.size:
                     self.reporter.warn(NO_SPACES)
         finally:  # A folder that cannot be learnt still has the personal corpus.
-            self._publish(written=written or self.knowledge.written, personal=self._personal_rest())
+            self._publish(written=written or self.models.written, personal=self._personal_rest())
 
-    def refresh_personal(self) -> None:
+    def _learn_personal(self) -> None:
         """Catch up with the personal sources, once, and again if the decisions about them have changed."""
         wanted = self.decided.sources, self.decided.vetoes.mark, self.settings.exclude
         if wanted != self._refreshed and not self._problem and self.settings.may_learn:
@@ -160,53 +196,85 @@ class Workspace:
         )
 
     def fit(self) -> None:
+        """Weigh the sources, and the transformer, for this writer."""
         if not self._is_fitted:
-            self._install(self.knowledge.fitted())
+            has_sample = any(store.sample for store in self.models.stores.values())
+            self._install(self.models.weighted(*self.offload(_fit)) if has_sample else self.models.fitted())
             self._is_fitted = True
-        if self.counsel:
-            self.counsel.fit(self.knowledge)
+        if self.neural:
+            self.neural.fit(self.models, lambda: self.offload(partial(_calibrate, self.models.gates)))
 
-    def tidy(self) -> bool:
-        """Returns whether the counts were made afresh. They say the same, but the old ones can then be freed."""
-        if not self.folder or not self.folder.tidy():
-            return False
-        self._publish(written=self.folder.snapshot())
-        return True
-
-    def checker_for(self, path: Path | None) -> tuple[object, Callable[[], Checker]]:
-        """A way to make a checker that has not seen a file, lest its saved typos vouch for themselves.
-
-        With it comes a key, which stays equal for as long as such a checker would give the same hints.
-        """
-        known, sensitivity, folder = self.knowledge, self.settings.hints_sensitivity, self.folder
-        others: frozenset[str] = frozenset()
-        rest: Callable[[], Snapshot] | None = None
-        own = None
-        if folder and known.written:
-            digests = folder.use(CountStore.digests)
-            own = digests.get(folder.name_of(path, known.vetoes))
-            others = frozenset(digests.values()) - {own}
-            rest = folder.use(lambda store: store.without([own] if own else []))
-        personal = self._personal_rest(path) if path and not own else known.personal
-        key = others, personal and (personal.revision, personal.size), known.base, known.vetoes, sensitivity
-        return key, lambda: Checker(
-            Knowledge(rest() if rest else None, known.base, known.lists, personal, known.vetoes), sensitivity
+    def checker_key(self, path: Path | None) -> Hashable:
+        """It stays equal for as long as the checker for a file would give the same hints."""
+        models, (own, others) = self.models, self._digests(path)
+        personal = models.personal and (models.personal.revision, models.personal.size)
+        is_personal = (
+            personal
+            and not own
+            and models.vetoes.cleanse_name(str(path)) in self.personal.use(CountStore.digests)
         )
+        return (
+            others,
+            personal,
+            is_personal and path,
+            models.base,
+            models.vetoes,
+            self.settings.hints_sensitivity,
+        )
+
+    def checker(self, path: Path | None) -> Checker:
+        """One that has not seen the file, lest its saved typos vouch for themselves."""
+        if (key := self.checker_key(path)) not in self._checkers:
+            models, (own, _), folder = self.models, self._digests(path), self.folder
+            rest = (
+                folder.use(lambda store: store.without([own] if own else []))
+                if folder and models.written
+                else None
+            )
+            personal = self._personal_rest(path) if path and not own else models.personal
+            others = ModelSet(rest, models.base, models.lists, personal, models.vetoes)
+            kept = list(self._checkers.items())[1 - _CHECKERS_KEPT :]
+            self._checkers = dict([*kept, (key, Checker(others, self.settings.hints_sensitivity))])
+        return self._checkers[key]
+
+    def _digests(self, path: Path | None) -> tuple[str | None, frozenset[str]]:
+        """Of a file's stored text, and of all other texts."""
+        if not (self.folder and self.models.written):
+            return None, frozenset()
+        digests = self.folder.use(CountStore.digests)
+        own = digests.get(self.folder.name_of(path, self.models.vetoes))
+        return own, frozenset(digests.values()) - {own}
+
+    def offload(
+        self, job: Callable[["Workspace", Callback], T], callback: Callback = lambda *arguments: None
+    ) -> T:
+        """Do a job on a twin of this workspace in the worker process; failing that, on this one."""
+        if self._process and all(store.path for store in self.stores().values()):
+            with suppress(JobFailed):
+                state = self.settings, id(self.models.base), self.revisions
+                return self._process.run(partial(_on_twin, self.root, state, job), callback)
+        return job(self, callback)
+
+    @property
+    def revisions(self) -> object:
+        return self.models.vetoes, [
+            (name, store.revision, store.size) for name, store in self.models.stores.items()
+        ]
 
     @property
     def words_learnt(self) -> int:
-        return self.knowledge.written.words if self.knowledge.written else 0
+        return self.models.written.words if self.models.written else 0
 
-    def shelves(self) -> dict[str, Shelf]:
+    def stores(self) -> dict[str, RecoveringStore]:
         """Those that hold anything, by the name of their source."""
-        shelves = {"workspace": self.folder, "personal": self.personal}
-        return {name: shelf for name, shelf in shelves.items() if shelf and shelf.exists}
+        stores = {"workspace": self.folder, "personal": self.personal}
+        return {name: store for name, store in stores.items() if store and store.exists}
 
     def sentences(self, personal: bool) -> Iterator[list[str]]:
         """What is learnt, with or without the personal corpus. A text that both hold comes once."""
         seen = set()
-        for name, shelf in self.shelves().items():
-            for digest, tokens in shelf.use(CountStore.texts) if personal or name == "workspace" else ():
+        for name, store in self.stores().items():
+            for digest, tokens in store.use(CountStore.texts) if personal or name == "workspace" else ():
                 if digest not in seen:
                     seen.add(digest)
                     yield from (
@@ -215,16 +283,47 @@ class Workspace:
                         if not is_marker
                     )
 
-    def _warn(self, message: str) -> None:
-        self.reporter.warn(message)
-
     def _publish(self, **parts: Any) -> None:
-        if any(getattr(self.knowledge, name) is not part for name, part in parts.items()):
-            self._install(replace(self.knowledge, **parts))
+        if any(getattr(self.models, name) is not part for name, part in parts.items()):
+            self._install(replace(self.models, **parts))
             self._is_fitted = False
 
-    def _install(self, knowledge: Knowledge) -> None:
-        knowledge.model.after(["a"])  # Builds the tables now, so that no key press has to.
-        for code in knowledge.identifier.used:
-            knowledge.usage(code)
-        self.knowledge = knowledge
+    def _install(self, models: ModelSet) -> None:
+        models.model.after(["a"])  # Builds the tables now, so that no key press has to.
+        for code in models.identifier.used:
+            models.usage(code)
+        self.models = models
+
+
+_twins: dict[Path | None, tuple[Workspace, object]] = {}
+"""In the worker process: each workspace as it is stored, and the server's state when it was last read."""
+
+
+def _on_twin(
+    root: Path | None,
+    state: tuple[Settings, int, object],
+    job: Callable[[Workspace, Callback], T],
+    call: Callback,
+) -> T:
+    """Whatever would need a warning fails the job, so that only the server mends stores and tells the user."""
+    twin, known = _twins.get(root) or (Workspace(root, Reporter(_fail)), None)
+    if state != known:
+        _twins[root], twin.settings = (twin, None), state[0]
+        twin.refresh(learn=False, fit=False)
+        if twin.revisions != state[-1]:
+            _fail("Another process has changed the stores.")
+        _twins[root] = twin, state
+    return job(twin, call)
+
+
+def _fail(message: str) -> None:
+    raise JobFailed(message)
+
+
+def _fit(workspace: Workspace, _: Callback) -> tuple[dict[str, GateWeights], dict[str, float]]:
+    fitted = workspace.models.fitted()
+    return fitted.gates, fitted.shares
+
+
+def _calibrate(gates: dict[str, GateWeights], workspace: Workspace, _: Callback) -> Calibration:
+    return Calibration(workspace.models.weighted(gates, {}))

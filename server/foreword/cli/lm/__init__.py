@@ -17,7 +17,7 @@ def lm() -> None:
     Example:
       foreword lm train books/ -o books.model --order 4
     """
-    from foreword.workspace.home import cache_folder
+    from foreword.config.home import cache_folder
 
     # Left alone, the extras write their own caches into the home and temporary folders.
     for variable, name in {"MPLCONFIGDIR": "matplotlib", "TORCHINDUCTOR_CACHE_DIR": "torch"}.items():

@@ -9,14 +9,14 @@ from typing import Any, BinaryIO
 
 from foreword.cli.lm.options import named_encoding
 from foreword.cli.terminal import progress_bar, warn, warn_of_encoding
-from foreword.workspace.walking import walk
+from foreword.index.walking import walk
 from lmcore import Corpus, InputError, LanguageModel, tokenize
-from lmcore.counts.vocabulary import OpenVocabulary
 from lmcore.formats.files import is_native, read_model
 from lmcore.scheme import SPACE, Unit
 from lmcore.text.decoding import EncodingOf, detect_encoding, unless_utf8
 from lmcore.text.markup import syntax_for
 from lmcore.text.reading import characters, read_stream, read_text
+from lmcore.vocabulary import OpenVocabulary
 
 _PIPED = "standard input"
 _AS_THEY_ARE = "markers", "min_count", "max_size", "closed"

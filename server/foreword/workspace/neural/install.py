@@ -13,7 +13,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from foreword.workspace import home
+from foreword.config import home
 from lmcore.errors import InputError
 from lmcore.extras import require
 

@@ -1,7 +1,6 @@
 """One transformer's process, as the server sees it: it answers in time, or is done without."""
 
 import math
-import queue
 import threading
 import time
 import weakref
@@ -11,11 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import msgpack
-
-from foreword.workspace.children import start_child
-from lmcore.hints.opinion import Trial
-from lmcore.predict.advice import Outlook
+from foreword.workers.channel import Child
+from foreword.workspace.neural import child
+from lmcore.neural.queries import NextWords, TextPair
 
 _SEARCH_SECONDS, _WAIT_SECONDS = 0.048, 0.058
 """The search aims to end within the first. After the second, the n-grams' answer goes out alone."""
@@ -30,7 +27,7 @@ Rank = tuple[float, ...]
 class Job:
     """Trials that wait their turn. When nobody holds a job any longer, it is dropped."""
 
-    trials: list[Trial]
+    trials: list[TextPair]
     rank: Rank
     done: threading.Event = field(default_factory=threading.Event)
 
@@ -41,40 +38,37 @@ class Process:
     ) -> None:
         """The callbacks come on a thread of its own. A patient one waits for every answer, as commands do."""
         self._on_news, self._on_failure, self.is_patient = on_news, on_failure, is_patient
-        self._child = start_child(f"{__package__}.worker", str(path), buffered=False)
+        self._child = Child(child.main, path)
         self._state = threading.Condition()
-        self._outbox: queue.SimpleQueue[tuple[object, ...]] = queue.SimpleQueue()
         self._is_ready = self._is_over = False
         self._asked = self._answered = 0
         self._question = "", ""
-        self._outlook: Outlook | None = None
+        self._next_words: NextWords | None = None
         self._jobs: weakref.WeakSet[Job] = weakref.WeakSet()
         self._job: Job | None = None
         self._gains: dict[int, float] = {}
         self._last_news = time.monotonic()
-        for work in self._write, self._read:
-            threading.Thread(target=work, name="neural", daemon=True).start()
+        threading.Thread(target=self._read, name="neural", daemon=True).start()
 
-    def outlook(self, before: str, typed: str) -> Outlook | None:
+    def next_words(self, before: str, typed: str) -> NextWords | None:
         with self._state:
             if self._is_over or not (self._is_ready or self.is_patient):
                 return None
             is_free = self._answered == self._asked
-            if (before, typed) != self._question or (is_free and not self._outlook):
-                self._asked, self._question, self._outlook = self._asked + 1, (before, typed), None
-                search, wait = (
-                    (None, _PATIENT_SECONDS) if self.is_patient else (_SEARCH_SECONDS, _WAIT_SECONDS)
-                )
-                self._outbox.put(("outlook", self._asked, before, typed, search))
+            if (before, typed) != self._question or (is_free and not self._next_words):
+                self._asked, self._question, self._next_words = self._asked + 1, (before, typed), None
+                deadline = None if self.is_patient else time.monotonic() + _SEARCH_SECONDS
+                self._child.send("words", self._asked, before, typed, deadline)
+                wait = _PATIENT_SECONDS if self.is_patient else _WAIT_SECONDS
                 if is_free:  # One that is late already would only be late again.
                     self._state.wait_for(lambda: self._answered == self._asked or self._is_over, wait)
-            return self._outlook
+            return self._next_words
 
-    def gains(self, trials: Sequence[Trial]) -> list[float]:
+    def gains(self, trials: Sequence[TextPair]) -> list[float]:
         """The answers so far, and NaN for the rest. An edit to an earlier sentence leaves an answer standing."""
         return [self._gains.get(_key(trial), math.nan) for trial in trials]
 
-    def try_out(self, trials: Sequence[Trial], rank: Rank) -> Job | None:
+    def submit(self, trials: Sequence[TextPair], rank: Rank) -> Job | None:
         """A job for those not yet answered, if there are any. The lowest rank goes first."""
         with self._state:
             job = Job([trial for trial in trials if _key(trial) not in self._gains], rank)
@@ -90,35 +84,24 @@ class Process:
         with self._state:
             self._is_over = True
             self._state.notify_all()
-        self._outbox.put(())
         self._child.kill()
-        self._child.wait()
 
     def _start_job(self) -> None:
         if not self._job and (job := min(self._jobs, key=lambda job: job.rank, default=None)):
             self._jobs.remove(job)
             self._job = job
-            self._outbox.put(("gains", job.trials))
-
-    def _write(self) -> None:
-        """On a thread, so that a full pipe holds up no key press."""
-        assert self._child.stdin
-        with suppress(OSError), open(self._child.stdin.fileno(), "wb", closefd=False) as pipe:
-            while message := self._outbox.get():
-                pipe.write(msgpack.packb(message, unicode_errors="replace"))
-                pipe.flush()
+            self._child.send("gains", job.trials)
 
     def _read(self) -> None:
         cause = _NO_CAUSE
-        for kind, *rest in msgpack.Unpacker(self._child.stdout):
-            if kind == "failed":
-                cause = rest[0]
-                break
-            with self._state:
-                has_news = self._receive(kind, *rest)
-                self._state.notify_all()
-            if has_news:
-                self._on_news()
+        with suppress(EOFError):
+            while (message := self._child.receive())[0] != "failed":
+                with self._state:
+                    has_news = self._receive(*message)
+                    self._state.notify_all()
+                if has_news:
+                    self._on_news()
+            cause = message[1]
         if not self._is_over:
             self._on_failure(cause)
             self.stop()
@@ -127,9 +110,9 @@ class Process:
         """Returns whether it is time to tell of answered trials."""
         if kind == "ready":
             self._is_ready = True
-        elif kind == "outlook":
+        elif kind == "words":
             self._answered, found = rest
-            self._outlook = Outlook(*found) if found and self._answered == self._asked else None
+            self._next_words = found if self._answered == self._asked else None
         elif job := self._job:
             if len(self._gains) > _MOST_REMEMBERED:
                 self._gains = dict(list(self._gains.items())[_MOST_REMEMBERED // 2 :])
@@ -143,5 +126,5 @@ class Process:
         return False
 
 
-def _key(trial: Trial) -> int:
+def _key(trial: TextPair) -> int:
     return hash((trial.old, trial.new))

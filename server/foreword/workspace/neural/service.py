@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import NamedTuple
 
-from foreword.workspace import home
+from foreword.config import home
 from foreword.workspace.neural.process import Process
 from lmcore.errors import InputError
 from lmcore.extras import require

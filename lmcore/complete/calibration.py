@@ -1,0 +1,74 @@
+"""The workspace's held-out sample in; what to ask a transformer, and from its answers its weight, out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lmcore.complete.neural_rerank import PRIORS
+from lmcore.mixture.fitting import fit_gates, pooled
+from lmcore.mixture.gated import GateWeights, SourceScores, tables
+from lmcore.neural.queries import TextPair
+from lmcore.sources.casing import choose_form
+from lmcore.sources.model_set import ModelSet
+from lmcore.sources.usage import Usage
+from lmcore.text.prose import place_of
+from lmcore.text.words import CODE, NUMBER, gap_between, is_word
+from lmcore.vocabulary import END, START
+
+_STAND_INS = {CODE: "`name`", NUMBER: "2"}
+
+
+class Calibration:
+    PASSAGES, TOKENS = 2, 400
+    """So much takes a transformer about two seconds to read."""
+
+    def __init__(self, models: ModelSet) -> None:
+        self.trials: list[list[TextPair]] = []
+        """For each passage, one for each of its words."""
+        self._scores: list[SourceScores] = []
+        weights = tables([models.gates[name] for name in models.model.sources])
+        for words, scores in models.held_out(self.PASSAGES, self.TOKENS):
+            is_tried = np.array([is_word(word) for word in words], bool)
+            mixed = (scores.weights(*weights) * scores.probabilities).sum(axis=0)
+            self._scores.append(
+                SourceScores(
+                    mixed[is_tried], scores.evidence.max(axis=0)[is_tried], scores.situations[is_tried]
+                )
+            )
+            self.trials.append(_trials(words, models.usage(models.identifier.after(words))))
+
+    def gates(self, gains: Sequence[Sequence[float]]) -> Sequence[GateWeights]:
+        batches = [
+            (
+                SourceScores(
+                    np.array([ours.probabilities, np.exp(logs)]),
+                    np.outer([1, 0], ours.evidence),
+                    ours.situations,
+                ),
+                np.isfinite(logs),
+            )
+            for ours, logs in zip(self._scores, gains, strict=True)
+            if len(logs)
+        ]
+        return fit_gates(pooled(batches), PRIORS) if batches else PRIORS
+
+
+def _trials(words: list[str], usage: Usage) -> list[TextPair]:
+    """The counts keep no text, so it is spelt out again from its tokens."""
+    trials, earlier, sentence, forms = [], "", "", list[str]()
+    for word in words:
+        if word in (START, END):
+            earlier, sentence, forms = (
+                earlier + sentence + "\n" * (bool(forms) and is_word(forms[-1].lower())),
+                "",
+                [],
+            )
+            continue
+        place = place_of(forms, len(forms))
+        form = choose_form(usage.forms(word, place), "", place).text if is_word(word) else word
+        gap = gap_between(forms[-1], form) if forms else " " * (earlier[-1:] not in "\n")
+        if is_word(word):
+            trials.append(TextPair(earlier, sentence, sentence + gap + form))
+        sentence += gap + _STAND_INS.get(form, form)
+        forms.append(form)
+    return trials

@@ -1,0 +1,44 @@
+"""Letters typed in, other beginnings that the writer may have meant out."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from lmcore.language.edit_distance import one_edit_from
+from lmcore.vocabulary import Vocabulary
+
+_FIRST_ACCENTED, _SHORTEST_MISTYPED = "À", 4
+
+
+def plain(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+
+
+def accented(prefix: str, vocabularies: Sequence[Vocabulary]) -> set[str]:
+    """Beginnings of known words that differ from the prefix only in having accents."""
+    found: set[str] = set()
+    for vocabulary in vocabularies:
+        heads = [""]
+        for letter in prefix:
+            others = [
+                h + c
+                for h in heads
+                for c in vocabulary.next_letters(h, _FIRST_ACCENTED)
+                if plain(c) == letter != c
+            ]
+            heads = [*(head + letter for head in heads), *others]
+        found.update(head for head in heads[1:] if range(*vocabulary.span(head)))
+    return found
+
+
+def mistyped(prefix: str, vocabularies: Sequence[Vocabulary]) -> set[str]:
+    """Beginnings of known words that are one slip away. The first letter is trusted, unless swapped."""
+    if len(prefix) < _SHORTEST_MISTYPED:
+        return set()
+
+    def letters_after(head: str) -> set[str]:
+        is_inside = 0 < len(head) < len(prefix)
+        return {letter for known in vocabularies if is_inside for letter in known.next_letters(head)}
+
+    near = one_edit_from(prefix, letters_after) - {prefix[:-1]}
+    near = {other for other in near if other[0] == prefix[0] or len(other) == len(prefix)}
+    return {other for other in near if any(range(*known.span(other)) for known in vocabularies)}

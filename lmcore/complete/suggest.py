@@ -1,0 +1,135 @@
+"""A cursor in a buffer in, the words to offer out."""
+
+import unicodedata
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+from lmcore.complete.neural_rerank import WORDS_RERANKED, NeuralReranker
+from lmcore.complete.ranking import Option, Ranker, shortlist, with_phrases
+from lmcore.sources.draft import Draft
+from lmcore.sources.lexicon import Lexicon
+from lmcore.sources.model_set import ModelSet
+from lmcore.sources.vetoes import Vetoes
+from lmcore.text.buffer import Buffer
+from lmcore.text.cursor import read_slot, word_around
+from lmcore.text.words import fold, spelling
+
+_FEW_WORDS = 2
+"""With fewer words than this left to fit the letters, one of the letters may be wrong."""
+_EXACT_FIRST = 7
+_APOSTROPHE_REACH = 50
+"""In pieces."""
+_COMPOUND_REACH = 200
+"""In characters."""
+
+
+class Suggestion(NamedTuple):
+    text: str
+    probability: float
+    """That this is the word, given all that was typed."""
+    start: int
+    end: int
+    """The span of the buffer that `text` replaces."""
+    is_phrase: bool = False
+    is_word_finished: bool = False
+    """Whether what was typed is itself the likeliest word, so that the writer probably wants no completion."""
+
+
+@dataclass(frozen=True)
+class _Context:
+    """What stays the same from one letter of a word to the next."""
+
+    ranker: Ranker
+    apostrophe: str
+
+
+class Suggester:
+    def __init__(self) -> None:
+        self.draft = Draft()
+        self._last: tuple[tuple[object, ...], _Context | None] = (), None
+
+    def suggest(
+        self,
+        models: ModelSet,
+        buffer: Buffer,
+        offset: int,
+        count: int = 10,
+        neural_reranker: NeuralReranker | None = None,
+    ) -> list[Suggestion]:
+        index = buffer.index_at(offset)
+        piece, origin = buffer.pieces[index], int(buffer.starts[index])
+        text, offset = piece.text, offset - origin
+        start, end = word_around(text, offset)
+        context = self._context(models, buffer, index, start, offset, end)
+        if context is None:
+            return []
+        typed, rest = spelling(text[start:offset]), fold(text[offset:end])
+        apostrophe = next((mark for mark in "'’" if mark in text[start:end]), context.apostrophe)
+        is_inside_word = bool(typed and rest) and context.ranker.lexicon.is_known(typed.lower() + rest)
+        is_decomposed = not unicodedata.is_normalized("NFC", text[start:offset])
+        ranker, ending, suggestions = context.ranker, rest * is_inside_word, []
+        is_last = not text[offset:].partition("\n")[0].strip()  # Else a phrase could double what follows.
+        words = ranker.options(typed, max(count, WORDS_RERANKED) if neural_reranker else count, ending)
+        is_finished = bool(words) and max(words, key=lambda word: word.probability).form == typed
+        words = [word for word in words if word.form != typed]
+        options = with_phrases(words, typed, ranker.continuations) if is_last else words
+        # The n-grams' work comes first, because a transformer that is late goes on holding the cores.
+        if neural_reranker and (
+            mixture := neural_reranker.mixture(ranker, buffer, origin + start, text[start:offset])
+        ):
+            words = mixture.options(words, ending)
+            options = with_phrases(words, typed, mixture.continuations) if is_last else words
+        head = text[max(start - _COMPOUND_REACH, 0) : start].rpartition(" ")[2]
+        options = _allowed(options, head, models.vetoes)
+        corrections = (
+            ranker.corrections(typed, len(options) < _FEW_WORDS) if len(typed) > 1 and not rest else []
+        )
+        corrections = _allowed(corrections, head, models.vetoes)
+        options = shortlist(options, max(count - len(corrections), min(count, _EXACT_FIRST)))
+        if slipped := sum(
+            option.probability for option in corrections
+        ):  # The others took the letters for right.
+            options = [option._replace(probability=option.probability * (1 - slipped)) for option in options]
+        options += corrections
+        for _, form, probability, is_phrase in options[:count]:
+            if not typed and form.lower() == rest:
+                continue
+            absorbs_rest = bool(typed) and form.lower()[len(typed) :].endswith(rest)
+            if rest and not absorbs_rest:
+                form += " "  # A new word in front of an old one.
+            form = (unicodedata.normalize("NFD", form) if is_decomposed else form).replace("'", apostrophe)
+            span = origin + start, origin + (end if absorbs_rest else offset)
+            suggestions.append(Suggestion(form, probability, *span, is_phrase, is_finished))
+        return suggestions
+
+    def _context(
+        self, models: ModelSet, buffer: Buffer, index: int, start: int, offset: int, end: int
+    ) -> _Context | None:
+        piece = buffer.pieces[index]
+        if piece.is_region:
+            return None
+        before = piece.text[:start]
+        in_lower_case = piece.text[start:offset].islower() and not before[-2:-1].isalnum()
+        key = (models.model, buffer, self.draft.version, index, before, piece.text[end:], in_lower_case)
+        if key != self._last[0]:
+            context = None
+            if slot := read_slot(piece, start, end, in_lower_case):
+                history = self.draft.history(buffer, index, slot)
+                usage = models.usage(models.identifier.after(history))
+                ranker = Ranker(Lexicon(usage, self.draft), models.model, history, slot)
+                context = _Context(ranker, _apostrophe(buffer, index))
+            self._last = key, context
+        return self._last[1]
+
+
+def _allowed(options: list[Option], head: str, vetoes: Vetoes) -> list[Option]:
+    """Those that make no vetoed hyphenated word, by themselves or after `head`, such as "well-"."""
+    return [option for option in options if not vetoes.rules_out_compound(head + option.form, len(head))]
+
+
+def _apostrophe(buffer: Buffer, index: int) -> str:
+    """The kind that the prose nearest to a piece uses, looking back first."""
+    back = reversed(buffer.pieces[max(index - _APOSTROPHE_REACH, 0) : index + 1])
+    near = chain(back, buffer.pieces[index + 1 : index + _APOSTROPHE_REACH])
+    return next((piece.apostrophe for piece in near if piece.apostrophe), "'")

@@ -1,0 +1,303 @@
+"""Named texts in, a snapshot of their counts out, with SQLite as the truth in between.
+
+After every transaction, `arrays` plus `changes` equal the counts of `texts`, or `arrays` is empty
+and the next reader counts afresh. Several processes may share a store; each object is for one
+thread at a time.
+"""
+
+import secrets
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from lmcore.arrays import Ints
+from lmcore.counts.layers import AdjustedCounts
+from lmcore.counts.snapshot import Snapshot
+from lmcore.counts.sqlite.batch import Batch, Entry, PackedText
+from lmcore.counts.sqlite.blobs import from_ids, read_layer, to_ids, to_spellings, write_layer
+from lmcore.counts.sqlite.database import transaction
+from lmcore.counts.sqlite.passages import differing_sentences, sample_and_excerpts, stretches_of
+from lmcore.counts.sqlite.schema import LOCK_TIMEOUT_SECONDS, START_ID, connect
+from lmcore.counts.sqlite.stored_words import StoredWords
+from lmcore.text.prose import Prose
+
+ORDER = 4
+MOST_CHANGES = 40_000
+"""Every save pays for the changes so far, so past this many tokens `tidy` counts all again.
+
+Past twice as many, the next reader does.
+"""
+
+
+class CountStore:
+    def __init__(self, path: Path | None = None, timeout: float = LOCK_TIMEOUT_SECONDS) -> None:
+        self.path, self._db = path, connect(path, timeout)
+        self._latest: Snapshot | None = None
+        self._stored_words: tuple[str, StoredWords] | None = None
+        self._bottom: tuple[str, AdjustedCounts] | None = None
+
+    def close(self) -> None:
+        self._db.close()
+
+    def set_timeout(self, seconds: float) -> None:
+        """How long to wait for another process's lock before SQLITE_BUSY is raised."""
+        self._db.execute(f"PRAGMA busy_timeout = {int(1000 * seconds)}")
+
+    @property
+    def revision(self) -> str:
+        """Changes whenever any process changes the counts."""
+        return self._fact("revision")
+
+    @property
+    def is_counted(self) -> bool:
+        """If not, the next snapshot counts every text."""
+        return bool(self._fact("counted"))
+
+    @property
+    def is_tidy(self) -> bool:
+        return self.is_counted and not self._fact("erasure") and self._logged() <= MOST_CHANGES
+
+    @property
+    def size(self) -> int:
+        """In tokens, with the marks that open and close sentences."""
+        return int(self._db.execute("SELECT total(size) FROM stretches").fetchone()[0])
+
+    def stamps(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT name, stamp FROM files").fetchall())
+
+    def digests(self) -> dict[str, str]:
+        """For each file that was learnt, the digest of its text. Copies share one."""
+        return dict(self._db.execute("SELECT name, digest FROM files WHERE digest NOT NULL"))
+
+    def sizes(self) -> dict[str, int]:
+        return dict(self._db.execute("SELECT name, size FROM files JOIN texts USING (digest)"))
+
+    def problems(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT name, problem FROM files WHERE problem NOT NULL ORDER BY name"))
+
+    def encodings(self) -> dict[str, str]:
+        """Of the files that were not read as UTF-8."""
+        return dict(
+            self._db.execute("SELECT name, encoding FROM files WHERE encoding NOT NULL ORDER BY name")
+        )
+
+    def update(self, batch: Batch, policy: str | None = None) -> None:
+        """Add, replace or remove files, all or none. Copies of one text count once.
+
+        `policy` names what was kept out of the texts. When it changes, `tidy` erases all traces of the old.
+        """
+        with self._writing() as stored_words:
+            if policy is not None and policy != self._fact("policy"):
+                self._db.execute("INSERT OR REPLACE INTO facts VALUES ('policy', ?)", [policy])
+                self._renew("erasure")
+            added: list[Ints] = []
+            removed: list[Ints] = []
+            ids, spellings = stored_words.encode(list(batch.words)), batch.spellings.copy()
+            released: list[tuple[str, bool]] = []
+            for name, file in batch.files.items():
+                old = self._db.execute("SELECT digest FROM files WHERE name = ? AND digest NOT NULL", [name])
+                released += [(digest, file is None or file.text is None) for (digest,) in old]
+                self._db.execute("DELETE FROM files WHERE name = ?", [name])
+                if file is None:
+                    continue
+                digest = file.text and self._keep(file.text, ids, added, spellings)
+                self._db.execute(
+                    "INSERT INTO files VALUES (?, ?, ?, ?, ?)",
+                    [name, file.stamp, digest, file.problem, file.encoding],
+                )
+            # A text that was only edited leaves its old sentences until the next count. One that has gone must not.
+            gone = [self._release(digest, removed, spellings) and is_gone for digest, is_gone in released]
+            if added or removed:
+                stored_words.record(added, removed, spellings)
+                self._log(added, removed)
+                self._renew("revision")
+                if any(gone) or len(removed) > len(added):
+                    self._renew("erasure")
+
+    def tidy(self, even_if_tidy: bool = False) -> None:
+        """Count afresh if that is due. A text that has gone then leaves no trace of its sentences in the file."""
+        erases = even_if_tidy or self._fact("erasure")
+        if erases or not self.is_tidy:
+            with self._writing():
+                self._recount()
+        if erases:
+            self._db.execute("VACUUM")
+            self._db.execute("DELETE FROM facts WHERE name = 'erasure'")
+
+    def count(self) -> None:
+        """Make the counts now, if the next snapshot would have to."""
+        with self._counted():
+            pass
+
+    def snapshot(self) -> Snapshot:
+        """The same object, for as long as nothing changes."""
+        with self._counted():
+            return self._snapshot()
+
+    def without(self, digests: Collection[str]) -> Snapshot:
+        """The counts without some texts."""
+        with self._counted():
+            query = "SELECT ids, spellings FROM texts WHERE digest = ?"
+            rows = [row for digest in digests for row in self._db.execute(query, [digest])]
+            whole = self._snapshot()
+        spellings: Counter[tuple[str, int]] = Counter()
+        for _, spelt in rows:
+            spellings.update(to_spellings(spelt))
+        return whole.without(np.concatenate([to_ids(ids) for ids, _ in rows]), spellings) if rows else whole
+
+    def texts(self) -> Iterator[tuple[str, list[str]]]:
+        """Each distinct text's digest and tokens."""
+        with transaction(self._db):
+            vocabulary = self._current_words().vocabulary
+            rows = self._db.execute("SELECT digest, ids FROM texts ORDER BY digest").fetchall()
+        return ((digest, vocabulary.decode(to_ids(ids))) for digest, ids in rows)
+
+    def occurrences(self, phrase: Sequence[str]) -> Counter[str]:
+        """How often each file holds a run of tokens."""
+        found: Counter[str] = Counter()
+        with transaction(self._db):
+            wanted = self._current_words().vocabulary.encode(phrase)
+            for name, blob in self._db.execute(
+                "SELECT name, ids FROM files JOIN texts USING (digest) ORDER BY name"
+            ):
+                if len(ids := to_ids(blob)) >= len(wanted):
+                    found[name] = int((sliding_window_view(ids, len(wanted)) == wanted).all(axis=1).sum())
+        return +found
+
+    def rewrite(
+        self,
+        is_unwanted: Callable[[str], bool],
+        cleanse: Callable[[Prose], Prose],
+        rename: Callable[[str], str],
+    ) -> None:
+        """Cleanse the texts that hold an unwanted word, and rename files. It needs none of the files."""
+        entries: dict[str, Entry | None] = {}
+        with transaction(self._db):
+            vocabulary = self._current_words().vocabulary
+            unwanted = vocabulary.encode(list(filter(is_unwanted, vocabulary)))
+            columns = "name, stamp, problem, encoding, ids, spellings"
+            rows = self._db.execute(f"SELECT {columns} FROM files LEFT JOIN texts USING (digest)")
+            for name, stamp, problem, encoding, blob, spelt in rows:
+                ids = to_ids(blob or b"")
+                if rename(name) != name or np.isin(ids, unwanted).any():
+                    prose = (
+                        None
+                        if problem
+                        else cleanse(Prose(vocabulary.decode(ids), Counter(to_spellings(spelt))))
+                    )
+                    entries |= {name: None} | {rename(name): Entry(stamp, prose, problem, encoding)}
+        self.update(Batch(entries))
+
+    def _keep(
+        self, text: PackedText, ids: Ints, added: list[Ints], spellings: Counter[tuple[str, int]]
+    ) -> str:
+        """Add a text unless it is a copy. `ids` are those of its batch's words."""
+        digest, numbers, spelt = text
+        if self._db.execute("SELECT 1 FROM texts WHERE digest = ?", [digest]).fetchone():
+            spellings.subtract(to_spellings(spelt))
+        else:
+            added.append(own := ids[numbers])
+            self._db.execute(
+                "INSERT INTO texts VALUES (?, ?, ?, ?)", [digest, len(own), from_ids(own), spelt]
+            )
+            self._db.executemany("INSERT INTO stretches VALUES (?, ?, ?, ?)", stretches_of(digest, len(own)))
+        return digest
+
+    def _release(self, digest: str, removed: list[Ints], spellings: Counter[tuple[str, int]]) -> bool:
+        """Remove a text unless some file still holds it. Returns whether it did."""
+        unused = "FROM texts WHERE digest = :d AND NOT EXISTS (SELECT 1 FROM files WHERE digest = :d)"
+        if not (row := self._db.execute(f"SELECT ids, spellings {unused}", {"d": digest}).fetchone()):
+            return False
+        removed.append(ids := to_ids(row[0]))
+        spellings.subtract(to_spellings(row[1]))
+        self._db.execute(f"DELETE {unused}", {"d": digest})
+        self._db.executemany(
+            "DELETE FROM stretches WHERE (rank, digest, start, size) = (?, ?, ?, ?)",
+            stretches_of(digest, len(ids)),
+        )
+        return True
+
+    def _log(self, added: list[Ints], removed: list[Ints]) -> None:
+        if len(added) == len(removed) == 1:
+            added[0], removed[0] = differing_sentences(added[0], removed[0])
+        if self.is_counted and self._logged() + sum(map(len, added + removed)) <= 2 * MOST_CHANGES:
+            rows = [(sign, from_ids(ids)) for sign, texts in ((1, added), (-1, removed)) for ids in texts]
+            self._db.executemany("INSERT INTO changes (sign, ids) VALUES (?, ?)", rows)
+        else:
+            self._drop_counts()
+
+    def _logged(self) -> int:
+        return int(self._db.execute("SELECT total(length(ids)) / 4 FROM changes").fetchone()[0])
+
+    def _drop_counts(self) -> None:
+        for table in "arrays", "changes", "facts WHERE name = 'counted'":
+            self._db.execute(f"DELETE FROM {table}")
+
+    def _recount(self) -> None:
+        ids = to_ids(b"".join([blob for (blob,) in self._db.execute("SELECT ids FROM texts")]))
+        self._current_words().verify(ids)
+        counts = AdjustedCounts.of(ids, ORDER, START_ID)
+        self._drop_counts()
+        write_layer(self._db, counts.layers[0])
+        self._bottom = self._renew("counted"), counts
+
+    def _snapshot(self) -> Snapshot:
+        if not self._bottom or self._bottom[0] != self._fact("counted"):
+            layer = read_layer(self._db, ORDER)
+            self._bottom = self._fact("counted"), AdjustedCounts((layer,), START_ID)
+        latest, bottom = self._latest, self._bottom[1].layers[0]
+        if latest and latest.revision == self.revision and latest.counts.layers[0] is bottom:
+            return latest
+        changes = self._db.execute("SELECT sign, ids FROM changes").fetchall()
+        added, removed = ([to_ids(ids) for sign, ids in changes if sign == wanted] for wanted in (1, -1))
+        counts = self._bottom[1].changed(added, removed)
+        stored_words, (sample, excerpts) = self._current_words(), sample_and_excerpts(self._db, self.size)
+        self._latest = Snapshot(
+            self.revision,
+            stored_words.vocabulary,
+            stored_words.frequencies,
+            stored_words.spellings,
+            counts,
+            sample,
+            excerpts,
+        )
+        return self._latest
+
+    @contextmanager
+    def _counted(self) -> Iterator[None]:
+        """A transaction in which the counts exist."""
+        with transaction(self._db):
+            if self.is_counted:
+                yield
+                return
+        with self._writing():
+            if not self.is_counted:
+                self._recount()
+            yield
+
+    @contextmanager
+    def _writing(self) -> Iterator[StoredWords]:
+        try:
+            with transaction(self._db, write=True):
+                yield (stored_words := self._current_words())
+                self._stored_words = self.revision, stored_words
+        except BaseException:
+            self._stored_words = None  # It may hold changes that were rolled back.
+            raise
+
+    def _current_words(self) -> StoredWords:
+        if not self._stored_words or self._stored_words[0] != self.revision:
+            self._stored_words = self.revision, StoredWords(self._db)
+        return self._stored_words[1]
+
+    def _fact(self, name: str) -> str:
+        row = self._db.execute("SELECT value FROM facts WHERE name = ?", [name]).fetchone()
+        return str(row[0]) if row else ""
+
+    def _renew(self, name: str) -> str:
+        self._db.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, value := secrets.token_hex(8)])
+        return value

@@ -1,0 +1,20 @@
+"""A function word too many: "she enjoys to the music"."""
+
+import numpy as np
+
+from lmcore.arrays import Flags
+from lmcore.hints.detector import EditDetector
+from lmcore.hints.edits.candidates import Edits
+from lmcore.hints.passage import Passage
+
+
+class Extra(EditDetector):
+    takes_next_word = True
+
+    def edits(self, passage: Passage, suspects: Flags) -> Edits:
+        is_little = np.isin(passage.tokens.ids, passage.tokens.vocabulary.encode(self.rules.function_words))
+        at = (suspects & passage.is_single & is_little & np.roll(passage.is_word, -1)).nonzero()[0]
+        return Edits.of(self.kind, at, 1)
+
+    def fix(self, passage: Passage, first: int, last: int, words: str) -> str:
+        return passage.source(last, last)

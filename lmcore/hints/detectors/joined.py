@@ -1,0 +1,20 @@
+"""Two words written as one: "alot"."""
+
+from collections.abc import Iterable, Sequence
+
+from lmcore.hints.detector import EditDetector, Strength
+from lmcore.hints.edits.candidates import Edit
+from lmcore.hints.passage import Passage
+
+
+class Joined(EditDetector):
+    is_for_unknown_words = True
+
+    def replacements(self, word: str) -> Iterable[Sequence[str]]:
+        dictionary, short = self.context.dictionary, self.rules.one_letter_words
+        halves = [(word[:at], word[at:]) for at in range(1, len(word) - 1)]
+        return [pair for pair in halves if all(w in dictionary and (len(w) > 1 or w in short) for w in pair)]
+
+    def strength(self, passage: Passage, edit: Edit) -> Strength:
+        """Unlike "infact", "stormwater" may be a compound."""
+        return Strength.LIKELY if edit.words[0] in self.rules.function_words else Strength.USUAL

@@ -1,0 +1,45 @@
+"""A run of known words that is improbable as a whole, and that no small edit fixes."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from lmcore.arrays import MISSING, Ints, take
+from lmcore.hints.context import Scan
+from lmcore.hints.detector import Detector
+from lmcore.hints.hint import Found
+from lmcore.hints.wording import hint_on
+from lmcore.network import Features, load_network
+
+WEIGHTS = Path(__file__).with_suffix(".json")
+RUN = 4
+
+
+class Unusual(Detector):
+    is_fallback = True
+
+    def hints(self, scan: Scan) -> Iterator[Found]:
+        if not self.context.has_grammar:
+            return
+        (starts, features), network = run_features(scan), load_network(WEIGHTS)
+        margins = network(features) - network.thresholds[self.context.sensitivity - 1]
+        for at in starts[(-margins).argsort(kind="stable")[: np.count_nonzero(margins > 0)]].tolist():
+            if not scan.taken[at - 1 : at + RUN + 1].any():
+                scan.taken[at : at + RUN] = True
+                yield at, hint_on(scan.passage, at, at + RUN - 1, self.kind, self.kind.message)
+
+
+def run_features(scan: Scan) -> tuple[Ints, Features]:
+    """Where each run of known, lower-case words begins, and its features. Numbers count tokens from there."""
+    passage, scored, steps = scan.passage, scan.log_probabilities, range(-1, RUN + 2)
+    is_plain = scan.is_checked & passage.is_plain & scan.is_known
+    at = np.all([np.roll(is_plain, -step) for step in range(RUN)], axis=0).nonzero()[0]
+    window = {step: np.where(at + step > scan.last[at], MISSING, at + step) for step in steps}
+    pmi = {source: logs - alone for source, (logs, alone) in scored._asdict().items()}
+    columns = {f"{source} pmi {step}": take(pmi[source], window[step]) for source in pmi for step in steps}
+    columns |= {f"unigram {step}": take(scored.mixed[1], window[step]) for step in steps[:-1]}
+    columns["workspace weight"] = np.full(len(at), scan.context.scorer.share)
+    return at, Features.of(
+        columns | {"word before": passage.is_word[at - 1], "word after": passage.is_word[at + RUN]}
+    )

@@ -1,0 +1,42 @@
+"""The words one edit from another, and how typical of a writer an edit is."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
+
+from rapidfuzz.distance import OSA
+
+
+def transpositions(word: str) -> list[str]:
+    """Each letter swapped with the next, in order."""
+    return [word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1)]
+
+
+def one_edit_from(word: str, letters_after: Callable[[str], Iterable[str]]) -> set[str]:
+    """A letter dropped, swapped, or added or changed to one that may follow the letters before it."""
+    near = set(transpositions(word))
+    for at in range(len(word) + 1):
+        head, rests = word[:at], (word[at:], word[at + 1 :])
+        near.update(
+            [f"{head}{new}{rest}" for new in letters_after(head) for rest in rests], [head + rests[1]]
+        )
+    return near - {word, ""}
+
+
+def edit_cost(
+    typed: str, meant: str, weak: str = "", sounds: Sequence[str] = (), keys: Sequence[str] = ()
+) -> float:
+    """The number of edits, where the commonest kinds count for about half.
+
+    Those are swaps, doublings, and edits among `weak` letters, within one of the `sounds`, or between adjacent `keys`.
+    """
+    while typed and meant and typed[0] == meant[0] and typed[1:2] == meant[1:2]:
+        typed, meant = typed[1:], meant[1:]
+    edits = OSA.distance(typed, meant)
+    if sorted(typed) == sorted(meant) or [c for c, _ in groupby(typed)] == [c for c, _ in groupby(meant)]:
+        return 0.4 * edits
+    odd = set(typed) ^ set(meant) or {c for a, b in zip(typed, meant, strict=False) if a != b for c in (a, b)}
+    if odd <= set(weak) or any(odd <= set(group) and len(odd) > 1 for group in sounds):
+        return 0.55 * edits
+    pair = "".join(odd)
+    is_next_key = len(odd) == 2 and any(pair in row or pair[::-1] in row for row in keys)
+    return edits * (0.75 if is_next_key or len(meant) > len(typed) else 1)

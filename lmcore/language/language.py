@@ -1,0 +1,92 @@
+"""All that is particular to one language: its general model, its dictionary and its rules."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
+from string import ascii_lowercase
+
+from lmcore.language.base import Base
+from lmcore.language.dictionary import Dictionary
+from lmcore.language.edit_distance import edit_cost
+from lmcore.vocabulary import Vocabulary
+
+
+class Rules:
+    """What probabilities do not tell about a language. Its own file overrides whatever is known of it."""
+
+    letters = ascii_lowercase + "'"
+    loanwords = Vocabulary()
+    """Words whose accents the bundled model lacks. They are as likely as their plain spellings."""
+    spoken_words: Container[str] = ()
+    """Words that the bundled model overrates for writing."""
+    commonest_words: Sequence[str] = ()
+    """A language gets hints on grammar only if it lists these, and its model knows them."""
+    confusion_sets: Mapping[str, Sequence[str]] = {}
+    articles: Mapping[str, Sequence[str]] = {}
+    """Those whose choice depends on the next sound, each with its other forms."""
+    prepositions: Sequence[str] = ()
+    function_words: Sequence[str] = ()
+    """Those that get dropped, or typed by mistake."""
+    one_letter_words: Container[str] = ()
+    can_be_doubled: Sequence[str] = ()
+    numerals: Container[str] = ()
+    """Any fits where another does, so none is ever taken for a typo."""
+    negations: Container[str] = ()
+    """A fix that turns another word into one of these reverses the meaning."""
+    class_clues: tuple[Sequence[str], Sequence[str]] = (), ()
+    """Words that tell the class of the word after them, and of the word before them."""
+
+    def usual_case(self, word: str) -> str:
+        """Of a word from a list that has no capitals."""
+        return word
+
+    def is_correct(self, word: str, dictionary: Container[str]) -> bool:
+        return word in dictionary
+
+    def is_derived(self, word: str, dictionary: Container[str]) -> bool:
+        """Whether a word could be a fresh coinage: a known one with a common prefix or ending."""
+        return False
+
+    def is_clipped(self, word: str, before: bool, after: bool) -> bool:
+        """Whether an apostrophe before or after a word stands for letters that a dialect drops."""
+        return False
+
+    def without_possessive(self, word: str) -> str:
+        return word
+
+    def is_possessive(self, word: str) -> bool:
+        return False
+
+    def singular_and_plural(self, word: str) -> Sequence[str]:
+        return [word]
+
+    def inflections(self, word: str) -> list[str]:
+        """The other forms of the same noun, verb or adjective."""
+        return []
+
+    def irregular_forms(self, word: str) -> list[str]:
+        """For a word inflected by a rule that does not apply to it, the right forms."""
+        return []
+
+    def is_free_choice(self, before: str, word: str, other: str) -> bool:
+        """Whether nearby words can seldom show that one inflection should be the other."""
+        return False
+
+    def article_for(self, word: str) -> str | None:
+        """None where the spelling does not tell."""
+        return None
+
+    def article_clashes(self, article: str, word: str) -> bool:
+        """Going by the word's first letter alone."""
+        return False
+
+    def edit_cost(self, typed: str, meant: str) -> float:
+        return edit_cost(typed, meant)
+
+
+@dataclass(frozen=True, eq=False)
+class Language:
+    model: Base | None = None
+    dictionary: Dictionary = field(default_factory=Dictionary)
+    rules: Rules = field(default_factory=Rules)
+    is_bundled: bool = False
+    """The model is the one that Foreword installs, and not one that the user named."""

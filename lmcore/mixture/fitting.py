@@ -1,0 +1,50 @@
+"""Votes on text that no source has counted in, the trust that makes that text likeliest out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lmcore.arrays import Flags, Floats, Ints
+from lmcore.mixture.gated import GateWeights, SourceScores, tables
+
+_ROUNDS = 20
+PRIOR_STRENGTH = 8.0
+"""The precision of a Gaussian prior on each log weight: about as many tokens as it takes to move one."""
+
+
+def pooled(batches: Sequence[tuple[SourceScores, Flags]]) -> SourceScores:
+    """The chosen tokens of several batches, less those that no source could have predicted."""
+    kept = [
+        (scores, chosen & (scores.probabilities * (scores.evidence >= 0)).any(axis=0))
+        for scores, chosen in batches
+    ]
+    return SourceScores(
+        np.hstack([scores.probabilities[:, chosen] for scores, chosen in kept]),
+        np.hstack([scores.evidence[:, chosen] for scores, chosen in kept]),
+        np.hstack([scores.situations[chosen] for scores, chosen in kept]),
+    )
+
+
+def fit_gates(
+    scores: SourceScores, priors: Sequence[GateWeights], strength: float = PRIOR_STRENGTH
+) -> list[GateWeights]:
+    """Expectation-maximisation from the priors, with one Newton step for each table in a round."""
+    first = tables(priors)
+    fitted = tuple(table.copy() for table in first)
+    columns = np.maximum(scores.evidence, 0), np.broadcast_to(scores.situations, scores.evidence.shape)
+    for _ in range(_ROUNDS):
+        for table, prior, column in zip(fitted, first, columns, strict=True):
+            weights = scores.weights(*fitted)
+            credit = weights * scores.probabilities
+            credit /= credit.sum(axis=0)
+            slope = _totals(credit - weights, column, table) - strength * (table - prior)
+            table += np.clip(slope / (_totals(weights, column, table) + strength), -1, 1)
+    return [
+        GateWeights(tuple(evidence), tuple(situation))
+        for evidence, situation in zip(*(t.tolist() for t in fitted), strict=True)
+    ]
+
+
+def _totals(values: Floats, column: Ints, table: Floats) -> Floats:
+    """The sum of the values that fall in each cell of the table."""
+    return np.array([np.bincount(at, row, table.shape[1]) for at, row in zip(column, values, strict=True)])

@@ -1,0 +1,21 @@
+"""What completion and hints ask a transformer, and what it answers. Importing this needs no extra."""
+
+from typing import NamedTuple
+
+
+class NextWords(NamedTuple):
+    """What a transformer expects of the word being typed. Words and their chances take the letters as given."""
+
+    words: dict[str, float]
+    phrases: dict[str, dict[str, float]]
+    """For a likely word, the texts that may follow it, with their chances given the word."""
+    mass: float
+    """The chance that a word here begins with these letters."""
+
+
+class TextPair(NamedTuple):
+    """How much likelier is `new` than `old`? Both begin where their sentence does, after the context."""
+
+    context: str
+    old: str
+    new: str

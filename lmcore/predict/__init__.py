@@ -1,1 +1,0 @@
-"""Models and a cursor -> suggestions."""

@@ -1,0 +1,143 @@
+"""All that is known apart from the open buffers: the sources, their fitted weights, and the words."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from lmcore.counts.snapshot import Snapshot
+from lmcore.estimators.kneser_ney import LiveKneserNey
+from lmcore.language.language import Language, Rules
+from lmcore.language.language_id import LanguageIdentifier
+from lmcore.language.word_lists import BASE, WordLists, rules_for
+from lmcore.mixture.caches import RecentWords, RepeatedPhrases
+from lmcore.mixture.fitting import fit_gates, pooled
+from lmcore.mixture.gated import GatedMixture, GateWeights, Situation, SourceScores, tables
+from lmcore.model import LanguageModel, Tokens
+from lmcore.sources.general import GeneralModel
+from lmcore.sources.usage import Usage
+from lmcore.sources.vetoes import Vetoes
+from lmcore.text.words import is_word
+
+PRIORS_FILE = Path(__file__).with_name("priors.json")
+"""Each source's log weights before it is fitted to a writer: by the tokens that it matched, and by the last token."""
+_FITTED_TOKENS = 1000
+"""So much of each passage in the sample is scored."""
+_FEWEST_TO_FIT = 300
+_SPEAKS_FOR_ITSELF = 5000
+"""In tokens. A smaller workspace says less about its writer than their personal corpus does."""
+
+
+def load_priors() -> dict[str, GateWeights]:
+    return {
+        name: GateWeights(
+            tuple(own["by_evidence"]), tuple(own["by_situation"][s.name.lower()] for s in Situation)
+        )
+        for name, own in json.loads(PRIORS_FILE.read_bytes()).items()
+    }
+
+
+PRIORS = load_priors()
+
+
+@dataclass(frozen=True)
+class ModelSet:
+    """Never changed, but for memos, so that a background thread can build the next while this one answers."""
+
+    written: Snapshot | None = None
+    base: Language = field(default_factory=Language)
+    lists: WordLists = field(default_factory=WordLists)
+    personal: Snapshot | None = None
+    vetoes: Vetoes = field(default_factory=Vetoes)
+    gates: dict[str, GateWeights] = field(default_factory=PRIORS.copy)
+    shares: dict[str, float] = field(default_factory=dict)
+    """Each source's mean weight on the text that it was fitted on; empty while the priors hold."""
+    _usages: dict[str, Usage] = field(default_factory=dict, init=False, repr=False)
+
+    @cached_property
+    def stores(self) -> dict[str, Snapshot]:
+        """The one that speaks for the writer comes first: the workspace, unless it is small and the other is not."""
+        named = {"workspace": self.written, "personal": self.personal}
+        stores = {name: store for name, store in named.items() if store}
+        return dict(sorted(stores.items(), key=lambda item: -min(item[1].size, _SPEAKS_FOR_ITSELF)))
+
+    @cached_property
+    def identifier(self) -> LanguageIdentifier:
+        return LanguageIdentifier(
+            self.base.model, self.lists, [store for store in (self.written, self.personal) if store]
+        )
+
+    def rules(self, code: str) -> Rules:
+        return self.base.rules if code == BASE else rules_for(code)
+
+    def usage(self, code: str) -> Usage:
+        if code not in self._usages:
+            language = self.base if code == BASE else self.lists.language(code)
+            self._usages[code] = Usage(
+                list(self.stores.values()), language, code, self.identifier, self.vetoes
+            )
+        return self._usages[code]
+
+    @cached_property
+    def model(self) -> GatedMixture:
+        return GatedMixture(self._sources, self.gates)
+
+    @cached_property
+    def _sources(self) -> dict[str, LanguageModel]:
+        sources: dict[str, LanguageModel] = {"base": GeneralModel(self.base, self.lists, self.identifier)}
+        sources |= {
+            name: LiveKneserNey(store.vocabulary, store.counts) for name, store in self.stores.items()
+        }
+        return sources | {"recent words": RecentWords(), "repeated phrases": RepeatedPhrases()}
+
+    def held_out(
+        self, passages: int | None = None, tokens: int = _FITTED_TOKENS
+    ) -> Iterator[tuple[list[str], SourceScores]]:
+        """The sample's passages, and what each source makes of them once they are taken out of the counts."""
+        name, store = next(iter(self.stores.items()), ("", None))
+        if not store or not store.sample:
+            return
+        vocabulary, sample = store.vocabulary, store.sample
+        only_in_sample = (
+            np.bincount(np.concatenate(sample), minlength=len(vocabulary.words)) == store.frequencies
+        )
+        sources = {
+            **self.model.sources,
+            name: LiveKneserNey(vocabulary, store.counts.changed(removed=sample)),
+        }
+        for passage in sample[:passages]:
+            words = vocabulary.decode(ids := passage[:tokens])
+            scores = SourceScores.of(sources, Tokens.of(words))
+            scores.probabilities[list(sources).index(name), only_in_sample[ids]] = 0
+            yield words, scores
+
+    def held_out_scores(self) -> SourceScores | None:
+        """On the sample's words, without its marks."""
+        batches = [
+            (scores, np.array([is_word(word) for word in words], bool)) for words, scores in self.held_out()
+        ]
+        return pooled(batches) if batches else None
+
+    def fitted(self) -> "ModelSet":
+        """The same with weights that suit this writer. They depend only on the texts learnt."""
+        scores = self.held_out_scores()
+        if scores is None or len(scores.situations) < _FEWEST_TO_FIT:
+            return self.weighted(PRIORS, {})
+        names = list(self.model.sources)
+        gates = fit_gates(scores, [PRIORS[name] for name in names])
+        # Beside a personal corpus that speaks for the writer, it is too small to be judged on that.
+        if "workspace" in names[2:3]:
+            gates[2] = PRIORS["workspace"]
+        shares = scores.weights(*tables(gates)).mean(axis=1).tolist()
+        return self.weighted(
+            PRIORS | dict(zip(names, gates, strict=True)), dict(zip(names, shares, strict=True))
+        )
+
+    def weighted(self, gates: dict[str, GateWeights], shares: dict[str, float]) -> "ModelSet":
+        """It keeps the memos, which do not depend on the weights."""
+        weighted = replace(self, gates=gates, shares=shares)
+        vars(weighted).update(identifier=self.identifier, _sources=self._sources, _usages=self._usages)
+        return weighted

@@ -1,0 +1,198 @@
+"""The settings: their one definition, and reading them from files and editors.
+
+Later wins: defaults, the user's file, the editor's, the workspace's file.
+"""
+
+import difflib
+import os
+import tomllib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from foreword.config import home
+from lmcore.complete.eagerness import EAGERNESS
+from lmcore.errors import InputError
+from lmcore.text.decoding import decode
+
+FILE_NAME = "foreword.toml"
+ENGLISH, NO_BASE = "english", "none"
+
+
+@dataclass(frozen=True)
+class Rule:
+    """What a setting is for, and which values it takes."""
+
+    key: str
+    purpose: str
+    allowed: str
+    accepts: Callable[[Any], bool]
+    choices: tuple[object, ...] = ()
+    """Every value allowed, where they are few."""
+
+
+def _setting(
+    default: Any,
+    key: str,
+    purpose: str,
+    allowed: str,
+    accepts: Callable[[Any], bool],
+    choices: tuple[object, ...] = (),
+) -> Any:
+    return field(default=default, metadata={"rule": Rule(key, purpose, allowed, accepts, choices)})
+
+
+def _switch(default: bool, key: str, purpose: str) -> Any:
+    return _setting(default, key, purpose, "true or false", lambda value: isinstance(value, bool))
+
+
+def _are_patterns(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, str) and item[:1] not in "!" for item in value)
+
+
+@dataclass(frozen=True)
+class Settings:
+    base: str = _setting(
+        ENGLISH,
+        "base",
+        "The general model that is mixed with your own writing.",
+        f'"{ENGLISH}", "{NO_BASE}" or the path of a model',
+        lambda value: isinstance(value, str) and bool(value) and "\0" not in value,
+    )
+    exclude: tuple[str, ...] = _setting(
+        (),
+        "exclude",
+        "Files not to learn, besides ignored and hidden ones.",
+        'a list of .gitignore patterns, none beginning with "!"',
+        _are_patterns,
+    )
+    comments: bool = _switch(
+        False, "comments", "Whether the comments and docstrings of source code are prose."
+    )
+    eagerness: str = _setting(
+        "normal",
+        "eagerness",
+        "How sure Foreword must be before a list or ghost text appears unasked.",
+        '"asked", "sparing", "normal" or "always"',
+        lambda value: value in EAGERNESS,
+        choices=EAGERNESS,
+    )
+    completion_enabled: bool = _switch(True, "completion.enabled", "Whether words are offered.")
+    completion_count: int = _setting(
+        10,
+        "completion.count",
+        "The most words in one list.",
+        "a whole number from 1 to 50",
+        lambda value: type(value) is int and 1 <= value <= 50,
+    )
+    hints_enabled: bool = _switch(True, "hints.enabled", "Whether the editor shows hints.")
+    hints_sensitivity: int = _setting(
+        3,
+        "hints.sensitivity",
+        "Higher finds more slips, and raises more false alarms.",
+        "a whole number from 1 to 5",
+        lambda value: type(value) is int and 1 <= value <= 5,
+        choices=(1, 2, 3, 4, 5),
+    )
+    hints_unusual: bool = _switch(
+        True, "hints.unusual", "Whether unusual phrasing with no fix is pointed out."
+    )
+    hints_words: tuple[str, ...] = _setting(
+        (),
+        "hints.words",
+        "Words that are always right.",
+        "a list of words",
+        lambda value: isinstance(value, list) and all(isinstance(word, str) for word in value),
+    )
+    neural_enabled: bool = _switch(
+        False, "neural.enabled", "Whether the transformer from `foreword neural install` joins in."
+    )
+    may_learn: bool = True
+    """Not a setting: false while a fault in the settings may have hidden an `exclude`."""
+
+
+RULES: dict[str, tuple[str, Rule]] = {
+    item.metadata["rule"].key: (item.name, item.metadata["rule"])
+    for item in fields(Settings)
+    if item.metadata
+}
+
+
+def load_settings(root: Path | None, editor: Sequence[Any] = ()) -> tuple[Settings, list[str]]:
+    """The settings in force, and a message for each that was passed over."""
+    values: dict[str, Any] = {}
+    problems: list[str] = []
+
+    def apply(origin: object, given: Any, folder: Path | None, confined: bool = False) -> None:
+        try:
+            table = _read(given) if isinstance(given, Path) else given or {}
+            if not isinstance(table, Mapping):
+                raise InputError("they must be a table of keys and values")
+        except InputError as error:
+            problems.append(f"{origin}: {error}.")
+            values["may_learn"] = False
+            return
+        for key, value in _flatten(table):
+            try:
+                name, value = _check(key, value)
+                is_path = name == "base" and value not in (ENGLISH, NO_BASE)
+                values[name] = _locate(value, folder, confined) if is_path else value
+            except InputError as error:
+                problems.append(f"{origin}: {error}.")
+                if any(map(_resembles_exclude, key.split("."))):
+                    values["may_learn"] = False
+
+    apply(path := home.settings_file(), path, path.parent)
+    for given in editor:
+        apply("The editor's settings", given, root)
+    if root and not (root / FILE_NAME).resolve().is_relative_to(root.resolve()):
+        problems.append(f"{root / FILE_NAME} links to a file outside the workspace. Copy that file here.")
+        values["may_learn"] = False
+    elif root:
+        apply(root / FILE_NAME, root / FILE_NAME, root, confined=True)
+    return Settings(**values), problems
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        if path.is_file():
+            return tomllib.loads(decode(path.read_bytes()))
+        if os.path.lexists(path):
+            raise InputError("it is not a file, or links to none")
+        return {}
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"not valid TOML: {error}") from error
+    except OSError as error:
+        raise InputError(error.strerror) from error
+
+
+def _resembles_exclude(name: str) -> bool:
+    """It may be misspelt, or have been added below a heading such as `[hints]`."""
+    return bool(difflib.get_close_matches(name.lower(), ["exclude", "ignore"], cutoff=0.75))
+
+
+def _flatten(table: Mapping[str, Any], section: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, Mapping) and f"{section}{key}" not in RULES:
+            yield from _flatten(value, f"{section}{key}.")
+        elif value is not None:
+            yield f"{section}{key}", value
+
+
+def _check(key: str, value: Any) -> tuple[str, Any]:
+    if key not in RULES:
+        near = difflib.get_close_matches(key, RULES, 1)
+        advice = f"did you mean {near[0]}? The" if near else "the"
+        raise InputError(f"there is no setting {key!r}; {advice} settings are {', '.join(RULES)}")
+    name, rule = RULES[key]
+    if not rule.accepts(value):
+        raise InputError(f"{key} must be {rule.allowed}, not {value!r:.60}")
+    return name, tuple(value) if isinstance(value, list) else value
+
+
+def _locate(value: str, folder: Path | None, confined: bool) -> str:
+    path = ((folder or Path()) / Path(value).expanduser()).resolve()
+    if confined and folder and not path.is_relative_to(folder.resolve()):
+        raise InputError(f"a workspace's base must lie inside it; set one outside in {home.settings_file()}")
+    return str(path)

@@ -1,0 +1,93 @@
+"""Which files of a folder are learnt, and reading one."""
+
+import os
+import stat
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from foreword.index.walking import walk
+from lmcore.counts.sqlite.batch import Entry
+from lmcore.errors import InputError
+from lmcore.text.decoding import decode, detect_encoding, unless_utf8
+from lmcore.text.markup import READER_VERSION, syntax_for
+from lmcore.text.markup.plain import PLAIN
+from lmcore.text.prose import Prose
+
+LARGEST_FILE = 20_000_000
+"""In bytes: about six times War and Peace."""
+VANISHED = "it does not exist"
+
+
+@dataclass
+class Listing:
+    files: dict[str, tuple[Path, str]] = field(default_factory=dict)
+    """The path and stamp of each file of prose, by its name within the folder."""
+    folders: set[Path] = field(default_factory=set)
+    problems: list[str] = field(default_factory=list)
+
+
+def ensure_searchable(root: Path) -> None:
+    if root in (Path.home().resolve(), Path(root.anchor)):
+        raise InputError(
+            f"{root} is not learnt, as that would search all your files. Open a folder inside it."
+        )
+    if not root.is_dir():
+        raise InputError(f"{root} is not a folder.")
+
+
+def list_prose(
+    root: Path, exclude: tuple[str, ...] = (), comments: bool = False, only: Collection[Path] | None = None
+) -> Listing:
+    """Links are not followed, so nothing outside the folder is read."""
+    ensure_searchable(root)
+    listing = Listing(folders={root})
+    for path, status in walk(root, exclude, listing.problems.append, only=only):
+        if stat.S_ISDIR(status.st_mode):
+            listing.folders.add(path)
+        elif stat.S_ISREG(status.st_mode) and syntax_for(path.name, comments=comments):
+            listing.files[name_of(path, root)] = path, stamp_of(status)
+    return listing
+
+
+def name_of(path: Path, root: Path) -> str:
+    """Bytes of a name that are not UTF-8 are escaped, so that it can be stored and shown."""
+    name = str(path).removeprefix(str(root)).lstrip(os.sep).replace(os.sep, "/")
+    return name.encode(errors="backslashreplace").decode()
+
+
+def read_bytes(path: Path) -> bytes:
+    """Raises InputError with the cause alone."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError("it is not a regular file")
+        if status.st_size > LARGEST_FILE:
+            raise InputError(f"it is larger than {LARGEST_FILE // 1_000_000} MB")
+        return path.read_bytes()
+    except FileNotFoundError as error:
+        raise InputError(VANISHED) from error
+    except OSError as error:
+        raise InputError(f"it cannot be read ({error.strerror})") from error
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path))
+
+
+def read_entry(path: Path, stamp: str) -> Entry:
+    try:
+        encoding = detect_encoding(data := read_bytes(path))
+        masked = (syntax_for(path.name, comments=True) or PLAIN).mask(decode(data, encoding))
+        return Entry(stamp, Prose.of(masked), encoding=unless_utf8(encoding))
+    except InputError as error:
+        return Entry(stamp, None, str(error))
+
+
+def stamp_of(status: os.stat_result) -> str:
+    return f"{READER_VERSION}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def size_in(stamp: str) -> int:
+    """The bytes that there are to read."""
+    return size if (size := int(stamp.split(":")[1])) <= LARGEST_FILE else 0

@@ -1,0 +1,53 @@
+"""A folder of prose and its stored counts, brought into step on request."""
+
+from collections.abc import Collection
+from functools import partial
+from pathlib import Path
+
+from foreword.config import home
+from foreword.config.settings import Settings
+from foreword.index.files import Listing, list_prose, name_of, read_entry, size_in
+from foreword.index.learning import Reporter, Text, learn
+from foreword.index.recovering_store import RecoveringStore
+from lmcore.counts.snapshot import Snapshot
+from lmcore.counts.sqlite.store import CountStore
+from lmcore.sources.vetoes import Vetoes
+
+
+class Folder(RecoveringStore):
+    def __init__(self, root: Path, reporter: Reporter, is_stored: bool = True) -> None:
+        super().__init__(home.model_file(root) if is_stored else None, root, reporter)
+        self.root, self.listing = root, Listing()
+
+    def name_of(self, path: Path | None, vetoes: Vetoes) -> str:
+        """As the store knows a file; empty for one elsewhere."""
+        return (
+            vetoes.cleanse_name(name_of(path, self.root)) if path and path.is_relative_to(self.root) else ""
+        )
+
+    def learn_touched(self, settings: Settings, vetoes: Vetoes, paths: Collection[Path]) -> Snapshot | None:
+        """Read some files again, even if their stamps are the same. None if no path is one to learn."""
+        texts = _texts(list_prose(self.root, settings.exclude, settings.comments, only=paths))
+
+        def update(store: CountStore) -> Snapshot:
+            learn(store, texts, (), vetoes, self._reporter)
+            return store.snapshot()
+
+        return self.use(update) if texts else None
+
+    def learn(self, settings: Settings, vetoes: Vetoes) -> Snapshot:
+        """Look at every file, and learn what changed. While the settings forbid that, only erase what has gone."""
+        self.listing = list_prose(self.root, settings.exclude, settings.comments)
+        for problem in self.listing.problems:
+            self._reporter.warn(problem)
+        if not settings.may_learn:
+            present = set(map(vetoes.cleanse_name, self.listing.files))
+            return self.sync({}, vetoes, CountStore.snapshot, spare=present.__contains__)
+        return self.sync(_texts(self.listing), vetoes, CountStore.snapshot)
+
+
+def _texts(listing: Listing) -> dict[str, Text]:
+    return {
+        name: Text(str(path), stamp, partial(read_entry, path, stamp), size_in(stamp))
+        for name, (path, stamp) in listing.files.items()
+    }

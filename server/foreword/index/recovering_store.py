@@ -1,0 +1,136 @@
+"""A count store that survives whatever happens to its file."""
+
+import sqlite3
+from collections.abc import Callable, Mapping
+from itertools import filterfalse
+from pathlib import Path
+from typing import TypeVar
+
+from foreword.config import home
+from foreword.index.learning import Reporter, Text, compare, counted, learn, tidy
+from foreword.index.read_ahead import SILENT_WAIT_SECONDS, take_over
+from lmcore.counts.snapshot import Snapshot
+from lmcore.counts.sqlite.schema import LOCK_TIMEOUT_SECONDS
+from lmcore.counts.sqlite.store import CountStore
+from lmcore.errors import InputError
+from lmcore.sources.vetoes import Vetoes
+
+T = TypeVar("T")
+
+_SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
+"""What reading overwritten rows leads to."""
+
+
+class _Locked(Exception):
+    pass
+
+
+class RecoveringStore:
+    def __init__(self, path: Path | None, subject: object, reporter: Reporter) -> None:
+        self.path = path
+        """None if the counts are kept in memory alone."""
+        self._subject, self._reporter = subject, reporter
+        self._store: CountStore | None = None
+        self._identity: int | None = None
+
+    @property
+    def exists(self) -> bool:
+        return self._store is not None or self._inode() is not None
+
+    def close(self) -> None:
+        if self._store:
+            self._store.close()
+            self._store = None
+
+    def snapshot(self) -> Snapshot:
+        return self.use(lambda store: counted(store).snapshot())
+
+    def sync(
+        self,
+        texts: Mapping[str, Text],
+        vetoes: Vetoes,
+        then: Callable[[CountStore], T],
+        spare: Callable[[str], bool] = lambda name: False,
+    ) -> T:
+        """Make the store hold these texts, by name, and no others but those that it is to `spare`.
+
+        If `then` finds the store damaged, they are all learnt again.
+        """
+
+        def update(store: CountStore) -> T:
+            stale, others = compare(store, texts, vetoes)
+            learn(store, stale, filterfalse(spare, others), vetoes, self._reporter)
+            return then(store)
+
+        return self.use(update)
+
+    def tidy(self) -> bool:
+        """Returns whether it was counted afresh."""
+        return self.exists and self.use(tidy)
+
+    def use(self, work: Callable[[CountStore], T]) -> T:
+        """If another process holds the store for long, the user is told, and the work is begun again."""
+        try:
+            return self._use(work, SILENT_WAIT_SECONDS)
+        except _Locked:
+            self._reporter.warn(
+                f"Another program has locked the model of {self._subject}. Foreword is waiting for it; "
+                "until then, suggestions may lack your own words, and hints wait."
+            )
+        return self._use(work, LOCK_TIMEOUT_SECONDS)
+
+    def _use(self, work: Callable[[CountStore], T], timeout: float) -> T:
+        """Counts can always be made again, so a store that fails is replaced: on disk, or else in memory."""
+        for may_rebuild in (True, False):
+            try:
+                return work(self._open(timeout))
+            except (sqlite3.Error, OSError, *_SIGNS_OF_DAMAGE) as error:
+                if not self.path:
+                    raise
+                self.close()
+                if timeout < LOCK_TIMEOUT_SECONDS and _error_name(error).startswith("SQLITE_BUSY"):
+                    raise _Locked from error
+                if may_rebuild and _is_damage(error):
+                    self._reporter.warn(
+                        f"The model of {self._subject} was damaged, and is being built again."
+                    )
+                    self.path.unlink(missing_ok=True)
+                elif not (
+                    may_rebuild and self._inode() != self._identity
+                ):  # Else another process replaced it.
+                    self._reporter.warn(
+                        f"The model of {self._subject} cannot be stored, so it is kept in memory: {error}"
+                    )
+                    self.path = None
+                    break
+        return work(self._open(timeout))
+
+    def _open(self, timeout: float) -> CountStore:
+        if not self._store and (opened := take_over(self.path)):
+            self._identity, self._store = opened
+        if self._store and self._inode() != self._identity:
+            self.close()
+        if not self._store:
+            if self.path:
+                home.make_private_file(self.path)
+            self._identity, self._store = self._inode(), CountStore(self.path, timeout)
+        self._store.set_timeout(timeout)
+        return self._store
+
+    def _inode(self) -> int | None:
+        try:
+            return self.path.stat().st_ino if self.path else None
+        except OSError:
+            return None
+
+
+def _error_name(error: Exception) -> str:
+    return str(getattr(error, "sqlite_errorname", "SQLITE_ERROR"))
+
+
+def _is_damage(error: Exception) -> bool:
+    if isinstance(error, sqlite3.Error):
+        return _error_name(error).startswith(
+            ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_CONSTRAINT")
+        )
+    return not isinstance(error, InputError | OSError)

@@ -1,0 +1,86 @@
+"""The personal corpus: sources that the user added, which count in every workspace."""
+
+import shlex
+from collections.abc import Collection
+from pathlib import Path
+
+from foreword.config import home
+from foreword.index.learning import Reporter, Text, counted, tidy
+from foreword.index.recovering_store import RecoveringStore
+from foreword.user.decisions import Decided, Source
+from lmcore.counts.snapshot import Snapshot
+from lmcore.counts.sqlite.store import CountStore
+from lmcore.errors import InputError
+from lmcore.sources.vetoes import Vetoes
+
+
+class Personal(RecoveringStore):
+    def __init__(self, reporter: Reporter) -> None:
+        super().__init__(home.personal_file(), "your personal sources", reporter)
+        self._rest: tuple[object, Snapshot | None] = None, None
+
+    def learn(self, sources: Collection[Source], vetoes: Vetoes) -> None:
+        """A source that cannot be read now, as on an unplugged disk, keeps what was learnt from it."""
+        if not sources and not self.exists:
+            return
+        texts: dict[str, Text] = {}
+        absent = []
+        for source in sources:
+            try:
+                texts |= self.texts_of(source)
+            except InputError as error:
+                self._reporter.warn(
+                    f"The source {source.path} was not refreshed: {error} What was learnt from it is kept; "
+                    f"{_removal(source)} erases it."
+                )
+                absent.append(source)
+        self.sync(texts, vetoes, tidy, lambda name: any(holds(source, name, vetoes) for source in absent))
+
+    def texts_of(self, source: Source) -> dict[str, Text]:
+        from foreword.user.sources import items_of
+
+        items = items_of(Path(source.path), source.me, source.commits, self._reporter.warn)
+        return {item.label: item for item in items}
+
+    def tell_what_remains(self, erased: Path, decided: Decided) -> None:
+        """Name each source that holds text from a file or folder which the user takes to be erased."""
+        learnt = self.use(CountStore.digests) if self.exists else {}
+        names = [name for name in learnt if holds(Source(str(erased)), name, decided.vetoes)]
+        for source in decided.sources:
+            if any(holds(source, name, decided.vetoes) for name in names):
+                self._reporter.warn(
+                    f"The personal source {source.path} still holds text from {erased}. "
+                    f"{_removal(source)} erases that source."
+                )
+
+    def apart_from(self, names: Collection[str], digests: Collection[str]) -> Snapshot | None:
+        """Its counts without the files that a workspace holds too, or copies of them; None if none are left."""
+        if not self.exists:
+            return None
+
+        def subtract(store: CountStore) -> Snapshot | None:
+            known = store.digests()
+            shared = {digest for name, digest in known.items() if name in names or digest in digests}
+            if (key := (store.revision, shared)) != self._rest[0]:
+                self._rest = (
+                    key,
+                    counted(store).without(shared) if set(known.values()) - shared else None,
+                )
+            return self._rest[1]
+
+        last = self._rest
+        if (rest := self.use(subtract)) is None and self._rest is not last and self.path:
+            self.close()  # It may hold counts that were read ahead.
+        return rest
+
+
+def holds(source: Source, name: str, vetoes: Vetoes) -> bool:
+    """Whether a stored text came from a source."""
+    path = vetoes.cleanse_name(source.path)
+    if source.commits:
+        return name.startswith(f"{path}#")
+    return name == path or name.startswith((f"{path}/", f"{path}\\", f"{path}#"))
+
+
+def _removal(source: Source) -> str:
+    return f"`foreword learn --remove {shlex.quote(source.path)}`"

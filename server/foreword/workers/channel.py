@@ -1,0 +1,77 @@
+"""The one protocol between Foreword and its child processes: pickled tuples on standard input and output.
+
+The first message names the function that the child is to run. A child ends when its parent has gone.
+"""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import IO, Any
+
+_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+"""A child decides for itself how many cores to take."""
+
+
+class Channel:
+    """Threads do the reading and writing, so that a full pipe holds up no key press."""
+
+    def __init__(self, incoming: IO[bytes], outgoing: IO[bytes], on_end: Callable[[], object]) -> None:
+        self._inbox, self._outbox = queue.SimpleQueue[tuple[Any, ...]](), queue.SimpleQueue[bytes]()
+        self._writer = threading.Thread(target=self._write, args=[outgoing], name="channel", daemon=True)
+        self._writer.start()
+        threading.Thread(target=self._read, args=[incoming, on_end], name="channel", daemon=True).start()
+
+    def send(self, *message: object) -> None:
+        self._outbox.put(pickle.dumps(message))
+
+    def receive(self, timeout: float | None = None) -> tuple[Any, ...]:
+        """Raises `queue.Empty` after the timeout, and `EOFError` once the other side has ended."""
+        if not (message := self._inbox.get(timeout=timeout)):
+            self._inbox.put(())
+            raise EOFError
+        return message
+
+    def finish(self) -> None:
+        """Wait until all that was sent is written, and send no more."""
+        self._outbox.put(b"")
+        self._writer.join()
+
+    def _write(self, outgoing: IO[bytes]) -> None:
+        with suppress(OSError), outgoing:
+            while data := self._outbox.get():
+                outgoing.write(data)
+                outgoing.flush()
+
+    def _read(self, incoming: IO[bytes], on_end: Callable[[], object]) -> None:
+        with suppress(Exception), incoming:
+            while True:
+                self._inbox.put(pickle.load(incoming))
+        on_end()
+        self._inbox.put(())
+        self._outbox.put(b"")
+
+
+class Child(Channel):
+    """A process that runs `main(channel, *arguments)`. `main` must be a function at the top of a module."""
+
+    def __init__(self, main: Callable[..., None], *arguments: object) -> None:
+        # Without -P, Python would import from the current folder, which is the writer's.
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __package__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if os.environ.get("FOREWORD_DEBUG") else subprocess.DEVNULL,
+            env=os.environ | _ENVIRONMENT,
+        )
+        assert self._process.stdin and self._process.stdout
+        super().__init__(self._process.stdout, self._process.stdin, self.kill)
+        self.send(main, *arguments)
+
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()

@@ -1,0 +1,129 @@
+"""Finding the general model and the dictionary, and converting them once into the user's cache."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cache, lru_cache
+from importlib import metadata
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from foreword.config import home
+from foreword.config.settings import ENGLISH, NO_BASE
+from lmcore.errors import InputError
+from lmcore.formats.native import read_native, write_native
+from lmcore.language.base import Base
+from lmcore.language.dictionary import Dictionary
+from lmcore.language.english.dictionary import english_words
+from lmcore.language.english.model import english_file
+from lmcore.language.english.rules import English
+from lmcore.language.language import Language
+from lmcore.language.word_lists import WordLists, common_words
+from lmcore.model import LanguageModel
+from lmcore.storage.container import read_container, write_container
+from lmcore.text.wordtable import WordTable
+
+T = TypeVar("T")
+
+
+def load_base(setting: str) -> Base | None:
+    return None if setting == NO_BASE else _load(*_source(setting))
+
+
+@lru_cache(maxsize=4)
+def base_language(model: Base | None, setting: str) -> Language:
+    """Whatever the model, the dictionary and the rules are those of English."""
+    return Language(model, load_dictionary(), English(), is_bundled=setting == ENGLISH)
+
+
+@cache
+def load_dictionary() -> Dictionary:
+    def make() -> dict[str, WordTable]:
+        return vars(Dictionary.of(**english_words()))
+
+    return Dictionary(**_cached_tables("spylls-en_US.tables", make))
+
+
+@cache
+def find_word_lists() -> WordLists:
+    """The lists of the `languages` extra, if it is installed."""
+    try:
+        package = metadata.distribution("wordfreq")
+    except metadata.PackageNotFoundError:
+        return WordLists()
+    folder = Path(str(package.locate_file("wordfreq/data")))
+    files = {
+        path.name.split("_")[1].split(".")[0]: path
+        for size in ("small", "large")
+        for path in sorted(folder.glob(f"{size}_*.gz"))
+    }
+    lists = {code: files[code] for code in sorted(files.keys() - {"en", "ja", "zh"})}
+    size = sum(path.stat().st_size for path in lists.values())
+    tables = _cached_tables(f"wordfreq-{size}.tables", lambda: {"common": common_words(lists)})
+    return WordLists(lists, files.get("en"), **tables)
+
+
+def convert(setting: str) -> None:
+    """Fill the cache, so that whoever loads the base and the dictionary next does so at once."""
+    load_dictionary()
+    find_word_lists()
+    if setting != NO_BASE and not (home.cache_folder() / _source(setting)[1]).exists():
+        load_base(setting)
+
+
+def _source(setting: str) -> tuple[Path, str]:
+    """The base's file, and a name in the cache that changes when it does."""
+    source = english_file() if setting == ENGLISH else Path(setting)
+    try:
+        status = source.stat()
+    except OSError as error:
+        raise InputError(f"The base model {source} cannot be read: {error.strerror}.") from error
+    if setting == ENGLISH:
+        return source, f"en-us-{status.st_size}.model"
+    stamp = repr((setting, status.st_size, status.st_mtime_ns))
+    return source, f"{hashlib.sha256(stamp.encode()).hexdigest()[:20]}.model"
+
+
+@lru_cache(maxsize=4)
+def _load(source: Path, name: str) -> Base:
+    try:
+        return Base(_read_cached(name, read_native) or _convert(source, name))
+    except OSError as error:
+        raise InputError(f"The base model {source} cannot be read: {error.strerror}.") from error
+
+
+def _convert(source: Path, name: str) -> LanguageModel:
+    from lmcore.formats.files import is_native, load  # Slow to import, and seldom needed.
+
+    model = load(source)
+    return model if is_native(source) else _cache(name, model, write_native, read_native)
+
+
+def _cached_tables(name: str, make: Callable[[], dict[str, WordTable]]) -> dict[str, WordTable]:
+    def write(tables: dict[str, WordTable], path: Path) -> None:
+        write_container(
+            path, {}, {key: np.frombuffer(bytes(table), np.uint8) for key, table in tables.items()}
+        )
+
+    def read(path: Path) -> dict[str, WordTable]:
+        return {key: WordTable(array.tobytes()) for key, array in read_container(path)[1].items()}
+
+    return _read_cached(name, read) or _cache(name, make(), write, read)
+
+
+def _read_cached(name: str, read: Callable[[Path], T]) -> T | None:
+    try:
+        return read(home.cache_folder() / name)
+    except (OSError, InputError):
+        return None
+
+
+def _cache(name: str, made: T, write: Callable[[T, Path], None], read: Callable[[Path], T]) -> T:
+    path = home.cache_folder() / name
+    try:
+        home.make_private(path.parent)
+        write(made, path)
+    except OSError:
+        return made  # Without a cache each start is slower, and that is all.
+    return read(path)

@@ -1,0 +1,62 @@
+"""The transformer's part in one workspace: its advice on words, at a fitted weight, and on hints."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from itertools import count
+from weakref import WeakKeyDictionary
+
+from foreword.workspace.neural.process import Job, Process
+from lmcore.complete.calibration import Calibration
+from lmcore.complete.neural_rerank import NeuralReranker
+from lmcore.neural.queries import TextPair
+from lmcore.sources.model_set import ModelSet
+from lmcore.text.buffer import Piece
+
+_MOST_TRIALS = 2000
+"""In one look at a document in an editor: some 8,000 words and a minute's work. So opening a novel does not keep
+the machine busy. The rest gets its second opinion a paragraph at a time, when it is edited."""
+
+
+class NeuralClient:
+    """For the thread that learns, except that any may read `adviser`."""
+
+    def __init__(self, process: Process) -> None:
+        self.process, self.neural_reranker = process, NeuralReranker(process.next_words)
+        self._sample: list[bytes] = []
+        self._fitting: tuple[Calibration, list[Job]] | None = None
+        self._awaited: WeakKeyDictionary[Piece, list[Job]] = WeakKeyDictionary()
+
+    def fit(self, models: ModelSet, calibrate: Callable[[], Calibration]) -> None:
+        """Begin fitting the weight, if the sample is new, and finish if the answers have come."""
+        sample = [passage.tobytes() for store in list(models.stores.values())[:1] for passage in store.sample]
+        if (sample := sample[: Calibration.PASSAGES]) != self._sample:
+            self._sample, calibration = sample, calibrate()
+            jobs = [self.process.submit(trials, rank=(0,)) for trials in calibration.trials]
+            self._fitting = calibration, list(filter(None, jobs))
+        if self._fitting and _are_done(self._fitting[1]):
+            (calibration, _), self._fitting = self._fitting, None
+            gates = calibration.gates(list(map(self.process.gains, calibration.trials)))
+            self.neural_reranker = NeuralReranker(self.process.next_words, gates)
+
+    def scorer(self) -> Callable[[Piece, list[TextPair]], Sequence[float]]:
+        """For one look at a document. The latest look is served first, and from its top."""
+        left = math.inf if self.process.is_patient else _MOST_TRIALS
+        age, turns = -time.monotonic(), count()
+
+        def answers(piece: Piece, trials: list[TextPair]) -> Sequence[float]:
+            nonlocal left
+            if left > 0 and (job := self.process.submit(trials, (age, next(turns)))):
+                self._awaited.setdefault(piece, []).append(job)
+                left -= len(job.trials)
+            return self.process.gains(trials)
+
+        return answers
+
+    def has_news_of(self, piece: Piece) -> bool:
+        """True once, when all that was asked about a piece has been answered."""
+        return piece in self._awaited and _are_done(self._awaited[piece]) and bool(self._awaited.pop(piece))
+
+
+def _are_done(jobs: list[Job]) -> bool:
+    return all(job.done.is_set() for job in jobs)

@@ -1,0 +1,249 @@
+"""The thread that keeps one workspace up to date and checks its texts, so that no key press has to."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from foreword.config import home
+from foreword.config.settings import FILE_NAME
+from foreword.index.learning import Reporter
+from foreword.index.watcher import Watcher
+from foreword.workers.jobs import JobProcess
+from foreword.workspace.neural.service import Service
+from foreword.workspace.proofreader import Proofreader
+from foreword.workspace.workspace import Workspace
+from lmcore.errors import InputError
+from lmcore.text.markup import syntax_for
+
+_RULE_FILES = {FILE_NAME, ".gitignore", ".ignore", "decisions.sqlite", "personal.sqlite", "transformer.model"}
+
+
+class _Stopped(BaseException):
+    """Unwinds the thread from the middle of its work. What was stored so far is kept."""
+
+
+class _Postponed(BaseException):
+    """Unwinds a long job, which is begun again when its turn comes."""
+
+
+class _Job(NamedTuple):
+    is_postponed: bool
+    age: float
+    """Lower for a document that was edited more lately."""
+    due: float
+    work: Callable[[Proofreader], Any]
+    outcome: Future[Any]
+
+
+class WorkspaceWorker:
+    def __init__(
+        self,
+        root: Path | None,
+        editor_settings: Sequence[Any],
+        reporter: Reporter,
+        neural: Service,
+        process: JobProcess,
+        on_change: Callable[[], None],
+    ) -> None:
+        """`on_change` is called on the worker's thread when the model or the settings have changed."""
+        self._reporter, self._on_change = reporter, on_change
+        self.workspace = Workspace(
+            root, Reporter(self.warn_once, self._progress), neural, self._hear_neural, process
+        )
+        self._proofreader = Proofreader(self.workspace)
+        self._jobs: list[_Job] = []
+        self._age, self._batches = 0.0, 0
+        """Of the job that is running."""
+        self._announced: tuple[object, object] = None, None
+        self.loaded = threading.Event()
+        """Set once all that was stored is ready to answer."""
+        self._editor_settings = editor_settings
+        self._warned: set[str] = set()
+        self._problems: set[str] = set()
+        self._watcher: Watcher | None = None
+        self._news = threading.Condition()
+        self._touched: set[Path] | None = set()
+        """The files to read again, or None when there is no work."""
+        self._is_stopping = False
+        self._configure()
+        self._thread = threading.Thread(target=self._run, name="workspace", daemon=True)
+        self._thread.start()
+
+    def configure(self, editor_settings: Sequence[Any]) -> None:
+        """Takes effect at once for answers, and soon for what is learnt."""
+        self._editor_settings = editor_settings
+        self._configure()
+        self._wake(set())
+
+    def notice(self, paths: set[Path]) -> None:
+        """Hear that files or folders were saved, created, renamed or deleted."""
+        folders = self._watcher.folders if self._watcher else set()
+        if any(
+            syntax_for(p.name, comments=self.workspace.settings.comments)
+            or p.name in _RULE_FILES
+            or p in folders
+            or p.is_dir()
+            for p in paths
+        ):
+            self._wake(paths)
+
+    def submit(
+        self, work: Callable[[Proofreader], Any], delay: float = 0.0, edited_at: float = math.inf
+    ) -> Future[Any]:
+        """Do some work on this thread, once it has caught up with the disk. The document last edited goes first."""
+        job = _Job(False, -edited_at, time.monotonic() + delay, work, Future())
+        with self._news:
+            if self._is_stopping:
+                job.outcome.cancel()
+            self._jobs = [other for other in (*self._jobs, job) if not other.outcome.cancelled()]
+            self._news.notify()
+        return job.outcome
+
+    def before_batch(self) -> None:
+        """A long job calls this as it goes, and after its first batch is postponed in favour of any more urgent."""
+        self._batches += 1
+        with self._news:
+            is_awaited = self._touched is not None or any(job[:2] < (True, self._age) for job in self._due())
+        if is_awaited and self._batches > 1:
+            raise _Postponed
+
+    def rebuild(self) -> None:
+        """Read every file again, whatever its stamp says."""
+        folder = self.workspace.folder
+        self._wake({path for path, _ in folder.listing.files.values()} if folder else set())
+
+    def stop(self) -> None:
+        with self._news:
+            self._is_stopping = True
+            self._news.notify()
+
+    def join(self, seconds: float) -> None:
+        self._thread.join(seconds)
+
+    @property
+    def is_stopping(self) -> bool:
+        return self._is_stopping
+
+    def _wake(self, touched: set[Path]) -> None:
+        with self._news:
+            self._touched = (self._touched or set()) | touched
+            self._news.notify()
+
+    def _hear_neural(self) -> None:
+        self.submit(lambda _: self.workspace.fit())
+        self._on_change()
+
+    def _configure(self) -> None:
+        with self._news:
+            problems = self.workspace.configure(self._editor_settings)
+            self._warned -= self._problems.difference(problems)  # A fault that comes back is told again.
+            self._problems = set(problems)
+        for problem in problems:
+            self.warn_once(problem)
+
+    def _run(self) -> None:
+        try:
+            while True:
+                task = self._next_task()
+                if isinstance(task, _Job):
+                    self._do(task)
+                else:
+                    self._attempt(task)
+                    self._announce()
+                del task  # A job holds a document, which may have been closed by the time of the next.
+        except (_Stopped, BrokenPipeError):
+            pass
+        finally:
+            self.stop()
+            for job in self._jobs:
+                job.outcome.cancel()
+            if self._watcher:
+                self._watcher.stop()
+            self.workspace.close()
+
+    def _next_task(self) -> set[Path] | _Job:
+        """Files to read again come before any job. When stopping, jobs that are due may hold decisions."""
+        with self._news:
+            while True:
+                if self._touched is not None and not self._is_stopping:
+                    touched, self._touched = self._touched, None
+                    return touched
+                if job := min(self._due(), key=lambda job: job[:3], default=None):
+                    self._jobs.remove(job)
+                    return job
+                if self._is_stopping:
+                    raise _Stopped
+                self._news.wait(min(job.due for job in self._jobs) - time.monotonic() if self._jobs else None)
+
+    def _due(self) -> list[_Job]:
+        return [job for job in self._jobs if job.due <= time.monotonic()]
+
+    def _do(self, job: _Job) -> None:
+        if job.is_postponed or job.outcome.set_running_or_notify_cancel():
+            self._age, self._batches = job.age, 0
+            try:
+                result = job.work(self._proofreader)
+            except _Postponed:
+                with self._news:
+                    self._jobs.append(job._replace(is_postponed=True))
+            except Exception as error:
+                job.outcome.set_exception(error)
+            else:
+                job.outcome.set_result(result)
+
+    def _announce(self) -> None:
+        if self._is_stopping:
+            return
+        models, settings = self.workspace.models, (self.workspace.settings, self.workspace.neural)
+        if models is not self._announced[0] or settings != self._announced[1]:
+            self._announced = models, settings
+            self._on_change()
+
+    def _attempt(self, touched: set[Path]) -> None:
+        try:
+            self._configure()
+            try:
+                self.workspace.refresh(touched, on_loaded=None if self.loaded.is_set() else self.loaded.set)
+            finally:
+                self._watch()
+        except _Stopped:
+            pass
+        except InputError as error:
+            self.warn_once(str(error))
+        except Exception as error:
+            logging.debug("Learning failed", exc_info=True)
+            self.warn_once(
+                f"Learning stopped on a fault in Foreword ({type(error).__name__}). Please report it."
+            )
+        finally:
+            self.loaded.set()
+            self._reporter.finished(self.workspace.words_learnt)
+
+    def _watch(self) -> None:
+        folder, wanted = self.workspace.folder, {home.settings_file().parent, home.decisions_file().parent}
+        if folder:  # A root that has gone is awaited in the nearest folder above it.
+            wanted |= {
+                *folder.listing.folders,
+                next(filter(Path.is_dir, [folder.root, *folder.root.parents])),
+            }
+        wanted = set(filter(Path.is_dir, wanted))
+        old = self._watcher
+        if not old or old.is_stale or old.folders != wanted:
+            self._watcher = Watcher(wanted, self.notice, self.warn_once) if wanted else None
+            if old:
+                old.stop()
+
+    def _progress(self, done: int, total: int) -> None:
+        if self._is_stopping:
+            raise _Stopped
+        self._reporter.progress(done, total)
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            self._reporter.warn(message)

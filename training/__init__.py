@@ -1,0 +1,1 @@
+"""The recipes of everything that is fitted. `python -m training` runs them. This package is not installed."""

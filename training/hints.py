@@ -1,0 +1,166 @@
+"""Fits the classifier of edits, the detector of unusual phrasing, and their thresholds.
+
+Each folder is one writer's clean English prose. Its files are checked as they are, and with mistakes planted,
+against the rest of the folder or against nothing. The thresholds are set on files that the weights were not fitted on.
+"""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from sklearn.neural_network import MLPClassifier
+
+from foreword.cli.workspace import opened
+from foreword.index.files import list_prose, read_text
+from lmcore.arrays import Flags, Floats, Ints
+from lmcore.hints.checker import Checker
+from lmcore.hints.context import Scan
+from lmcore.hints.detectors import unusual
+from lmcore.hints.detectors.unusual import RUN, run_features
+from lmcore.hints.edits import classifier
+from lmcore.hints.edits.proposer import Proposals, Proposer
+from lmcore.hints.passage import Passage
+from lmcore.language.word_lists import BASE
+from lmcore.network import Features, Network
+from lmcore.sources.model_set import ModelSet
+from lmcore.text.buffer import Buffer, Piece
+from lmcore.text.markup import syntax_for
+from lmcore.text.syntax import Syntax
+from training.faults import with_scrambles, with_slips
+from training.weights import save_network
+
+_FILES_PER_WRITER, _CHARACTERS_PER_FILE, _PLANTINGS = 48, 14_000, 4
+_MASKED = Syntax("masked", str)
+
+
+@dataclass
+class Task:
+    path: Path
+    hidden: int
+    false_alarms: tuple[float, ...]
+    """In 1,000 clean words, at each sensitivity."""
+    reach: int
+    """Of alarms within so many words, only the surest is raised."""
+    names: tuple[str, ...] = ()
+    rows: list[Floats] = field(default_factory=list)
+    labels: list[Flags] = field(default_factory=list)
+    held_out: list[Callable[[Network], Floats]] = field(default_factory=list)
+    """For each clean file, the log odds that a network gives its tokens."""
+
+    def add(self, features: Features, labels: Flags, chosen: Flags | slice = slice(None)) -> None:
+        self.names = features.names
+        self.rows.append(features.rows[chosen].astype(np.float32))
+        self.labels.append(labels[chosen])
+
+
+def masks_of(folder: Path, files: int, characters: int) -> Iterator[tuple[Path, list[str]]]:
+    """The opening of some files, in pieces."""
+    paths = sorted(path for path, _ in list_prose(folder).files.values())
+    for path in random.Random(1).sample(paths, min(files, len(paths))):
+        syntax = syntax_for(path.name)
+        assert syntax
+        yield path, [piece.masked for piece in Buffer(read_text(path)[:characters], syntax).pieces]
+
+
+def read(checker: Checker, masks: list[str]) -> tuple[Scan, Proposer]:
+    scan, _, proposer = checker.scan(
+        checker.read([Piece(_MASKED, masked, False, "") for masked in masks]), BASE
+    )
+    return scan, proposer
+
+
+def sentences_of(passage: Passage) -> list[tuple[str, ...]]:
+    return [tuple(passage.words[start : passage.ends[start] + 1]) for start in passage.starts]
+
+
+def labels_of(proposals: Proposals, spoilt: Passage, right: set[tuple[str, ...]]) -> Flags:
+    """Which edits turn a wrong sentence into a right one."""
+    labels, wrong = [], sentences_of(spoilt)
+    for _, at, removed, words in proposals.edits.each(spoilt.tokens.vocabulary):
+        sentence, index = wrong[spoilt.sentences[at]], at - spoilt.sentence_start(at)
+        labels.append(
+            (*sentence[:index], *words, *sentence[index + removed :]) in right and sentence not in right
+        )
+    return np.array(labels, bool)
+
+
+def refit(folders: Sequence[Path]) -> None:
+    edits = Task(classifier.WEIGHTS, 80, (0.4, 0.8, 1.5, 3.0, 6.0), reach=1)
+    runs = Task(unusual.WEIGHTS, 24, (0.2, 0.4, 0.9, 2.0, 4.0), reach=RUN)
+    rng, words = random.Random(1), 0
+    for folder in folders:
+        with opened(folder, fit=False) as workspace:
+            alone = Checker(ModelSet(None, workspace.models.base, workspace.models.lists))
+            for number, (path, masks) in enumerate(masks_of(folder, _FILES_PER_WRITER, _CHARACTERS_PER_FILE)):
+                checker = alone if number % 4 == 1 else workspace.checker(path)
+                clean, proposer = read(checker, masks)
+                if not len(clean.passage):
+                    continue
+                (at, features), proposals = run_features(clean), proposer.propose(clean)
+                if number % 4 == 0:
+                    edits.held_out.append(partial(_edit_odds, clean, proposals))
+                    runs.held_out.append(partial(_run_odds, at, features))
+                    words += int(clean.passage.is_word.sum())
+                else:
+                    edits.add(proposals.features, np.zeros(len(proposals.edits), bool))
+                    runs.add(features, np.zeros(len(at), bool))
+                    _plant(checker, masks, edits, runs, rng)
+    for task in edits, runs:
+        save_network(_fit(task, words), task.path)
+
+
+def _plant(checker: Checker, masks: list[str], edits: Task, runs: Task, rng: random.Random) -> None:
+    clean, proposer = read(checker, masks)
+    right = set(sentences_of(clean.passage))
+    for _ in range(_PLANTINGS):
+        spoilt, _ = read(checker, [with_slips(masked, clean.context, proposer, rng) for masked in masks])
+        labels = labels_of(proposals := proposer.propose(spoilt), spoilt.passage, right)
+        at = proposals.edits.at
+        edits.add(proposals.features, labels, np.isin(at, at[labels] + np.arange(-1, 2)[:, None]))
+    spoilt, _ = read(checker, [with_scrambles(masked, rng) for masked in masks])
+    if len(spoilt.passage) == len(clean.passage):
+        at, features = run_features(spoilt)
+        moved = np.array(spoilt.passage.words) != np.array(clean.passage.words)
+        is_scrambled = moved[at + np.arange(RUN)[:, None]].sum(axis=0) >= RUN - 1
+        runs.add(features, is_scrambled, is_scrambled)
+
+
+def _edit_odds(scan: Scan, proposals: Proposals, network: Network) -> Floats:
+    return np.append(
+        classifier.place_odds(proposals, classifier.edit_odds(scan, proposals, network)), -np.inf
+    )
+
+
+def _run_odds(at: Ints, features: Features, network: Network) -> Floats:
+    odds = np.full(at.max(initial=0) + 2 * RUN, -np.inf)
+    odds[at] = network(features)
+    return odds
+
+
+def _fit(task: Task, words: int) -> Network:
+    rows, labels = np.concatenate(task.rows), np.concatenate(task.labels)
+    mean, spread = rows.mean(axis=0), rows.std(axis=0) + 0.1
+    fitted = MLPClassifier(
+        [task.hidden], alpha=0.01, batch_size=1024, learning_rate_init=0.004, random_state=1
+    )
+    scaled = (rows - mean) / spread
+    for rate in [0.004] * 7 + [0.001] * 3 + [0.0002] * 2:
+        fitted.partial_fit(scaled, labels, classes=[False, True])
+        fitted._optimizer.learning_rate_init = rate
+    weights = fitted.coefs_[0] / spread[:, None]
+    parts = weights, fitted.intercepts_[0] - mean @ weights, fitted.coefs_[1][:, 0], np.zeros(0)
+    network, peaks = Network(task.names, *(part.astype(float).round(4) for part in parts)), []
+    for odds in (of_file(network) for of_file in task.held_out):
+        peaks.append(
+            odds[odds >= np.max([np.roll(odds, n) for n in range(-task.reach, task.reach + 1)], axis=0)]
+        )
+    ranked = np.sort(np.concatenate(peaks))[::-1]
+    thresholds = ranked[[int(rate * words / 1000) for rate in task.false_alarms]].round(2)
+    caught = (network(Features(task.names, rows[labels])) > thresholds[2]).mean()
+    print(
+        f"{task.path.name}: {len(rows):,} rows, {labels.sum():,} mistakes, {caught:.1%} above the middle of {thresholds}"
+    )
+    return replace(network, thresholds=thresholds)

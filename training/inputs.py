@@ -1,0 +1,156 @@
+"""Fetches the prose that `manifest.toml` lists, and lays it out as one folder for each writer.
+
+It needs `dpkg-deb`, and an `apt-get` that knows Debian 12. Without the latter, download each `source` into the
+folder `packages` yourself.
+"""
+
+import hashlib
+import re
+import shutil
+import subprocess
+import tomllib
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import rdata
+from bs4 import BeautifulSoup, Tag
+
+MANIFEST = Path(__file__).with_name("manifest.toml")
+_FEWEST_FILES = 8
+"""Fitting samples this many from each writer."""
+_FEWEST_WORDS = 400
+"""Shorter files are mostly tables of contents and stubs."""
+_CHAPTER = re.compile(r"^chapter [\divxlc]+\.?$", re.IGNORECASE | re.MULTILINE)
+_VOLUME = re.compile(r"^(end of the \w+ )?volume\b.{0,6}$", re.IGNORECASE | re.MULTILINE)
+
+Chapters = Iterator[tuple[str, str]]
+"""The name and the text of each file to write."""
+
+
+class PreparationError(Exception):
+    """An input cannot be fetched, or is not the one that the manifest describes."""
+
+
+@dataclass(frozen=True)
+class Writer:
+    """An entry of the manifest's `prose`, which explains the fields."""
+
+    name: str
+    language: str
+    package: str
+    version: str
+    source: str
+    sha256: str
+    licence: str
+    part: str
+    format: str
+    folder: str
+    files: list[str]
+
+
+def prepare(folder: Path) -> dict[str, list[Path]]:
+    """Each writer's folder of prose, by language code. One that was made from the same entry is kept."""
+    folder = folder.resolve()
+    prepared: dict[str, list[Path]] = {}
+    for entry in tomllib.loads(MANIFEST.read_text("utf-8"))["prose"]:
+        writer = Writer(**entry)
+        target, stamp = folder / writer.name, folder / f"{writer.name}.prepared"
+        if not (target.is_dir() and stamp.is_file() and stamp.read_text("utf-8") == repr(writer)):
+            stamp.unlink(missing_ok=True)
+            _extract(writer, _fetch(writer, folder / "packages"), target)
+            stamp.write_text(repr(writer), "utf-8")
+        prepared.setdefault(writer.language, []).append(target)
+    return prepared
+
+
+def _fetch(writer: Writer, folder: Path) -> Path:
+    path = folder / writer.source.rpartition("/")[2]
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        remedy = f"Download {writer.source} into {folder}, or find it at https://snapshot.debian.org."
+        _run(["apt-get", "download", f"{writer.package}={writer.version}"], folder, remedy)
+    if (found := hashlib.sha256(path.read_bytes()).hexdigest()) != writer.sha256:
+        raise PreparationError(f"{path} has SHA-256 {found}, not {writer.sha256}. Delete it, and try again.")
+    return path
+
+
+def _extract(writer: Writer, package: Path, target: Path) -> None:
+    with TemporaryDirectory(dir=target.parent) as scratch:
+        _run(["dpkg-deb", "--extract", str(package), "."], Path(scratch), "It comes with dpkg.")
+        chapters = {
+            name: text
+            for pattern in writer.files
+            for path in sorted(Path(scratch, writer.folder).glob(pattern))
+            for name, text in _READERS[writer.format](path)
+            if len(re.sub(r"<[^<>]*>", "", text).split()) >= _FEWEST_WORDS
+        }
+    if len(chapters) < _FEWEST_FILES:
+        raise PreparationError(
+            f"{writer.name} has {len(chapters)} files of prose, and needs {_FEWEST_FILES}."
+        )
+    shutil.rmtree(target, ignore_errors=True)
+    target.mkdir()
+    for name, text in chapters.items():
+        (target / name).write_text(text, "utf-8", newline="\n")
+
+
+def _run(command: list[str], folder: Path, remedy: str) -> None:
+    try:
+        subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
+    except FileNotFoundError as error:
+        raise PreparationError(f"{command[0]} is not installed. {remedy}") from error
+    except subprocess.CalledProcessError as error:
+        raise PreparationError(f"`{' '.join(command)}` failed ({error.stderr.strip()}). {remedy}") from error
+
+
+def _r_novels(path: Path) -> Chapters:
+    """An R package's lazy-load database holds each novel as a 4-byte length, then its deflated lines."""
+    database = path.read_bytes()
+    for novel, (start, size) in rdata.read_rds(path.with_suffix(".rdx"))["variables"].items():
+        serialised = zlib.decompress(database[start + 4 : start + size])
+        lines = rdata.conversion.convert(rdata.parser.parse_data(serialised, extension=".rds"))
+        for number, chapter in enumerate(_CHAPTER.split(_VOLUME.sub("", "\n".join(lines)))[1:], 1):
+            yield f"{novel}-{number:02}.txt", chapter.strip() + "\n"
+
+
+def _html(path: Path) -> Chapters:
+    yield path.name, path.read_text("utf-8")
+
+
+def _sphinx_source(path: Path) -> Chapters:
+    """Sphinx adds `.txt` to the name of each source, which would hide that it is reStructuredText."""
+    yield f"{path.parent.name}-{path.stem}", path.read_text("utf-8")
+
+
+def _publican(path: Path) -> Chapters:
+    """Publican repeats its navigation on every page, and fills the gaps of a translation with English."""
+    page, original = _body(path), path.parents[1] / "en-US" / path.name
+    if path != original:
+        english = {_words(paragraph) for paragraph in _body(original).select(".para, .title")}
+        for paragraph in [tag for tag in page.select(".para, .title") if _words(tag) in english]:
+            paragraph.extract()
+    yield path.name, f"{page}\n"
+
+
+def _body(path: Path) -> BeautifulSoup:
+    page = BeautifulSoup(path.read_text("utf-8").partition("</head>")[2], "html.parser")
+    for navigation in page.select("#banner, #title, .docnav, .toc"):
+        navigation.extract()
+    return page
+
+
+def _words(paragraph: Tag) -> tuple[str, ...]:
+    """Cross-references are left out, since they are translated even where their paragraph is not."""
+    texts = (text for text in paragraph.find_all(string=True) if not text.find_parent(class_="xref"))
+    return tuple(re.findall(r"\w+", "".join(texts)))
+
+
+_READERS: dict[str, Callable[[Path], Chapters]] = {
+    "r-novels": _r_novels,
+    "html": _html,
+    "sphinx-source": _sphinx_source,
+    "publican": _publican,
+}
