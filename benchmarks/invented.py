@@ -1,4 +1,4 @@
-"""A seed in, English of any length out, as prose or as tokens: the base's trigrams, with invented names.
+"""Invents English of any length, as prose or as tokens, from the base's trigrams and made-up names.
 
 No passage is a copy of another, and the names keep the vocabulary growing as a real one does.
 """

@@ -1,4 +1,4 @@
-"""Presage, the nearest peer, through its C library: a folder and some keys in, its times and memory out.
+"""Measures the times and memory of Presage, the nearest peer, through its C library.
 
 It has no server, so its times hold no protocol. It does not learn while typing here, which makes it quicker.
 """

@@ -1,4 +1,4 @@
-"""A corpus in, tables about its n-grams of one order out."""
+"""Tables about a corpus's n-grams of one order, which show what smoothing does to counts."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""A model in, random sentences out."""
+"""Draws random sentences from a model."""
 
 import math
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Sentences in, a model out."""
+"""Trains a model on sentences."""
 
 import math
 import os

@@ -1,4 +1,4 @@
-"""Words <-> numbers, and the words that begin with a prefix."""
+"""Numbers words, and finds those that begin with a prefix."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence

@@ -161,6 +161,6 @@ def _fit(task: Task, words: int) -> Network:
     thresholds = ranked[[int(rate * words / 1000) for rate in task.false_alarms]].round(2)
     caught = (network(Features(task.names, rows[labels])) > thresholds[2]).mean()
     print(
-        f"{task.path.name}: {len(rows):,} rows, {labels.sum():,} mistakes, {caught:.1%} above the middle of {thresholds}"
+        f"{task.path.name}: {len(rows):,} rows, {labels.sum():,} mistakes, {caught:.1%} above the third of {thresholds}"
     )
     return replace(network, thresholds=thresholds)

@@ -1,0 +1,1 @@
+"""Word completion: candidates are reranked, cased, continued into phrases, and shown or not."""

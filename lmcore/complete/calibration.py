@@ -1,4 +1,4 @@
-"""The workspace's held-out sample in; what to ask a transformer, and from its answers its weight, out."""
+"""Fits the transformer's weight in completion, on the workspace's held-out sample."""
 
 from collections.abc import Sequence
 
@@ -23,7 +23,7 @@ class Calibration:
     """So much takes a transformer about two seconds to read."""
 
     def __init__(self, models: ModelSet) -> None:
-        self.trials: list[list[TextPair]] = []
+        self.pairs: list[list[TextPair]] = []
         """For each passage, one for each of its words."""
         self._scores: list[SourceScores] = []
         weights = tables([models.gates[name] for name in models.model.sources])
@@ -35,7 +35,7 @@ class Calibration:
                     mixed[is_tried], scores.evidence.max(axis=0)[is_tried], scores.situations[is_tried]
                 )
             )
-            self.trials.append(_trials(words, models.usage(models.identifier.after(words))))
+            self.pairs.append(_pairs(words, models.usage(models.identifier.after(words))))
 
     def gates(self, gains: Sequence[Sequence[float]]) -> Sequence[GateWeights]:
         batches = [
@@ -53,9 +53,9 @@ class Calibration:
         return fit_gates(pooled(batches), PRIORS) if batches else PRIORS
 
 
-def _trials(words: list[str], usage: Usage) -> list[TextPair]:
+def _pairs(words: list[str], usage: Usage) -> list[TextPair]:
     """The counts keep no text, so it is spelt out again from its tokens."""
-    trials, earlier, sentence, forms = [], "", "", list[str]()
+    pairs, earlier, sentence, forms = [], "", "", list[str]()
     for word in words:
         if word in (START, END):
             earlier, sentence, forms = (
@@ -68,7 +68,7 @@ def _trials(words: list[str], usage: Usage) -> list[TextPair]:
         form = choose_form(usage.forms(word, place), "", place).text if is_word(word) else word
         gap = gap_between(forms[-1], form) if forms else " " * (earlier[-1:] not in "\n")
         if is_word(word):
-            trials.append(TextPair(earlier, sentence, sentence + gap + form))
+            pairs.append(TextPair(earlier, sentence, sentence + gap + form))
         sentence += gap + _STAND_INS.get(form, form)
         forms.append(form)
-    return trials
+    return pairs

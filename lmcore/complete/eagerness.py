@@ -1,4 +1,4 @@
-"""Suggestions in, what may appear without the writer asking out."""
+"""Decides whether a list or ghost text may appear without the writer asking."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Letters typed in, other beginnings that the writer may have meant out."""
+"""Finds other beginnings that the writer may have meant by the letters typed."""
 
 import unicodedata
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""What the n-grams would offer and what a transformer expects in, one list out.
+"""Mixes a transformer's expectations into the list that the n-grams would offer.
 
 The transformer may be late or absent, so it is mixed in last, with the n-grams' mixture as the other source.
 The two weights depend on the n-grams' evidence and on the situation, and are fitted as all others are.
@@ -66,10 +66,10 @@ class NeuralMixture:
             if (
                 form != self.typed
                 and word[len(self.typed) :].endswith(ending)
-                and (welcome := self._welcome(word))
+                and (weight := self._offer_weight(word))
             ):
                 chances = forms.setdefault(word, {})
-                chances[form] = chances.get(form, 0) + self.share * chance * welcome
+                chances[form] = chances.get(form, 0) + self.share * chance * weight
         best = (max(chances.items(), key=lambda pair: pair[1]) for chances in forms.values())
         return sorted(
             Option(-worth(chance, len(form) - len(self.typed)), form, chance) for form, chance in best
@@ -82,13 +82,13 @@ class NeuralMixture:
             text: ((1 - theirs) * chance, keys) for text, chance, keys in self.ranker.continuations(word)
         }
         for text, chance in self.next_words.phrases.get(word.form, {}).items():
-            if all(self._welcome(fold(following)) == 1 for following in text.split()):
+            if all(self._offer_weight(fold(following)) == 1 for following in text.split()):
                 ours, keys = found.get(text, (0, Continuation.keys_of(text.split())))
                 found[text] = ours + theirs * chance, keys
         return [Continuation(text, *rest) for text, rest in found.items()]
 
-    def _welcome(self, word: str) -> float:
+    def _offer_weight(self, word: str) -> float:
         """A transformer makes words up, and knows nothing of what the writer has banned."""
         lexicon = self.ranker.lexicon
         is_listed = lexicon.is_known(word) or lexicon.usage.in_general([word])[0] > 0
-        return lexicon.welcome(word) if is_word(word) and is_listed else 0
+        return lexicon.offer_weight(word) if is_word(word) and is_listed else 0

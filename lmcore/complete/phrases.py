@@ -1,4 +1,4 @@
-"""A word in, the words and marks that are likely to follow it out."""
+"""Continues a word with the words and marks that are likely to follow it."""
 
 from itertools import pairwise
 from typing import NamedTuple
@@ -52,7 +52,7 @@ def continuations(
         if token == HYPHEN and step > 1 / 2 and found and found[-1].text == text:
             found.pop()  # Half a compound.
         if (chance := chance * step) < _LEAST_CHANCE or not (
-            token in _MARKS or (is_word(token) and lexicon.welcome(token) == 1)
+            token in _MARKS or (is_word(token) and lexicon.offer_weight(token) == 1)
         ):
             break
         if is_word(token):

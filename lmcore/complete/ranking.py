@@ -1,4 +1,4 @@
-"""A prediction and the letters typed in, the words worth offering out, best first.
+"""Ranks the words that fit the letters typed, by the keys that each is expected to save.
 
 The numbers here were chosen by keys saved, on the prose that `docs/benchmarks.md` names for tuning.
 """
@@ -92,9 +92,9 @@ class Ranker:
         for word in sorted(bounds, key=lambda word: (word != likeliest, -bounds[word], word)):
             if len(options) >= count and bounds[word] <= -options[count - 1].cost:
                 break  # What follows can only lower a word's worth, so the list is final.
-            if word[len(prefix) :].endswith(ending) and (welcome := self.lexicon.welcome(word)):
+            if word[len(prefix) :].endswith(ending) and (weight := self.lexicon.offer_weight(word)):
                 form, fit = choose_form(self.lexicon.forms(word, self.place), typed, self.place)
-                fit *= welcome
+                fit *= weight
                 mass += chances[word] * (fit - usual)
                 if form != typed or word == likeliest:
                     count += form == typed
@@ -135,7 +135,9 @@ class Ranker:
         scale = _SLIP_CHANCE / (self.prediction.mass(prefix) + _SLIP_CHANCE * sum(found.values()) or 1)
         options: list[Option] = []
         for word in sorted(found, key=lambda word: (-found[word], word)):
-            is_welcome = (word in loanwords and not usage.is_vetoed(word)) or self.lexicon.welcome(word) == 1
+            is_welcome = (word in loanwords and not usage.is_vetoed(word)) or self.lexicon.offer_weight(
+                word
+            ) == 1
             if len(options) < _CORRECTIONS and is_word(word) and not word.startswith(prefix) and is_welcome:
                 form = choose_form(
                     self.lexicon.forms(word, self.place),

@@ -1,4 +1,4 @@
-"""A cursor in a buffer in, the words to offer out."""
+"""Gives the suggestions for a cursor in a buffer. It is where completion begins."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class Suggestion(NamedTuple):
     """The span of the buffer that `text` replaces."""
     is_phrase: bool = False
     is_word_finished: bool = False
-    """Whether what was typed is itself the likeliest word, so that the writer probably wants no completion."""
+    """Whether what was typed is likelier than the first word offered, so that no completion is wanted."""
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,9 @@ class Suggester:
         ):  # The others took the letters for right.
             options = [option._replace(probability=option.probability * (1 - slipped)) for option in options]
         options += corrections
+        if typed and options and not is_finished and ranker.lexicon.is_known(typed.lower()):
+            as_typed, as_offered = ranker.prediction.of([typed.lower(), fold(options[0].form.split()[0])])
+            is_finished = bool(as_typed > as_offered)
         for _, form, probability, is_phrase in options[:count]:
             if not typed and form.lower() == rest:
                 continue

@@ -1,1 +1,1 @@
-"""Vocabularies, n-gram count tables and their SQLite store."""
+"""Tables of n-gram counts, and their SQLite store."""

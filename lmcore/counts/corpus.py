@@ -1,4 +1,4 @@
-"""Sentences in, running ids out: choosing a vocabulary, and standing in for the words outside it."""
+"""Turns sentences into running ids: chooses a vocabulary, and stands in for the words outside it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence

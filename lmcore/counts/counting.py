@@ -1,4 +1,4 @@
-"""Token ids in, each order's sorted n-grams and their counts out, in memory or in scratch files.
+"""Counts and sorts the n-grams of each order, in memory or in scratch files.
 
 An order is counted from the one below: each token is paired with the index of the n-gram that ends just
 before it. The pairs are sorted in parts, each for a range of those indices, so the parts follow one

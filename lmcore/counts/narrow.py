@@ -1,4 +1,4 @@
-"""A table of integers in, the same in a quarter of the memory out. Nearly all counts of n-grams are tiny."""
+"""A table of integers in a quarter of the memory, since nearly all counts of n-grams are tiny."""
 
 from dataclasses import dataclass
 

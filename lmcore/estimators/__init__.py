@@ -1,1 +1,1 @@
-"""Counts -> probabilities, one file for each method."""
+"""Smoothing methods, which turn counts into probabilities. Each has a file."""

@@ -1,4 +1,4 @@
-"""A model and its counts in, a smaller model that still sums to 1 out."""
+"""Prunes a model by its counts, so that it is smaller and still sums to 1."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Several models and one held-out text in, their perplexities side by side out."""
+"""Compares the perplexities of several models on one held-out text."""
 
 import warnings
 from collections.abc import Iterable, Mapping

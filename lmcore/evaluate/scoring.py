@@ -1,4 +1,4 @@
-"""A model and sentences in, how probable the model finds them out. Logarithms are to base 10."""
+"""Measures how probable a model finds sentences. Logarithms are to base 10."""
 
 import math
 import warnings

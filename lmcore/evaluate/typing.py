@@ -1,4 +1,4 @@
-"""Knowledge and texts that it has not counted in, what its suggestions are worth to a typist out."""
+"""Simulates a typist on texts that the models have not counted, to measure the keys saved."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

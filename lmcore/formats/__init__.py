@@ -1,1 +1,1 @@
-"""Models and dictionaries as files."""
+"""Models and word lists as files."""

@@ -1,4 +1,4 @@
-r"""An ARPA file in, plain or gzipped; a back-off model out.
+r"""Reads an ARPA file, plain or gzipped, as a back-off model.
 
     \data\
     ngram 1=COUNT                    one line for each order

@@ -1,4 +1,4 @@
-"""A back-off model in, an ARPA file out.
+"""Writes a back-off model as an ARPA file.
 
 Lines are laid out as records of fixed width, each field looked up in a table of ready bytes, and the
 padding is then deleted. So no Python runs for each n-gram.

@@ -1,4 +1,4 @@
-"""A word list of the `wordfreq` package in, words with their frequencies out.
+"""Reads the word lists of the `wordfreq` package.
 
 The file is gzipped MessagePack: a header, then a list of words for each step of 0.01 in log10
 frequency. Only its beginning is read, and the package, which is slow to import, is not.

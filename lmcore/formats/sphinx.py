@@ -1,4 +1,4 @@
-"""CMU Sphinx's binary trigram model in, a back-off model out.
+"""Reads CMU Sphinx's binary trigram format as a back-off model.
 
 The file is little-endian, and its numbers are logarithms to base 1.0001:
 

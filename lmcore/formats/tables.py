@@ -1,4 +1,4 @@
-"""A corpus in, its n-grams and their counts out, as plain SQLite tables.
+"""Exports a corpus's n-grams and their counts as plain SQLite tables.
 
 There is a table for each order: `ngrams_1(w1, count)`, `ngrams_2(w1, w2, count)` and so on.
 """

@@ -1,1 +1,1 @@
-"""Candidate mendings, and the decision to speak."""
+"""Finds likely mistakes, and decides which of them to show."""

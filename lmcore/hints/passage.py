@@ -1,4 +1,4 @@
-"""Pieces in, their sentences as one run of tokens out, with what hints need to know of each token."""
+"""The sentences of some pieces as one run of tokens, with what detectors need to know of each token."""
 
 from collections.abc import Iterator, Sequence
 
@@ -95,6 +95,6 @@ class Passage:
         owners = self.owners[self.starts]
         whole = np.zeros((len(self.pieces), own.shape[1]))
         np.add.at(whole, owners, own)
-        odds = identifier.habit + own + _PARAGRAPH_WEIGHT * np.tanh(whole[owners] / 20) * 20
+        odds = identifier.log_prior + own + _PARAGRAPH_WEIGHT * np.tanh(whole[owners] / 20) * 20
         languages: Ints = odds.argmax(axis=1)[self.sentences]
         return languages

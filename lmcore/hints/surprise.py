@@ -1,4 +1,4 @@
-"""A passage in, how expected each of its words was out."""
+"""Measures how expected each word of a passage was, for hovers and the report."""
 
 import numpy as np
 

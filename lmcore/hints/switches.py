@@ -1,4 +1,4 @@
-"""Pieces in, where `foreword: off` and `foreword: on` turn hints off and on out."""
+"""Finds where `foreword: off` and `foreword: on` turn hints off and on."""
 
 import regex
 

@@ -1,4 +1,4 @@
-"""A change to some tokens in, a hint out: its span, its message, and the text of its fixes."""
+"""Makes a hint of an edit: its span, its message, and the text of its fixes."""
 
 from collections.abc import Sequence
 

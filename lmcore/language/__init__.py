@@ -1,0 +1,1 @@
+"""What is particular to each language, and telling which one is being written."""

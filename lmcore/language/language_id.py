@@ -1,4 +1,4 @@
-"""Recent words in, the language that they are in out.
+"""Tells from the recent words which language is being written.
 
 Each word adds to the log odds of the languages in which it is common, and, if the base hardly knows
 it, to those of all the others. The workspace's own languages start ahead. The numbers are rounded from
@@ -19,8 +19,8 @@ from lmcore.model import Tokens
 from lmcore.text.words import is_word
 
 _RARE = 3e-6
-_SIGN_OF_COMMON, _SIGN_OF_RARE, _SIGN_OF_UNKNOWN = 1.5, 1.0, 1.5
-_SIGN_PER_TENFOLD = 0.4
+_ODDS_OF_COMMON, _ODDS_OF_RARE, _ODDS_OF_UNKNOWN = 1.5, 1.0, 1.5
+_ODDS_PER_TENFOLD = 0.4
 _BORROWED = 3
 """A word this many times likelier in the base is its word, though another language's list has it."""
 _FADING = 0.93 ** np.arange(24)
@@ -43,26 +43,26 @@ class LanguageIdentifier:
                 ids[at : at + _WINDOW] for ids in written.excerpts for at in range(0, len(ids), _WINDOW)
             ]
             odds = np.array([self.features(written.vocabulary.decode(ids)).sum(axis=0) for ids in windows])
-            odds[:, 0] += _SIGN_OF_UNKNOWN * 2  # A name or two makes no foreign text.
+            odds[:, 0] += _ODDS_OF_UNKNOWN * 2  # A name or two makes no foreign text.
             shares = np.bincount(odds.argmax(axis=1), list(map(len, windows)), len(self.codes)) / sum(
                 map(len, windows)
             )
         is_minor = np.array([code not in _WIDELY_WRITTEN for code in self.codes])
-        self.habit = _HABIT_POWER * np.log(shares + _LEAST_SHARE) - _HEAD_START * is_minor
-        self.habit[len([BASE, OTHER]) :] -= _SIGN_OF_COMMON  # One word in common with a list is chance.
+        self.log_prior = _HABIT_POWER * np.log(shares + _LEAST_SHARE) - _HEAD_START * is_minor
+        self.log_prior[len([BASE, OTHER]) :] -= _ODDS_OF_COMMON  # One word in common with a list is chance.
         self.used = [code for code, share in zip(self.codes, shares, strict=True) if share >= _NOTABLE_SHARE]
         """The languages of the workspace."""
 
     def after(self, history: Sequence[str]) -> str:
         recent = history[-len(_FADING) :][::-1]
-        return self.codes[int((self.habit + _FADING[: len(recent)] @ self.features(recent)).argmax())]
+        return self.codes[int((self.log_prior + _FADING[: len(recent)] @ self.features(recent)).argmax())]
 
     def before_each(self, tokens: Tokens) -> Ints:
         """For each token, the index in `codes` of the language of the text before it."""
         features, parents = self.features(tokens.vocabulary.words), tokens.parents
-        rivals: Ints = np.union1d(np.flatnonzero(features.any(axis=0)), [self.habit.argmax()])
+        rivals: Ints = np.union1d(np.flatnonzero(features.any(axis=0)), [self.log_prior.argmax()])
         features = features[:, rivals][tokens.ids]
-        odds, at = np.tile(self.habit[rivals], (len(tokens), 1)), parents
+        odds, at = np.tile(self.log_prior[rivals], (len(tokens), 1)), parents
         for weight in _FADING:
             odds += weight * take(features, at)
             at = take(parents, at, MISSING)
@@ -75,7 +75,7 @@ class LanguageIdentifier:
 
 
 class _Features(dict[str, bytes]):
-    """Each word's signs, worked out when first asked for. They outlive a save, which does not change them.
+    """Each word's features, worked out when first asked for. They outlive a save, which does not change them.
 
     Rows are kept as bytes, which join several times faster than arrays stack.
     """
@@ -92,10 +92,10 @@ class _Features(dict[str, bytes]):
                 float(self._base.unigrams.probabilities[index]) if self._base and index is not None else 0
             )
             if self._base and in_base < _RARE:
-                sign[1:] = _SIGN_OF_RARE if in_base else _SIGN_OF_UNKNOWN
+                sign[1:] = _ODDS_OF_RARE if in_base else _ODDS_OF_UNKNOWN
             for code, chance in {BASE: in_base, **self._lists.chances(word.rstrip("'"))}.items():
                 if chance >= COMMON and chance * _BORROWED > in_base:
-                    sign[self.codes.index(code)] += _SIGN_OF_COMMON + _SIGN_PER_TENFOLD * math.log10(
+                    sign[self.codes.index(code)] += _ODDS_OF_COMMON + _ODDS_PER_TENFOLD * math.log10(
                         chance / COMMON
                     )
         if len(self) >= _MOST_REMEMBERED:

@@ -1,4 +1,4 @@
-"""What is known of each language in general: a model, and a dictionary."""
+"""The languages that are known by a list of word frequencies."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

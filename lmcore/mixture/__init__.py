@@ -1,0 +1,1 @@
+"""Weighted mixtures of models, the caches that join them, and fitting their weights."""

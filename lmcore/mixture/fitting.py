@@ -1,4 +1,4 @@
-"""Votes on text that no source has counted in, the trust that makes that text likeliest out."""
+"""Fits a mixture's gate weights, so that text which no source has counted becomes likeliest."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Several models in, one out.
+"""A mixture of models whose weights depend on the history.
 
     P(w | h) = sum over sources of weight(source | h) * P_source(w | h)
 

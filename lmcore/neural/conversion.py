@@ -1,4 +1,4 @@
-"""A Hugging Face model's folder in, one file of our own that ONNX Runtime can run out.
+"""Converts a Hugging Face model into one file of our own that ONNX Runtime can run.
 
 Only JSON and safetensors are read. The architectures are written out here, so no code of the model's runs.
 """

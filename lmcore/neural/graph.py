@@ -1,4 +1,4 @@
-"""Operations in, an ONNX graph with quantised weights out.
+"""Builds an ONNX graph with quantised weights.
 
 The graph reads a few new tokens against a cache of keys and values. Its mask says which cached and new
 tokens each new one sees, so the tokens can form a tree. `runtime.py` gives the inputs their meaning.

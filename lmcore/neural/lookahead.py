@@ -1,4 +1,4 @@
-"""A text and a word's first letters in, the words that a transformer expects out.
+"""Searches for the whole words that a transformer expects after a text and a word's first letters.
 
 A word's probability is that of its tokens, times the chance that the token after them does not go on with it.
 So each candidate must be read. The likeliest few are, in rounds of one step each, for as long as time allows.

@@ -1,4 +1,4 @@
-"""The two classic networks: token ids in, a score for every next token out.
+"""The two classic networks, feed-forward and recurrent, which score every next token.
 
 Feed-forward (Bengio, Ducharme, Vincent and Jauvin 2003, equation 1), with x the embeddings of the last
 n - 1 tokens side by side, and W the direct connections:

@@ -1,4 +1,4 @@
-"""Pairs of texts in, how much likelier a transformer finds the second of each out."""
+"""Measures how much likelier a transformer finds the second text of each pair."""
 
 import math
 from collections.abc import Generator, Sequence
@@ -10,10 +10,10 @@ from lmcore.neural.tree import Node, Tree
 _TINY = 1e-30
 
 
-def gains(runtime: Runtime, trials: Sequence[TextPair]) -> Generator[None, None, list[float]]:
+def gains(runtime: Runtime, pairs: Sequence[TextPair]) -> Generator[None, None, list[float]]:
     """As natural logarithms; NaN for a text too long to read. It yields after each step, to let others in."""
     tree, forks = Tree(runtime), list[tuple[set[Node], set[Node]] | None]()
-    for context, old, new in trials:
+    for context, old, new in pairs:
         texts = runtime.encode(context + old), runtime.encode(context + new)
         if max(map(len, texts)) < runtime.facts["longest"]:
             first, second = (set(tree.root.follow(tokens).lineage()) for tokens in texts)

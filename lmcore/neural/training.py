@@ -1,4 +1,4 @@
-"""Running ids in, a network's weights out: AdamW, with early stopping on held-out text.
+"""Trains a network with AdamW, and stops early on held-out text.
 
 What is judged and kept is a moving average of the weights, which is steadier than the last step's. Scoring a
 large vocabulary is most of a step's work, so each step scores the right tokens and a random sample of the

@@ -1,4 +1,4 @@
-"""A word, its place and the letters typed in; the form to show, and how well the letters fit it, out.
+"""Chooses a word's letter case, from its place, the writer's habit and the letters typed.
 
 The numbers here are judgements of how writers behave, and were not fitted.
 """

@@ -1,4 +1,4 @@
-"""The open buffers in, one history out: the text near the cursor, preceded by what was typed elsewhere.
+"""Makes one history of the open buffers: the text near the cursor, preceded by what was typed elsewhere.
 
 Only a bounded stretch is read, so a key press costs the same in a document of any length.
 """

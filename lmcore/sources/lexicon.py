@@ -27,7 +27,7 @@ class Lexicon:
     def is_known(self, word: str) -> bool:
         return word in self.usage.language.dictionary or self.uses(word) > 0
 
-    def welcome(self, word: str) -> float:
+    def offer_weight(self, word: str) -> float:
         """A factor on a word's probability: 0 if it must not be offered."""
         language, uses = self.usage.language, self.uses(word)
         if self.usage.is_vetoed(word):

@@ -1,4 +1,4 @@
-"""All that is known apart from the open buffers: the sources, their fitted weights, and the words."""
+"""The models that are mixed, with their fitted weights and what they know of single words."""
 
 import json
 from collections.abc import Iterator

@@ -1,0 +1,1 @@
+"""Arrays in files: the container that model files use, scratch columns, and writing a file whole."""

@@ -1,1 +1,1 @@
-"""Markup -> prose blocks -> sentences -> tokens, each with its source offsets."""
+"""Reads markup as prose, sentences and tokens, each with its source offsets."""

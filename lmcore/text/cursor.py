@@ -1,4 +1,4 @@
-"""A piece and an offset in, what is being typed there out."""
+"""Works out what is being typed at an offset, and whether that is in prose."""
 
 from dataclasses import dataclass
 

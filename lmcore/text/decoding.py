@@ -37,6 +37,9 @@ def decode_blocks(blocks: Iterable[bytes], encoding_of: EncodingOf = detect_enco
         if not is_settled:
             decoder = codecs.getincrementaldecoder(encoding_of(block))(errors="replace")
             is_settled = not block.isascii() or b"\0" in block
-        yield decoder.decode(block)
+        try:
+            yield decoder.decode(block)
+        except UnicodeError as error:  # UTF-16 and UTF-32 need their byte order named, or a mark.
+            raise InputError(f"it is not in that encoding ({error})") from error
     if cut_short := decoder.decode(b"", final=True):
         yield cut_short

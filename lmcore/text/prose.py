@@ -1,4 +1,4 @@
-"""Masked text in, what a model learns from it out: the tokens, and how the writer cases them."""
+"""What a model learns from masked text: the tokens, and how the writer cases them."""
 
 from collections import Counter
 from collections.abc import Sequence

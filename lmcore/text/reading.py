@@ -1,4 +1,4 @@
-"""Strings and files in, sentences of tokens out, for training and judging models."""
+"""Reads strings and files as sentences of tokens, for training and judging models."""
 
 import gzip
 import io

@@ -5,6 +5,7 @@ looks like a word cannot be told from one.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
@@ -12,48 +13,67 @@ from typing import NamedTuple
 
 import regex
 
-from lmcore.text.masks import BREAK, OPAQUE, SKIP, cover
+from lmcore.text.masks import BREAK, OPAQUE, SKIP
 
-_FOREIGN = (
-    "kennwort", "contraseña", "contrasena", "senha", "wachtwoord", "hasło", "heslo", "lösenord", "salasana",
-    "adgangskode", "jelszó", "şifre", "parolă", "пароль", "κωδικός", "密码", "密碼", "パスワード", "비밀번호",
-)  # fmt: skip
-_CLUES = ("pass", "pw", "pin", "secret", "token", "key", "bearer", *_FOREIGN)
-"""Every label holds one. Few pieces do, and looking for these is far quicker than the pattern."""
-_PASSWORD = rf"pass(?:word|phrase|code|wd|wor[td])|pwd|\bpw\b|mot\s++de\s++passe|{'|'.join(_FOREIGN)}"
-_KEY = (
-    r"(?:api|access|secret|private|auth|licen[cs]e|recovery|wi-?fi|wlan|wpa\d?|wep|network|security)"
-    r"[ _-]?(?:key|token)|client[ _-]?secret"
-)
-_LABEL = rf"(?:{_PASSWORD}|{_KEY})"
-_WEAK_LABEL = r"(?:secret|token|\bpass|\bpin)"
-"""These are common words too, so they hide only a word that stands alone after them."""
-_PURPOSE = r"(?:\s+(?:for|to|of|on|für|pour|para|de|del|для|от)(?:\s+[^\s:=]+(?:://\S+?)?){1,4}?|\s?\([^()\n]{1,40}\))"
+_FOREIGN = [
+    unicodedata.normalize(form, word)
+    for word in "kennwort contraseña contrasena senha wachtwoord hasło heslo lösenord salasana adgangskode jelszó "
+    "şifre parolă пароль κωδικός 密码 密碼 パスワード 비밀번호".split()
+    for form in ("NFC", "NFD")
+]
+_CLUE = re.compile(r"pass(?!ed|ing|age|ion|ive)|pwd?\b|pin(?![a-z])|secret|token|key\b|bearer")
+"""Every English label holds one. Few pieces do, and looking for these is far quicker than the patterns."""
+_STRONG = rf"""
+    pass(?:word|phrase|code|wd|wor[td]) | pwd | (?<!\p{{L}})pw | mot\s++de\s++passe | client[ _-]?secret
+    | (?:api|access|secret|private|auth|licen[cs]e|recovery|wi.?fi|wlan|wpa\d?|wep) [ _-]? (?:key|token)
+    | (?!(?<=\p{{L}})senha) (?:{"|".join(dict.fromkeys(_FOREIGN))})
+"""
+_LABEL = rf"""
+    (?: (?P<strong>{_STRONG}) (?P<plural>s)? | (?<!\p{{L}}) (?P<pin>pin) (?:\ code)? | (?<!\p{{L}}) pass
+      | secret | token | (?:network|security)\ key | (?P<bearer>(?-i:Bearer)) ) (?!\p{{Latin}})
+"""
+"""The others are common words too, and hide only a word that stands alone after them."""
 _GAP = rf"[ \t{SKIP}]*+"
 _VALUE = rf"[^\s{BREAK}]"
-_ALONE = rf"(?!\|) {_VALUE}++ (?= [ {SKIP}]*+ (?:[\n\t|{BREAK}]|\Z) )"
+_EDGE = rf"[\n\t|{BREAK}]"
+_ALONE = rf"(?!\|) (?P<value>{_VALUE}++) (?= [ {SKIP}]*+ (?:{_EDGE}|\(|\Z) )"
 _IS = r"(?:is|was|ist|lautet|es|est|é|это)"
-_LABELLED = rf"""
-      {_LABEL} ["'”]? {_PURPOSE}? (?: \ \w++ (?=:) )? {_GAP} (?: [:=：→] | [-=]> | {_IS} : ) {_GAP} \K [^\n{BREAK}]++
-    | (?: {_LABEL}s? {_PURPOSE}? | {_WEAK_LABEL} (?= {_GAP} :) ) {_GAP} [:：]?  # Below it, or in the next cell.
-      (?: (?<=[:：]) | (?<= (?:\A|[\n\t|{BREAK}]) {_GAP} (?:[\w.-]{{1,40}}\ ){{0,2}} {_LABEL}s? {_PURPOSE}? {_GAP} ) )
-      [ {SKIP}]*+ [\n\t|{BREAK}] [\s|{SKIP}{BREAK}]{{0,200}}+ (?:[-*]\ )? \K {_ALONE}
-    | {_LABEL} {_PURPOSE}? [\s{SKIP}]++ (?: {_IS} (?:\s++(?:now|still))? | [-–—]{{1,2}} ) \s++ {_GAP} \K
-      (?: ["“] [^"”\n]{{1,80}}+ ["”]
-        | {_VALUE}{{1,80}}? (?= [.,;] (?!{_VALUE}) | \s*+ (?!{_VALUE}) | \ *+ \n )  # The last word of its clause.
-        | \w++ (?= \ (?:and|but|so|if|until|\() )
-        | (?= (?-i:\p{{Lu}}) | \p{{L}}*+ [\d@\#$%&!] {_VALUE}*? \w | \p{{L}}++ \d ) {_VALUE}++
-      )
-    | {_LABEL} \s++ to \s++ {_GAP} \K (?= (?-i:\p{{Lu}}) ) {_VALUE}{{1,80}}? (?= [.,;]? (?!{_VALUE}) )
-      (?![^\n]{{0,60}}?(?::|\ is\ ))
-    | {_WEAK_LABEL} ["'”]? {_GAP} [:=] {_GAP} \K {_VALUE}++ (?= [ \t]*+ (?!{_VALUE}) )
-    | \b (?-i:Bearer) \ \K {_VALUE}{{8,}}+
+_SIGN = rf"(?: [:=：→] | [-=]> | {_IS}: )"
+_PURPOSE = rf"""
+    ["'”]? {SKIP}*+ (?: \s++ (?:for|to|of|on|at|für|pour|para|de|del|для|от) (?:\s++ [^\s:=]+ (?:://\S+?)?){{1,8}}?
+                      | \s? \([^()\n]{{1,40}}\) )?
 """
-_HEADING = rf"[\s{SKIP}{BREAK}*_]*+ (?:[\w-]++\ ){{0,2}}? (?:{_LABEL}s?|pass|pin|secret|token) [\s{SKIP}{BREAK}*_:\\]*+"
-_LAST_LABEL = rf"(?r) (?: {_LABEL}s? {_PURPOSE}? | {_WEAK_LABEL}: ) (?:\W|</\w{{1,9}}>){{1,200}}"
-_LONE_WORD = r"""
-    (?:[-*+]\ |<\w{1,9}>)? (?:[*_"“]{1,2}|`)? \w \S{0,200}+ [ \t\r]*+
-    (?:\n[ \t\r]*+)*? (?:\n(?![ \t\r]*+\n)|\Z)
+_NEXT = rf"[\s|>{SKIP}{BREAK}]{{0,200}}+ (?:[-*]\ )?"
+_CLAUSE_END = rf"(?= [.,;]? (?: \ *+ (?:\n|{BREAK}|\Z) ) | [.,;] \s )"
+_CAPITAL = r"(?=(?-i:\p{Lu}))"
+_OPENS = rf"(?<= (?:\A|{_EDGE}) {_GAP} (?:[\w.-]{{1,40}}\ ){{0,2}} \p{{L}}{{1,20}} )"
+_AFTER_ANY = rf"""
+      {_PURPOSE} (?:\ \w++)? {_GAP} (?: {_SIGN} | (?<=\ )[-–—]\ ) {_GAP} {_ALONE}
+    | (?: {_OPENS} {_PURPOSE} | {_PURPOSE} {_GAP} {_SIGN} ) [ {SKIP}]*+ {_EDGE}  # Below it, or in the next cell.
+      (?: (?: {_NEXT} [\w.@ -]{{1,40}}? (?::|\ [-–]) \ {_GAP} {_ALONE} )++ | {_NEXT} {_ALONE} )
+"""
+_AFTER_STRONG = rf"""
+      {_PURPOSE} {_GAP} {_SIGN} {_GAP} (?P<value> [^\n{BREAK}]++ )
+    | {_AFTER_ANY}
+    | (?P<own> (?<= \b(?:my|our) (?:\ \S{{1,20}}){{1,3}} ) )?
+      {_PURPOSE} [\s{SKIP}]++ (?: {_IS} (?:\s++(?:now|still))? | [-–—]{{1,2}} ) \s++ {_GAP}
+      (?P<value> ["“] [^"”\n]{{1,80}}+ ["”]
+        | {_VALUE}{{1,80}}? {_CLAUSE_END}
+        | (?(own) \w++ (?= \ (?:and|but|so|if|until|\() ) | (?!) )
+        | (?: {_CAPITAL} | (?= \p{{L}}*+ [\d@\#$%&!] {_VALUE}*? \w | \p{{L}}++ \d ) ) {_VALUE}++
+      )
+    | (?<= (?:change|set)\w{{0,3}} (?:\ \S{{1,20}}){{2,4}} )
+      \ to \ {_CAPITAL} (?P<value>{_VALUE}+?) (?=[.,;]?(?!{_VALUE}))
+    | \ {_GAP} {_CAPITAL} (?P<value>{_VALUE}{{1,80}}?) {_CLAUSE_END}
+"""
+_AFTER_PIN = rf"{_AFTER_ANY} | \ {_IS} \ {_CAPITAL} (?P<value>\w++)"
+_AFTER_BEARER = rf"\ (?P<value>{_VALUE}{{8,}}+)"
+_HEADING = rf"\W*+ (?:[\w-]++\ ){{0,2}}? (?:(?:{_STRONG})s?|pin) (?: \W*+ | \ ?[(/] .*+ \s*+ )"
+_AWAITS = rf"{_PURPOSE} (?:\ {_IS})? (?:\W|</\w{{1,9}}>){{1,200}}"
+_LONE_WORDS = r"""
+    (?: (?:[-*+>]\ |<\w{1,9}>)? (?:[\w.@ -]{1,40}?(?::|\ [-–])\ )?
+        (?:[*_"“]{1,2}|`)? \w \S{0,200}+ (?:\ \(.*)? [ \t\r]*+
+        (?:\n[ \t\r]*+)*? (?:\n(?![ \t\r]*+\n)|\Z) ){1,100}
 """
 
 
@@ -70,11 +90,14 @@ class _Layout(NamedTuple):
 _LAYOUTS = (
     _Layout(r"<table\b (?: (?!</table) (?s:.){1,2000}? (?=</table|</?t[rdh]\b|\Z) )*+", r"<tr\b", r"<t[dh]\b"),
     _Layout(r"^\|===+ (?: \s++ (?!\|===) \| [^\n]*+ )++", r"\n\s*\n | \n(?=\|.*\|)", r"\|"),
-    _Layout(r"^[^\n|]*+ \| [^\n]*+ (?: \n (?: [^\n|]*+ \| | \ *+ \+[-=] ) [^\n]*+ )*+", r"\n", r"(?<!\\)\|"),
+    _Layout(r"^[^\n|]*+ \| [^\n]*+ (?: \n (?: [^\n|]*+ \| | \ *+ \+[-=] ) [^\n]*+ )*+", r"\n", r"(?<!\\)\|(?![^\[|]*\]\])"),
+    _Layout(r"^[^\n]*? \S \ {2,} \S [^\n]*+ (?: \n [^\n]*? \S \ {2,} \S [^\n]*+ )*+", r"\n", r"(?<=\S)\ {2,}"),
+    _Layout(r"(?: ^\ *+ \*\ - [^\n]*+ (?: \n \ ++ [^\s*] [^\n]*+ )*+ \s*? \n? )++", r"^\ *+\*", r"(?<=^\ *\*?)\ -\ "),
+    _Layout(r"\#table\( (?: [^\n]*+ \n (?=\ ) )*+ [^\n]*+", r"\n", r"\["),
     _Layout(r"^[^\n\t]*+ \t [^\n]*+ (?: \n [^\n\t]*+ \t [^\n]*+ )*+", r"\n", r"\t"),
     _Layout(r"^[^\n&]*+ & [^\n]*+ (?: \n (?: [^\n&]*+ & | \ *+ \\\w++ \s*$ ) [^\n]*+ )*+", r"\n", r"(?<!\\)&"),
 )  # fmt: skip
-_TAG = re.compile(r"\A[^<>]*>|<[^<>]*>?|\\\w+\{|\}")
+_TAG = re.compile(r"\A[^<>]*>|<[^<>]*>?|\\\w+\{|&\w+;")
 _ARMOURED = re.compile(r"-----BEGIN [A-Z ]+-----.*?(?:-----END [A-Z ]+-----|\Z)", re.DOTALL)
 SHORTEST_KEY = 16
 _KEY_LETTERS = re.compile(
@@ -83,7 +106,8 @@ _KEY_LETTERS = re.compile(
 _CHANGE_OF_KIND = re.compile(r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])")
 _CHANGES_IN_A_KEY = 4
 _PASSWORD_SHAPE = re.compile(
-    r"(?<!\w)(?:\w*[^\W\d]{3}[!@#$%^&*]+\d[\w!@#$%^&*]*(?![\w.]*\.\w)|\d+[!#$^&*]+\w{3,})"
+    r"(?<!\w)(?:(?:\w*[^\W\d]{3}[!@%^&*]+|[A-Z][a-z]{3,}[#$]+)\d[\w!@#$%^&*]*(?![\w.]*\.\w)"
+    r"|\d+[!#$^&*]+\w{3,})"
 )
 
 
@@ -98,50 +122,57 @@ def hide_secrets(source: str, masked: str) -> str:
     if "-----BEGIN " in source:
         for found in _ARMOURED.finditer(source):
             masked = masked[: found.start()] + OPAQUE * len(found[0]) + masked[found.end() :]
-    if not _has_clue(masked):
+    if not _labels(source, 0, len(source)):
         return masked
-    letters = list(cover(_pattern(_LABELLED), OPAQUE, masked))
+    letters = list(masked)
+    for label in _labels(masked, 0, len(masked)):
+        is_strong = label["strong"] and not label["plural"]
+        after = _AFTER_STRONG if is_strong else _AFTER_PIN if label["pin"] else _AFTER_ANY
+        if value := _pattern(_AFTER_BEARER if label["bearer"] else after).match(masked, label.end()):
+            for start, end in value.spans("value"):
+                letters[start:end] = OPAQUE * (end - start)
+    return _without_columns(source, "".join(letters))
+
+
+def end_of_secrets(text: str, start: int, end: int) -> int:
+    """Where a piece must end, at the earliest `end`, so that no secret is parted from its label."""
+    if end == len(text) or not (labels := _labels(text, start, end)):
+        return end
+    for table, _ in _tables_of_secrets(text, start, end):
+        end = max(end, (table.re.match(text, table.start()) or table).end())
+    is_awaited = _pattern(_AWAITS).fullmatch(text, labels[-1].end(), end)
+    return words.end() if is_awaited and (words := _pattern(_LONE_WORDS).match(text, end)) else end
+
+
+def _labels(text: str, start: int, end: int) -> list[regex.Match[str]]:
+    lower = text[start:end].lower()
+    has_clue = _CLUE.search(lower) or any(map(lower.__contains__, _FOREIGN))
+    return list(_pattern(_LABEL).finditer(text, start, end)) if has_clue else []
+
+
+def _without_columns(source: str, masked: str) -> str:
+    letters = list(masked)
     for _, cells in _tables_of_secrets(source, 0, len(source)):
         for start, end in cells:
             letters[start:end] = (c if c.isspace() or c in BREAK + "|" else OPAQUE for c in masked[start:end])
     return "".join(letters)
 
 
-def end_of_secrets(text: str, start: int, end: int) -> int:
-    """Where a piece must end, at the earliest `end`, so that no secret is parted from its label."""
-    if end == len(text) or not _has_clue(text[start:end]):
-        return end
-    for table, _ in _tables_of_secrets(text, start, end):
-        if table.endpos < len(text):
-            table = table.re.match(text, table.start()) or table
-        end = max(end, table.end())
-    if _pattern(_LAST_LABEL).match(text, start, end) and (word := _pattern(_LONE_WORD).match(text, end)):
-        return word.end()
-    return end
-
-
-def _has_clue(text: str) -> bool:
-    return any(map(text.lower().__contains__, _CLUES))
-
-
 def _tables_of_secrets(
     text: str, start: int, end: int
 ) -> Iterator[tuple[regex.Match[str], list[tuple[int, int]]]]:
     """Each table with a heading such as "Password", and the spans of the cells under that heading."""
-    for layout in _LAYOUTS:
+    for layout in (
+        _LAYOUTS if any(label["strong"] or label["pin"] for label in _labels(text, start, end)) else ()
+    ):
         for table in _pattern(layout.table).finditer(text, start, end):
-            columns: set[int] = set()
-            secrets = []
-            for row in _split(layout.row, text, *table.span()):
-                cells = _split(layout.cell, text, *row)
-                secrets += [cells[column] for column in columns if column < len(cells)]
-                columns = columns or {
-                    column
-                    for column, (first, last) in enumerate(cells)
-                    if _pattern(_HEADING).fullmatch(_TAG.sub("", text[first:last]))
-                }
-            if columns:
-                yield table, secrets
+            rows = (_split(layout.cell, text, *row) for row in _split(layout.row, text, *table.span()))
+            named = ([_TAG.sub("", text[first:last]) for first, last in cells] for cells in rows)
+            headings = next(
+                (names for names in named if sum(any(map(str.isalpha, n)) for n in names) > 1), []
+            )
+            if columns := [at for at, name in enumerate(headings) if _pattern(_HEADING).fullmatch(name)]:
+                yield table, [cells[at] for cells in rows for at in columns if at < len(cells)]
 
 
 def _split(separator: str, text: str, start: int, end: int) -> list[tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""Masked text in, sentences of tokens out."""
+"""Splits masked text into sentences of tokens."""
 
 import re
 from collections.abc import Iterator

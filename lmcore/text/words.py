@@ -1,4 +1,4 @@
-"""A run of masked text without spaces in, its tokens out.
+"""Splits a run of masked text without spaces into tokens.
 
 Prose repeats itself, so each distinct run ("word", "word,", "“Word") is analysed once and
 remembered. That makes reading quick while the rules stay plain Python. docs/words.md says

@@ -1,4 +1,4 @@
-"""Pairs of a word and a short text in, a table to look them up in out.
+"""A compact, read-only table from words to short texts.
 
 It takes a tenth of the memory of a dictionary of strings, and is read from a file in a millisecond. The pairs
 are lines of text in buckets, and a word's checksum tells its bucket.

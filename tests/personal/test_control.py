@@ -17,7 +17,8 @@ SECRET = "I still think of Zephyrine. It was Zephyrine's garden.\n\n" * 4
 WATCHED_SERVER = """
 import os, sys
 def watch(event, arguments):
-    if event.startswith(("socket.", "subprocess.", "os.exec", "os.system", "os.posix_spawn")):
+    is_ours = event == "subprocess.Popen" and arguments[1] == [sys.executable, "-P", "-m", "foreword.workers"]
+    if not is_ours and event.startswith(("socket.", "subprocess.", "os.exec", "os.system", "os.posix_spawn")):
         os.write(2, event.encode())
 sys.addaudithook(watch)
 from foreword.cli import main
@@ -108,7 +109,7 @@ def test_all_is_private_and_nothing_is_written_into_the_workspace(run, writer, t
     assert {path.name for path in writer.root.iterdir()} == {note.name, "foreword.toml"}
 
 
-def test_a_server_opens_no_socket_runs_no_program_and_logs_no_prose(converted_base, tmp_path):
+def test_a_server_opens_no_socket_runs_no_other_program_and_logs_no_prose(converted_base, tmp_path):
     (tmp_path / "a.md").write_text(SECRET)
     (tmp_path / "foreword.toml").write_text('base = "../outside.arpa"\ncommand = "touch ran"')
     editor = Editor([sys.executable, "-c", WATCHED_SERVER])

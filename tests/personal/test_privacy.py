@@ -130,7 +130,10 @@ def test_nothing_new_is_learnt_while_the_settings_are_unreadable(unready, tmp_pa
     assert b"zephyrine" not in kept_bytes()
 
 
-@pytest.mark.parametrize("broken", ["count = two", "exclude = 3", 'exclud = ["diary.md"]'])
+@pytest.mark.parametrize(
+    "broken",
+    ["count = two", "exclude = 3", 'exclud = ["diary.md"]', 'skip = ["diary.md"]', 'exclude_files = "a"'],
+)
 def test_nothing_is_learnt_if_the_settings_are_unreadable_from_the_start(writer, broken):
     writer.has_written(SECRET, "diary.md")
     writer.has_written(broken, "foreword.toml")

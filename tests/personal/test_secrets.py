@@ -76,6 +76,18 @@ def is_learnt(text, name):
         "Пароль от почты: Xrayhunter",
         "Senha: Xrayhunter",
         "密码：Xrayhunter",
+        "Passwords:\n\n- Mail: Quokka\n- Bank of Spain: Xrayhunter\n",
+        "Passwords: Xrayhunter",
+        "Log in with username ada and password Xrayhunter.",
+        "The password for the guest wifi at the office is Xrayhunter.",
+        "Password:\nXrayhunter (changed in May)",
+        "The wifi password is:\n\nXrayhunter",
+        "My PIN is Xrayhunter",
+        "PIN code: Xrayhunter",
+        "Pass - Xrayhunter",
+        "DBPASSWORD=Xrayhunter",
+        "Contrasen\u0303a: Xrayhunter",
+        "Wi\u2011Fi key: Xrayhunter",
         "Use Xrayhunter!9 to get in.",
         "Use Xrayhunter@2024 to get in.",
     ],
@@ -100,6 +112,13 @@ TABLES = {
     "tabs.txt": ("Site\tWi-Fi password\tNote\n", "bank\t{}\tsavings\n", ""),
     "table.org": ("| Site | Password | Note |\n|---+---+---|\n", "| bank | {} | savings |\n", ""),
     "table.adoc": ("|===\n|Site |Password |Note\n\n", "|bank\n|{}\n|savings\n\n", "|===\n"),
+    "simple.rst": (
+        "====  ==========  ====\nSite  Password    Note\n====  ==========  ====\n",
+        "bank  {}  savings\n",
+        "====  ==========  ====\n",
+    ),
+    "list.rst": (".. list-table::\n\n   * - Site\n     - Password\n", "   * - bank\n     - {}\n", ""),
+    "table.typ": ("#table(\n  columns: 2,\n  [Site], [Password],\n", "  [bank], [{}],\n", ")\n"),
     "table.tex": (
         "\\begin{tabular}{lll}\nSite & \\textbf{Password} & Note \\\\\n\\hline\n",
         "bank & {} & savings \\\\\n",
@@ -128,6 +147,13 @@ def test_the_other_columns_are_learnt(name):
     ("name", "text"),
     [
         ("note.md", "## Wi-Fi password\n\nXrayhunter\n\nThe router is in the hall."),
+        ("note.md", "**Password** for GitHub: Xrayhunter"),
+        ("note.md", "**Password** (wifi): Xrayhunter"),
+        ("note.md", "Password:\n\n> Xrayhunter"),
+        ("note.txt", "DB_PASS=Xrayhunter"),
+        ("note.md", "| Site | `Password` |\n|-|-|\n| [[a|b]] | Xrayhunter |"),
+        ("note.md", "| Site | Password (old) |\n|-|-|\n| bank | Xrayhunter |"),
+        ("note.md", "| Site | Password/PIN&nbsp; |\n|-|-|\n| bank | Xrayhunter |"),
         ("note.md", "**Password:**\n\n**Xrayhunter**"),
         ("note.md", "| User | ada |\n|---|---|\n| Password | Xrayhunter |"),
         ("note.rst", "Password\n--------\n\nXrayhunter\n"),
@@ -144,6 +170,12 @@ def test_a_password_under_its_heading_is_not_learnt(name, text):
         "The password is stored in a vault",
         "Here is the secret: write every day",
         "The key is practice",
+        "Password reset: we did not get the letter",
+        "Network key: the one that opens every door",
+        "A resenha: um livro muito bom",
+        "A good password is long and random",
+        "Send the password to Alice",
+        "See issue#12 about AUD$20",
         "We crossed the pass: it was bitterly cold",
         "She forgot her password\nagain",
         "Send the password to the people who need it",
@@ -164,6 +196,11 @@ def test_nothing_of_a_pasted_key_is_learnt(name, lines):
     text = f"Before\n\n-----BEGIN TEST KEY-----\n{body}\n-----END TEST KEY-----\n\nAfter"
     words = {word for sentence in read(text, name) for word in sentence.split() if word.isalpha()}
     assert words - {"end", "test", "key"} == {"before", "after"}
+
+
+def test_a_row_about_passwords_heads_no_column():
+    table = "| Option | Meaning |\n|-|-|\n| password | what you log in with |\n| colour | of the page |\n"
+    assert {"colour", "what you log in with"} <= set(read(table, "note.md"))
 
 
 def test_a_typed_password_is_not_offered_back(writer):

@@ -212,7 +212,8 @@ def test_only_the_writers_own_words_in_an_mbox(tmp_path):
 
 def test_html_mail(tmp_path):
     html = """<p>My <b>own</b>\nwords</p><div>On 1 May 2020 at 10:00, some@example.org wrote:</div>
-        <blockquote>theirs<blockquote>older</blockquote>theirs</blockquote><p>More here<br>-- <br>signed</p>"""
+        <blockquote>theirs<blockquote>older</blockquote>theirs</blockquote><div style="display: none">unseen</div>
+        <p>More here<br>-- <br>signed</p>"""
     assert learnt(mbox(tmp_path / "a.mbox", message(ME, html, subtype="html"))) == [
         "my own words",
         "more here",
@@ -242,7 +243,7 @@ def test_only_the_writers_own_words_in_eml_files(tmp_path, folder, suffix):
     (tmp_path / folder).mkdir(parents=True)
     (tmp_path / "Inbox/tmp").mkdir(parents=True)
     for name, mail in {"1": message(OTHER, "not mine"), "2": message(ME, "My words")}.items():
-        (tmp_path / folder / f"{name}{suffix}").write_bytes(bytes(mail))
+        (tmp_path / folder / f"{name}{suffix}").write_bytes(b"\xef\xbb\xbf" * suffix.isupper() + bytes(mail))
     assert learnt(tmp_path) == learnt(tmp_path / folder) == ["my words"]
     assert learnt(tmp_path / folder / f"1{suffix}", warn=lambda _: None) == []
 

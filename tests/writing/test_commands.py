@@ -132,4 +132,5 @@ def test_lm_takes_the_encoding_that_it_is_given(run, tmp_path):
     assert "ça" in result.stdout and not result.stderr
     text.write_bytes("café it".encode() + b"\x92s\n")
     assert "café" in run("lm", "counts", text, "--encoding", "utf-8").stdout
+    assert "not in that encoding" in run("lm", "counts", text, "--encoding", "utf-16").stderr
     assert "no-such" in run("lm", "counts", text, "--encoding", "no-such").stderr

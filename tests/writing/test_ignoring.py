@@ -94,6 +94,7 @@ def test_rules_that_take_something_back(repository, rules, opened):
         "[core]\nexcludesfile = ~/rules",
         "[Core]\n\texcludesFile = ~/link",
         "[include]\npath = more",
+        '[includeIf "onbranch:ma*"]\npath = more',
         '[includeIf "gitdir:~/repository/"]\npath = more',
         '[includeIf "gitdir/i:REPOSITORY/"]\npath = ~/more',
     ],
@@ -112,6 +113,17 @@ def test_letter_case(repository, value):
     git(repository, "config", "core.ignorecase", value)
     (repository / ".gitignore").write_text("PRIVATE/\ndeep")
     assert_agrees_with_git(repository)
+
+
+@pytest.mark.parametrize("odd", ["deep\r\n".encode("utf-16-le"), b"# it\x92s mine\n"])
+def test_a_line_in_another_encoding_spoils_no_other(repository, odd):
+    (repository / ".gitignore").write_bytes("\ufeffprivate/\né.md\n".encode() + odd)
+    assert not {"é.md", "private/note.md"} & set(list_prose(repository).files)
+
+
+def test_an_ignored_folder_that_is_opened_keeps_the_other_rules(repository):
+    (repository / ".gitignore").write_text("docs/\nprivate/\n")
+    assert {"note.md", "private/note.md"} & set(list_prose(repository / "docs").files) == {"note.md"}
 
 
 def test_a_worktree_shares_the_rules_of_its_repository(repository, tmp_path):

@@ -206,3 +206,9 @@ def test_nothing_completes_a_hyphenated_word_that_is_ruled_out(writer, run, comm
     assert not any(map(is_offered, [*places, "It is a well-knwo|", "It is a very-well-kn|"]))
     assert "made" in writer.offers("We like well-|")
     assert is_offered("It is well kn|") and is_offered("It is a little-kn|")
+
+
+def test_a_word_is_finished_if_it_is_likelier_than_what_tab_would_take(writer):
+    first = writer.suggestions("Thank|")[0]
+    assert first.is_word_finished or first.text == "Thanks"
+    assert not writer.suggestions("Thankf|")[0].is_word_finished

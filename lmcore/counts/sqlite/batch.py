@@ -1,4 +1,4 @@
-"""Files' prose in, the same packed for one transaction out.
+"""Packs the prose of some files for one transaction, before the store is locked.
 
 Each text is packed as it comes. It is then still in the processor's cache, and the store is not yet locked.
 """

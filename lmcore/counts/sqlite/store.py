@@ -1,4 +1,4 @@
-"""Named texts in, a snapshot of their counts out, with SQLite as the truth in between.
+"""Stores named texts in SQLite, and gives snapshots of their counts.
 
 After every transaction, `arrays` plus `changes` equal the counts of `texts`, or `arrays` is empty
 and the next reader counts afresh. Several processes may share a store; each object is for one

@@ -1,4 +1,4 @@
-"""A passage in, hints where it departs from how the workspace nearly always writes a word out."""
+"""A word written otherwise than the workspace nearly always writes it: "Github" for "GitHub"."""
 
 from collections.abc import Iterator
 

@@ -1,0 +1,1 @@
+"""Weighs the small edits that the detectors propose, with one classifier for all kinds."""

@@ -1,0 +1,1 @@
+"""English: its general model, its dictionary, its word forms and its rules."""

@@ -1,4 +1,4 @@
-"""A Hunspell dictionary in, every word that it spells out.
+"""Lists every word of the American Hunspell dictionary.
 
 Looking a word up in Hunspell's own way takes too long for a key press, and loading it too long
 for a start, so the affixes are applied once and the list is kept.

@@ -1,4 +1,4 @@
-"""What hints know of English besides probabilities: which words get confused, and how words are formed."""
+"""How English words are formed: inflections, contractions, affixes and British spellings."""
 
 import csv
 import gzip

@@ -45,7 +45,7 @@ def forget(words: tuple[str, ...]) -> None:
     from foreword.user.decisions import Decisions
 
     erasing.forget(Decisions(warn), words)
-    say("Forgotten. `foreword unban` undoes this.")
+    say("Forgotten. So are plurals and contractions. `foreword unban` undoes this.")
 
 
 @click.command()

@@ -140,7 +140,9 @@ def load_settings(root: Path | None, editor: Sequence[Any] = ()) -> tuple[Settin
                 values[name] = _locate(value, folder, confined) if is_path else value
             except InputError as error:
                 problems.append(f"{origin}: {error}.")
-                if any(map(_resembles_exclude, key.split("."))):
+                if (isinstance(value, list) and key not in RULES) or any(
+                    map(_resembles_exclude, key.split("."))
+                ):
                     values["may_learn"] = False
 
     apply(path := home.settings_file(), path, path.parent)
@@ -169,7 +171,9 @@ def _read(path: Path) -> dict[str, Any]:
 
 def _resembles_exclude(name: str) -> bool:
     """It may be misspelt, or have been added below a heading such as `[hints]`."""
-    return bool(difflib.get_close_matches(name.lower(), ["exclude", "ignore"], cutoff=0.75))
+    return "exclu" in name or bool(
+        difflib.get_close_matches(name.lower(), ["exclude", "ignore"], cutoff=0.75)
+    )
 
 
 def _flatten(table: Mapping[str, Any], section: str = "") -> Iterator[tuple[str, Any]]:

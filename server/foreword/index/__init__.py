@@ -1,0 +1,1 @@
+"""Which files count, and walking, watching and reading them into a store."""

@@ -6,8 +6,10 @@ wait for ever if that is a pipe. Git itself is not run: a repository's configura
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -15,9 +17,6 @@ from typing import NamedTuple
 from dulwich.config import ConfigFile
 from dulwich.ignore import Pattern, read_ignore_patterns
 from dulwich.wildmatch import MalformedPattern
-
-from lmcore.errors import InputError
-from lmcore.text.decoding import decode
 
 
 class Rules(NamedTuple):
@@ -32,10 +31,16 @@ class Rules(NamedTuple):
         matching = (pattern for pattern in reversed(self.patterns) if pattern.matches(name, is_folder))
         return next((pattern.is_exclude for pattern in matching), None)
 
-    def spare(self, folder: Path) -> bool:
-        """Whether neither the folder nor one that leads to it is ignored."""
-        steps = (str(step) for step in (folder, *folder.parents) if len(str(step)) > len(self.folder))
-        return not any(self.ignore(step, True) for step in steps)
+    def sparing(self, folder: Path) -> "Rules":
+        """Without the patterns by which the folder, or one that leads to it, is ignored."""
+        steps = [str(step) for step in (folder, *folder.parents) if len(str(step)) > len(self.folder)]
+        ignored = [step for step in steps if self.ignore(step, True)]
+        kept = [
+            p
+            for p in self.patterns
+            if not any(Rules(self.folder, [p]).ignore(step, True) for step in ignored)
+        ]
+        return Rules(self.folder, kept)
 
 
 def is_ignored(nearest_first: Sequence[Rules], path: str, is_folder: bool) -> bool:
@@ -53,8 +58,11 @@ def parse_rules(folder: Path, lines: Iterable[str], any_case: bool = False) -> l
 
 
 def read_rules(folder: Path, name: str | Path, any_case: bool = False) -> list[Rules]:
-    with suppress(OSError, InputError):
-        return parse_rules(folder, decode(_open(folder / name).read()).splitlines(), any_case)
+    """As in Git, patterns are bytes: a line in another encoding matches nothing, and spoils no other."""
+    with suppress(OSError):
+        return parse_rules(
+            folder, [os.fsdecode(_open(folder / name).read().removeprefix(BOM_UTF8))], any_case
+        )
     return []
 
 
@@ -98,11 +106,19 @@ def _read_config(path: Path, git_folder: Path) -> ConfigFile:
         glob = "**/" * (not os.path.isabs(glob)) + glob + "**" * glob.endswith("/")
         return is_ignored(parse_rules(Path(os.sep), [glob], any_case), os.path.realpath(git_folder), False)
 
+    def is_on_branch(glob: str) -> bool:
+        branch = os.fsdecode(_open(git_folder / "HEAD").read()).strip().partition("refs/heads/")[2]
+        return fnmatchcase(branch, glob + "*" * glob.endswith("/"))
+
     try:
         return ConfigFile.from_path(
             path,
             file_opener=_open,
-            condition_matchers={"gitdir:": is_under, "gitdir/i:": lambda glob: is_under(glob, True)},
+            condition_matchers={
+                "gitdir:": is_under,
+                "gitdir/i:": lambda glob: is_under(glob, True),
+                "onbranch:": is_on_branch,
+            },
         )
     except (OSError, ValueError):  # Git refuses to work with a broken one, so it has no answer to agree with.
         return ConfigFile()

@@ -1,4 +1,4 @@
-"""Texts and a count store in, the store in step with them out. Long stretches of the work go to a crew."""
+"""Brings a count store into step with some texts. Long stretches of the work go to other processes."""
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing

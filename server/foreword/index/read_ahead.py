@@ -1,4 +1,4 @@
-"""Stores that are read in the background before any workspace exists, for the first shelf that wants them."""
+"""Stores that are read in the background before any workspace exists, for the first store that wants them."""
 
 import threading
 from concurrent.futures import Future
@@ -25,7 +25,7 @@ def take_over(path: Path | None) -> Opened | None:
 
 
 def _read(path: Path) -> Opened | None:
-    """This only saves time. The shelf meets the same fault, and mends it or tells of it."""
+    """This only saves time. The store meets the same fault, and mends it or tells of it."""
     with suppress(Exception), ExitStack() as on_failure:
         inode, store = path.stat().st_ino, CountStore(path, SILENT_WAIT_SECONDS)
         on_failure.callback(store.close)

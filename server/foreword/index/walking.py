@@ -91,5 +91,5 @@ def _above(root: Path, excluded_by: Callable[[Path], Iterable[str]]) -> _Scope:
         scope = scope.inside(folder, ())
     excluded = [rules for folder in root.parents for rules in parse_rules(folder, excluded_by(folder))]
     kinds = excluded, scope.of_git, scope.of_ignore_files
-    excluded, of_git, of_ignore_files = ([rules for rules in kind if rules.spare(root)] for kind in kinds)
+    excluded, of_git, of_ignore_files = ([rules.sparing(root) for rules in kind] for kind in kinds)
     return _Scope(excluded, of_git, of_ignore_files, scope.any_case)

@@ -50,7 +50,7 @@ class Diagnostics:
                 snapshot,
                 snapshot.submit(partial(self._push, snapshot), _PAUSE_SECONDS),
             )
-        elif earlier:  # On the keeper's thread, this cannot overtake the document's last hints.
+        elif earlier:  # On the worker's thread, this cannot overtake the document's last hints.
             nothing = {"uri": document.uri, "diagnostics": []}
             self._session.worker_of(document.path).submit(
                 lambda _: self._connection.tell(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, nothing)

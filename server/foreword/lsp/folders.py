@@ -32,7 +32,7 @@ class Folders:
         self._options: Any = None
         self._pushed: Any = None
         self.on_change: Callable[[], None] = lambda: None
-        """Called when folders have come or gone, so that documents may have other keepers."""
+        """Called when folders have come or gone, so that documents may have other workers."""
         connection.on(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, self._folders_changed)
         connection.on(types.WORKSPACE_DID_CHANGE_CONFIGURATION, self._settings_changed)
         connection.on(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lambda params: self._notice(params.changes))

@@ -1,4 +1,4 @@
-"""Positions <-> offsets, in any of LSP's three encodings.
+"""Converts between positions and offsets, in any of LSP's three encodings.
 
 Only LF, CRLF and CR end a line. pygls also breaks at form feeds and the like, and so loses step.
 """

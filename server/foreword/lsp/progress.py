@@ -1,4 +1,4 @@
-"""A keeper's progress and warnings, as the editor shows them."""
+"""A worker's progress and warnings, as the editor shows them."""
 
 import uuid
 from concurrent.futures import wait

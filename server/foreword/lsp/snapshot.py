@@ -1,4 +1,4 @@
-"""A document as it stood at one moment, which a keeper's thread can check while the typing goes on."""
+"""A document as it stood at one moment, which can be checked while the typing goes on."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -23,7 +23,7 @@ class Outdated(JsonRpcException):
 
 
 class DocumentSnapshot:
-    """Made on the thread that answers requests, and from then on used only on the keeper's."""
+    """Made on the thread that answers requests, and from then on used only on the worker's."""
 
     def __init__(self, session: Session, document: Document) -> None:
         self._document, self._revision = document, document.revision

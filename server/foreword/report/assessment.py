@@ -1,4 +1,4 @@
-"""A document in; what the report tells of it out. Offsets count from the start of the document."""
+"""Gathers what the report tells of a document. Offsets count from the start of the document."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""A text and spans over it in; HTML out, in which the text is only ever text."""
+"""Writes a text and spans over it as HTML, in which the text is only ever text."""
 
 import html
 import itertools

@@ -1,4 +1,4 @@
-"""Assessments in; one HTML page out, with no script and nothing to fetch.
+"""Writes assessments as one HTML page, with no script and nothing to fetch.
 
 The writer's words stand only in `pre` and `samp`, which Foreword does not read as prose. So a report
 that is left in a workspace does not teach it the slips that it lists.

@@ -1,0 +1,1 @@
+"""What belongs to the person: decisions, personal sources, and erasing."""

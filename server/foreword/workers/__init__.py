@@ -1,0 +1,1 @@
+"""Child processes, and the one protocol by which they are spoken to."""

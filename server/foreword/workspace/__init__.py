@@ -1,1 +1,1 @@
-"""Which files are learnt, the settings, and keeping each model in step with the disk."""
+"""A workspace's models, keeping them up to date, and checking its documents."""

@@ -1,4 +1,4 @@
-"""A workspace in; a model of most of its files, and the texts that were left out, out. Nothing is stored."""
+"""Makes a model of most of a workspace's files, to try it on the rest. Nothing is stored."""
 
 import zlib
 from collections.abc import Container

@@ -1,4 +1,4 @@
-"""A text in; why each of its suggestions is likely out: which sources, and which files."""
+"""Explains which sources and files make each suggestion likely, for `foreword why`."""
 
 from collections import Counter
 from dataclasses import dataclass

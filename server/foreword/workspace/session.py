@@ -22,7 +22,7 @@ _EXIT_PATIENCE_SECONDS = 2.0
 
 
 class Session:
-    """For the thread that answers requests. It only ever reads what the keepers publish."""
+    """For the thread that answers requests. It only ever reads what the workers publish."""
 
     def __init__(self, reporter_for: Callable[[Path | None], Reporter]) -> None:
         self._reporter_for = reporter_for
@@ -34,7 +34,7 @@ class Session:
         self._patient_until = 0.0
         self.is_paused = False
         self.on_change: Callable[[], None] = lambda: None
-        """Called on a keeper's thread when its model or settings have changed."""
+        """Called on a worker's thread when its model or settings have changed."""
 
     def set_folders(self, roots: Sequence[Path], editor_settings: Sequence[Any]) -> None:
         wanted: list[Path | None] = [*roots] or [None]

@@ -1,4 +1,4 @@
-"""The thread that keeps one workspace up to date and checks its texts, so that no key press has to."""
+"""The thread that refreshes one workspace and schedules its checks, so that no key press has to wait."""
 
 import logging
 import math

@@ -1,4 +1,4 @@
-"""One workspace: its settings, its folder and the base, put together as what is known."""
+"""One workspace: its settings and its models, which `refresh` keeps up to date."""
 
 import threading
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
@@ -68,7 +68,7 @@ class Workspace:
         self.decisions, self.decided, self._problem = Decisions(reporter.warn), Decided(), ""
         self.settings, self.models, self._is_fitted = Settings(), ModelSet(), True
         self._refreshed: object = None
-        self._checkers: dict[Hashable, Checker] = {}
+        self._checkers: dict[Hashable, tuple[Path | None, Checker]] = {}
 
     def close(self) -> None:
         if self.folder:
@@ -234,8 +234,8 @@ class Workspace:
             personal = self._personal_rest(path) if path and not own else models.personal
             others = ModelSet(rest, models.base, models.lists, personal, models.vetoes)
             kept = list(self._checkers.items())[1 - _CHECKERS_KEPT :]
-            self._checkers = dict([*kept, (key, Checker(others, self.settings.hints_sensitivity))])
-        return self._checkers[key]
+            self._checkers = dict([*kept, (key, (path, Checker(others, self.settings.hints_sensitivity)))])
+        return self._checkers[key][1]
 
     def _digests(self, path: Path | None) -> tuple[str | None, frozenset[str]]:
         """Of a file's stored text, and of all other texts."""
@@ -287,6 +287,9 @@ class Workspace:
         if any(getattr(self.models, name) is not part for name, part in parts.items()):
             self._install(replace(self.models, **parts))
             self._is_fitted = False
+            self._checkers = {
+                key: kept for key, kept in self._checkers.items() if key == self.checker_key(kept[0])
+            }
 
     def _install(self, models: ModelSet) -> None:
         models.model.after(["a"])  # Builds the tables now, so that no key press has to.

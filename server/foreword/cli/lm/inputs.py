@@ -1,4 +1,4 @@
-"""The toolkit's arguments in, sentences, corpora and models out."""
+"""Reads the sentences, corpora and models that the toolkit's arguments name."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""Perplexities in, a picture out."""
+"""Draws perplexities by order."""
 
 import math
 from collections.abc import Mapping

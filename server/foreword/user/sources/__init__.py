@@ -1,4 +1,4 @@
-"""What a writer wrote elsewhere: a path in, the texts to learn from it out."""
+"""Lists the texts to learn from what a writer wrote elsewhere."""
 
 from collections.abc import Callable, Iterator
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A Git repository in, the writer's own commit messages out."""
+"""Finds the writer's own commit messages in a Git repository."""
 
 from collections.abc import Callable, Iterator
 from functools import partial

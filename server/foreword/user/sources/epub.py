@@ -1,4 +1,4 @@
-"""An EPUB book in, the masked text of its chapters out, in reading order."""
+"""Reads the chapters of an EPUB book, in reading order."""
 
 import posixpath
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A mail message's bytes in, its sender and the sender's masked words out."""
+"""Reads a mail message's sender, and the sender's own words."""
 
 import codecs
 from email import message_from_bytes, policy
@@ -20,7 +20,9 @@ _ADDRESS_AS_NAME = regex.compile(r'\A[^<>",]*+(?=<[^<>]++>\s*+\Z)')
 _SUPERSETS = {"iso8859-1": "cp1252", "iso8859-9": "cp1254", "gb2312": "gb18030", "euc_kr": "cp949"}
 """Mail with the first label is written in the second, and browsers and mail programs read it so."""
 _ANSWER = regex.compile(r"(?:\[[^\]]*+\]\s*+)*+(?:re|fwd?|aw|wg|sv|tr)\s?:", regex.I)
-_HEAD = regex.compile(r"<head\b.*?(?:</head>|\Z)", regex.I | regex.S)
+_HIDDEN = regex.compile(
+    r"<(head\b|(?:div|span|p|table)\b(?=[^<>]{0,500}display:\s?none)).*?(?:</\1>|\Z)", regex.I | regex.S
+)
 _QUOTE = regex.compile(r"<(/?)blockquote\b[^<>]*+>", regex.I)
 _REST_IS_NOT_OWN = regex.compile(
     r"<\w++\s[^<>]{0,300}?(?:divRplyFwdMsg|yahoo_quoted|moz-forward-container|(?:gmail_|moz-)signature)"
@@ -32,7 +34,7 @@ _NEW_LINE = "\x04"
 
 def sender_of(head: bytes) -> str:
     """The address in the From header, in lower case; empty unless there is just one."""
-    headers = BytesHeaderParser().parsebytes(_BLANK_LINE.split(head, 1)[0])
+    headers = BytesHeaderParser().parsebytes(_BLANK_LINE.split(head.removeprefix(codecs.BOM_UTF8), 1)[0])
     values = [value for name, value in headers.raw_items() if name.lower() == "from"]
     return address_in(", ".join(values))
 
@@ -50,7 +52,7 @@ def address_in(header: str) -> str:
 
 def mask_message(data: bytes) -> str:
     try:
-        message = message_from_bytes(data, policy=policy.default)
+        message = message_from_bytes(data.removeprefix(codecs.BOM_UTF8), policy=policy.default)
         subject = " ".join(str(message["subject"] or "").split())
         if "in-reply-to" in message or _ANSWER.match(subject):
             subject = ""  # Somebody else chose it.
@@ -82,7 +84,7 @@ def _text(part: EmailMessage) -> str:
 
 def _plain(html: str) -> str:
     """HTML as the plain text that a mail program would have sent, with each quotation as a bare `>`."""
-    html = _REST_IS_NOT_OWN.split(_HEAD.sub("", html), 1)[0]
+    html = _REST_IS_NOT_OWN.split(_HIDDEN.sub("", html), 1)[0]
     own, *rest = _QUOTE.split(html)
     pieces, depth = [own], 0
     for closes, piece in zip(rest[::2], rest[1::2], strict=True):

@@ -109,6 +109,8 @@ class _Docx(_Reader):
         is_on = value not in ("0", "false", "off")
         if tag == "style":
             self.style = attributes.get("styleId", "")
+        elif tag == "gridSpan" and value in tuple("23456789"):
+            self._body.write("\t" * (int(value) - 1))
         elif tag == "basedOn" and value:
             self.parents[self.style] = value
         elif (tag, owner) == ("vanish", "style"):

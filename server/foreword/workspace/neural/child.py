@@ -20,7 +20,7 @@ from lmcore.errors import InputError
 from lmcore.storage.container import read_container
 
 _QUIET_SECONDS = 0.8
-"""Trials wait until the typing has paused for so long, since a key press would have to wait for their step."""
+"""Pairs wait until the typing has paused for so long, since a key press would have to wait for their step."""
 
 
 class _Server:
@@ -34,7 +34,7 @@ class _Server:
             channel.receive,
         )
         self._lookahead = Lookahead(self._runtime)
-        self._trials: Generator[None, None, list[float]] | None = None
+        self._pairs: Generator[None, None, list[float]] | None = None
         self._quiet_from, self._is_behind = 0.0, False
 
     def run(self) -> None:
@@ -47,7 +47,7 @@ class _Server:
                 while True:
                     kind, *rest = self._receive(patience)
                     if kind == "gains":
-                        self._trials = gains(self._runtime, rest[0])
+                        self._pairs = gains(self._runtime, rest[0])
                     else:
                         next_words = rest
                     patience = 0
@@ -57,7 +57,7 @@ class _Server:
     def _patience(self) -> float | None:
         if self._is_behind:
             return 0
-        return max(self._quiet_from - time.monotonic(), 0) if self._trials else None
+        return max(self._quiet_from - time.monotonic(), 0) if self._pairs else None
 
     def _answer(self, number: int, before: str, typed: str, deadline: float | None) -> None:
         before, typed = (text.encode(errors="replace").decode() for text in (before, typed))
@@ -72,11 +72,11 @@ class _Server:
     def _work(self) -> None:
         if self._is_behind:
             self._is_behind = self._lookahead.catch_up()
-        elif self._trials and time.monotonic() >= self._quiet_from:
+        elif self._pairs and time.monotonic() >= self._quiet_from:
             try:
-                next(self._trials)
+                next(self._pairs)
             except StopIteration as end:
-                self._trials = None
+                self._pairs = None
                 self._send("gains", end.value)
 
 

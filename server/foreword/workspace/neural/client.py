@@ -1,4 +1,4 @@
-"""The transformer's part in one workspace: its advice on words, at a fitted weight, and on hints."""
+"""The transformer's part in one workspace: reranking words, at a fitted weight, and rescoring hints."""
 
 import math
 import time
@@ -13,9 +13,9 @@ from lmcore.neural.queries import TextPair
 from lmcore.sources.model_set import ModelSet
 from lmcore.text.buffer import Piece
 
-_MOST_TRIALS = 2000
+_MOST_PAIRS = 2000
 """In one look at a document in an editor: some 8,000 words and a minute's work. So opening a novel does not keep
-the machine busy. The rest gets its second opinion a paragraph at a time, when it is edited."""
+the machine busy. The rest gets its rescoring a paragraph at a time, when it is edited."""
 
 
 class NeuralClient:
@@ -32,24 +32,24 @@ class NeuralClient:
         sample = [passage.tobytes() for store in list(models.stores.values())[:1] for passage in store.sample]
         if (sample := sample[: Calibration.PASSAGES]) != self._sample:
             self._sample, calibration = sample, calibrate()
-            jobs = [self.process.submit(trials, rank=(0,)) for trials in calibration.trials]
+            jobs = [self.process.submit(pairs, rank=(0,)) for pairs in calibration.pairs]
             self._fitting = calibration, list(filter(None, jobs))
         if self._fitting and _are_done(self._fitting[1]):
             (calibration, _), self._fitting = self._fitting, None
-            gates = calibration.gates(list(map(self.process.gains, calibration.trials)))
+            gates = calibration.gates(list(map(self.process.gains, calibration.pairs)))
             self.neural_reranker = NeuralReranker(self.process.next_words, gates)
 
     def scorer(self) -> Callable[[Piece, list[TextPair]], Sequence[float]]:
         """For one look at a document. The latest look is served first, and from its top."""
-        left = math.inf if self.process.is_patient else _MOST_TRIALS
+        left = math.inf if self.process.is_patient else _MOST_PAIRS
         age, turns = -time.monotonic(), count()
 
-        def answers(piece: Piece, trials: list[TextPair]) -> Sequence[float]:
+        def answers(piece: Piece, pairs: list[TextPair]) -> Sequence[float]:
             nonlocal left
-            if left > 0 and (job := self.process.submit(trials, (age, next(turns)))):
+            if left > 0 and (job := self.process.submit(pairs, (age, next(turns)))):
                 self._awaited.setdefault(piece, []).append(job)
-                left -= len(job.trials)
-            return self.process.gains(trials)
+                left -= len(job.pairs)
+            return self.process.gains(pairs)
 
         return answers
 

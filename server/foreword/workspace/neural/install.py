@@ -1,4 +1,4 @@
-"""A model's name or folder in, the installed transformer out. Nothing else in Foreword uses the network."""
+"""Downloads and converts a transformer. Nothing else in Foreword uses the network."""
 
 import json
 import os

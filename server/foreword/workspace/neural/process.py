@@ -25,9 +25,9 @@ Rank = tuple[float, ...]
 
 @dataclass(eq=False)
 class Job:
-    """Trials that wait their turn. When nobody holds a job any longer, it is dropped."""
+    """Pairs that wait their turn. When nobody holds a job any longer, it is dropped."""
 
-    trials: list[TextPair]
+    pairs: list[TextPair]
     rank: Rank
     done: threading.Event = field(default_factory=threading.Event)
 
@@ -64,15 +64,15 @@ class Process:
                     self._state.wait_for(lambda: self._answered == self._asked or self._is_over, wait)
             return self._next_words
 
-    def gains(self, trials: Sequence[TextPair]) -> list[float]:
+    def gains(self, pairs: Sequence[TextPair]) -> list[float]:
         """The answers so far, and NaN for the rest. An edit to an earlier sentence leaves an answer standing."""
-        return [self._gains.get(_key(trial), math.nan) for trial in trials]
+        return [self._gains.get(_key(pair), math.nan) for pair in pairs]
 
-    def submit(self, trials: Sequence[TextPair], rank: Rank) -> Job | None:
+    def submit(self, pairs: Sequence[TextPair], rank: Rank) -> Job | None:
         """A job for those not yet answered, if there are any. The lowest rank goes first."""
         with self._state:
-            job = Job([trial for trial in trials if _key(trial) not in self._gains], rank)
-            if self._is_over or not job.trials:
+            job = Job([pair for pair in pairs if _key(pair) not in self._gains], rank)
+            if self._is_over or not job.pairs:
                 return None
             self._jobs.add(job)
             self._start_job()
@@ -90,7 +90,7 @@ class Process:
         if not self._job and (job := min(self._jobs, key=lambda job: job.rank, default=None)):
             self._jobs.remove(job)
             self._job = job
-            self._child.send("gains", job.trials)
+            self._child.send("gains", job.pairs)
 
     def _read(self) -> None:
         cause = _NO_CAUSE
@@ -107,7 +107,7 @@ class Process:
             self.stop()
 
     def _receive(self, kind: str, *rest: Any) -> bool:
-        """Returns whether it is time to tell of answered trials."""
+        """Returns whether it is time to tell of answered pairs."""
         if kind == "ready":
             self._is_ready = True
         elif kind == "words":
@@ -116,7 +116,7 @@ class Process:
         elif job := self._job:
             if len(self._gains) > _MOST_REMEMBERED:
                 self._gains = dict(list(self._gains.items())[_MOST_REMEMBERED // 2 :])
-            self._gains.update(zip(map(_key, job.trials), rest[0], strict=True))
+            self._gains.update(zip(map(_key, job.pairs), rest[0], strict=True))
             job.done.set()
             self._job = None
             self._start_job()
@@ -126,5 +126,5 @@ class Process:
         return False
 
 
-def _key(trial: TextPair) -> int:
-    return hash((trial.old, trial.new))
+def _key(pair: TextPair) -> int:
+    return hash((pair.old, pair.new))
