@@ -4,7 +4,7 @@ import sys
 import pytest
 
 pytest.register_assert_rewrite("support")
-pytest_plugins = ["support.fixtures"]
+pytest_plugins = ["support.fixtures", "support.neural"]
 
 
 def pytest_addoption(parser):

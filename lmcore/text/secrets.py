@@ -21,8 +21,10 @@ _FOREIGN = [
     "şifre parolă пароль κωδικός 密码 密碼 パスワード 비밀번호".split()
     for form in ("NFC", "NFD")
 ]
+_ASCII_FOREIGN = set(filter(str.isascii, _FOREIGN))
+_REACH = 14
 _CLUE = re.compile(r"pass(?!ed|ing|age|ion|ive)|pwd?\b|pin(?![a-z])|secret|token|key\b|bearer")
-"""Every English label holds one. Few pieces do, and looking for these is far quicker than the patterns."""
+"""Every English label holds one, within `_REACH` of both its ends. Few pieces do, and looking for these is quick."""
 _STRONG = rf"""
     pass(?:word|phrase|code|wd|wor[td]) | pwd | (?<!\p{{L}})pw | mot\s++de\s++passe | client[ _-]?secret
     | (?:api|access|secret|private|auth|licen[cs]e|recovery|wi.?fi|wlan|wpa\d?|wep) [ _-]? (?:key|token)
@@ -90,9 +92,10 @@ class _Layout(NamedTuple):
 _LAYOUTS = (
     _Layout(r"<table\b (?: (?!</table) (?s:.){1,2000}? (?=</table|</?t[rdh]\b|\Z) )*+", r"<tr\b", r"<t[dh]\b"),
     _Layout(r"^\|===+ (?: \s++ (?!\|===) \| [^\n]*+ )++", r"\n\s*\n | \n(?=\|.*\|)", r"\|"),
-    _Layout(r"^[^\n|]*+ \| [^\n]*+ (?: \n (?: [^\n|]*+ \| | \ *+ \+[-=] ) [^\n]*+ )*+", r"\n", r"(?<!\\)\|(?![^\[|]*\]\])"),
+    _Layout(r"^[^\n|]*+ \| [^\n]*+ (?: \n (?: [^\n|]*+ \| | \ *+ \+[-=] ) [^\n]*+ )*+", r"\n",
+            r"(?<!\\)\|(?![^\[|]*\]\])"),
     _Layout(r"^[^\n]*? \S \ {2,} \S [^\n]*+ (?: \n [^\n]*? \S \ {2,} \S [^\n]*+ )*+", r"\n", r"(?<=\S)\ {2,}"),
-    _Layout(r"(?: ^\ *+ \*\ - [^\n]*+ (?: \n \ ++ [^\s*] [^\n]*+ )*+ \s*? \n? )++", r"^\ *+\*", r"(?<=^\ *\*?)\ -\ "),
+    _Layout(r"(?: ^\ *+ \*\ -[^\n]*+(?: \n \ ++[^\s*][^\n]*+)*+ \s*? \n?)++", r"^\ *+\*", r"(?<=^\ *\*?)\ -\ "),
     _Layout(r"\#table\( (?: [^\n]*+ \n (?=\ ) )*+ [^\n]*+", r"\n", r"\["),
     _Layout(r"^[^\n\t]*+ \t [^\n]*+ (?: \n [^\n\t]*+ \t [^\n]*+ )*+", r"\n", r"\t"),
     _Layout(r"^[^\n&]*+ & [^\n]*+ (?: \n (?: [^\n&]*+ & | \ *+ \\\w++ \s*$ ) [^\n]*+ )*+", r"\n", r"(?<!\\)&"),
@@ -145,9 +148,12 @@ def end_of_secrets(text: str, start: int, end: int) -> int:
 
 
 def _labels(text: str, start: int, end: int) -> list[regex.Match[str]]:
-    lower = text[start:end].lower()
-    has_clue = _CLUE.search(lower) or any(map(lower.__contains__, _FOREIGN))
-    return list(_pattern(_LABEL).finditer(text, start, end)) if has_clue else []
+    lower = text[start:end].replace("İ", "i").lower()
+    if any(map(lower.__contains__, _ASCII_FOREIGN if lower.isascii() else _FOREIGN)):
+        return list(_pattern(_LABEL).finditer(text, start, end))
+    near = (start + clue.start() for clue in _CLUE.finditer(lower))
+    windows = (_pattern(_LABEL).finditer(text, max(at - _REACH, start), min(at + _REACH, end)) for at in near)
+    return list({label.start(): label for window in windows for label in window}.values())
 
 
 def _without_columns(source: str, masked: str) -> str:

@@ -22,7 +22,7 @@ import pytest
 from compatibility.describing import RELEASED, lacking, recorded
 
 EXPECTED = recorded("stores.json")
-DUMPS = Path(__file__).parents[1] / "personal" / "format_1"
+DUMPS = Path(__file__).with_name("format_1")
 
 
 @pytest.fixture

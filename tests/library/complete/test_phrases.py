@@ -10,10 +10,22 @@ from support.prose import invent
 HABIT = "Please find attached the quarterly report. " * 8
 
 
-def test_a_sure_phrase_is_offered_beside_its_first_word(writer):
+def test_a_likely_phrase_is_offered_beside_its_first_word(writer):
+    """One short file is too little to fit weights on, so the phrase is under an even chance and may stand second."""
     writer.has_written(HABIT)
     word, phrase = sorted(writer.offers("Please f|")[:2])
     assert word == "find" and phrase.startswith("find attached the")
+
+
+def has_the_habit(writer, sentence):
+    for seed in range(30):
+        writer.has_written(f"{invent(random.Random(seed), 8)} {sentence}")
+
+
+def test_a_sure_phrase_stands_above_its_first_word(writer):
+    has_the_habit(writer, "Please find attached the quarterly report.")
+    offers = writer.offers("Please f|")
+    assert offers[0].startswith("find attached the quarterly report") and "find" in offers[:5]
 
 
 def test_no_phrase_is_offered_where_the_model_is_unsure(writer):
@@ -34,6 +46,7 @@ def test_a_phrase_may_hold_a_comma_but_never_ends_in_one(writer):
 
 
 def test_a_word_is_not_expected_straight_after_itself(writer):
+    assert not [offer for offer in writer.offers("See the |") if offer.split()[0] == "the"]
     assert "the" not in writer.offers("See the |") + writer.offers("See the t|")[:3]
     assert "had" in writer.offers("She had h|")
 
@@ -51,14 +64,15 @@ def test_a_name_that_the_writer_doubles_is_doubled(writer):
 
 
 def test_no_phrase_goes_round_in_circles(writer):
+    """A repeated word is only made unlikely, for the sake of "Bora Bora". With two words known, it comes last."""
     writer.has_written('base = "none"', "foreword.toml")
-    assert max(len(offer.split()) for offer in writer.offers("See the |")) <= 2
+    offers = writer.offers("See the |")
+    assert sorted(offers[:-1]) == ["see", "see the"] and offers[-1] == "the"
 
 
 def test_a_phrase_keeps_capitals_hyphens_and_apostrophes(writer):
-    writer.has_written("We met at O'Neill's well-known Dublin pub. " * 8)
-    writer.has_open("We met at O'Neill's well-known Dublin pub. " * 3)
-    assert writer.offers("It’s true. We met a|")[0].startswith("at O’Neill’s well-known")
+    has_the_habit(writer, "We met at O'Neill's well-known Dublin pub.")
+    assert writer.offers("It’s true. We met a|")[0].startswith("at O’Neill’s well-known Dublin pub")
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,8 @@ KINDS = [
     ("lstm", "char", {}),
 ]
 
+pytestmark = pytest.mark.usefixtures("extras")
+
 
 def sentences(seed, count, unit="word"):
     return list(lmcore.tokenize(invent(random.Random(seed), count), unit=unit))

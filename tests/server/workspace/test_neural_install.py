@@ -12,6 +12,8 @@ import pytest
 
 REVISION = "1" * 40
 
+pytestmark = pytest.mark.usefixtures("extras")
+
 
 @pytest.fixture
 def hub(taught, tmp_path):

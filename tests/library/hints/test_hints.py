@@ -184,7 +184,7 @@ def test_a_word_that_no_other_file_has_is_surprising(writer):
 
 
 def test_the_manuals_examples_are_found(writer):
-    page = (Path(__file__).parents[2] / "docs" / "hints.md").read_text("utf-8")
+    page = (Path(__file__).parents[3] / "docs" / "hints.md").read_text("utf-8")
     rows = re.findall(r"^\| `(\w+)` \|.*\| (.*)\*(.+)\*(.*) → (.+) \|$", page, re.MULTILINE)
     assert len(rows) == 12
     for kind, before, wrong, after, right in rows:

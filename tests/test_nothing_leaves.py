@@ -47,6 +47,8 @@ WRITES = re.compile(
 PATH = re.compile(r'(?:<([^>]*)>, )?"([^"]*)"')
 HARMLESS = "/dev/null", "/dev/tty", "/proc/self/"
 
+pytestmark = pytest.mark.usefixtures("extras")
+
 
 class Trace:
     def __init__(self, top):

@@ -9,22 +9,17 @@ from pathlib import Path
 import pytest
 
 from support.client import eventually
+from support.processes import children_of, maps_of, on_linux
 from support.prose import invent
 
 LEAD = "It was late. The keeper of the garden walked down to the |"
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="Finds processes through /proc.")
+
+pytestmark = pytest.mark.usefixtures("extras")
 
 
 def workers(editor):
-    found = []
-    for status in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            state, parent = status.read_text().rpartition(")")[2].split()[:2]
-        except OSError:
-            continue
-        if int(parent) == editor.process.pid and state != "Z":
-            found.append(int(status.parent.name))
-    return found
+    """The children that have loaded a transformer."""
+    return [pid for pid in children_of(editor.process.pid) if "onnxruntime" in maps_of(pid)]
 
 
 def is_advised(editor):
@@ -59,10 +54,13 @@ def test_status_names_it(installed, run, tmp_path):
 def test_its_weight_is_fitted_to_the_writer(installed, writer):
     from lmcore.complete.neural_rerank import PRIORS
 
-    for seed in range(30):
+    for seed in range(
+        30
+    ):  # Texts that differ only in a number count as copies, and leave too little to fit on.
         writer.has_written(invent(random.Random(seed), 100))
     assert writer.models.shares
-    assert writer.workspace.neural_reranker.gates[1].by_evidence[0] < PRIORS[1].by_evidence[0] - 0.5
+    # The prior holds a weight back: on the 800 tokens that are tried, it falls by a little under 1.
+    assert writer.workspace.neural_reranker.gates[1].by_evidence[0] < PRIORS[1].by_evidence[0] - 0.8
 
 
 @on_linux
@@ -112,6 +110,7 @@ def test_with_none_installed_the_message_names_the_command(unready, tmp_path):
 
 
 def test_a_second_opinion_arrives_in_the_background(installed, unready, tmp_path):
+    """The next test shows that the n-grams alone let this mistake pass, so the hint can only be the transformer's."""
     editor = unready.initialize(tmp_path, textDocument={"diagnostic": {}})
     editor.write(
         "untitled:a",

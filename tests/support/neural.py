@@ -1,3 +1,5 @@
+"""Fixtures for the tests that need the extras. Such a file has `pytestmark = pytest.mark.usefixtures("extras")`."""
+
 from importlib.util import find_spec
 
 import pytest
@@ -5,7 +7,7 @@ import pytest
 from support.needs import need
 
 
-@pytest.fixture(autouse=True, scope="session")
+@pytest.fixture(scope="session")
 def extras():
     need(all(map(find_spec, ["torch", "onnxruntime"])), "Needs the extras: pip install '.[neural,train]'")
     import torch

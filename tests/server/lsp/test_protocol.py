@@ -1,9 +1,13 @@
 """The fixtures also check, after every test, that only LSP was printed and that the process ended."""
 
+import inspect
 import json
+import re
 
 import pytest
+from pygls.lsp.server import LanguageServer
 
+from foreword.lsp import connection
 from support.client import PATIENCE_SECONDS, eventually
 
 COMPLETION = "textDocument/completion"
@@ -103,3 +107,14 @@ def test_a_hover_comes_in_the_format_that_the_editor_prefers(unready, tmp_path, 
     asked = {"textDocument": {"uri": "untitled:a"}, "position": {"line": 0, "character": 16}}
     contents = eventually(lambda: editor.request("textDocument/hover", **asked)["result"])["contents"]
     assert contents["kind"] == kind and contents["value"].startswith(start)
+
+
+def test_pygls_still_has_the_private_names_that_we_use():
+    """An override of a method that has gone would never be called, and nothing else would say so."""
+    source = inspect.getsource(connection._Protocol)
+    used = set(re.findall(r"(?:self\.|super\(\)\.|def )(_[a-z]\w+)", source)) - {"_awaited", "_answer_late"}
+    assert used == {
+        "_send_data", "_send_response", "_send_handler_result", "_handle_cancel_notification", "_request_futures",
+        "_shutdown",
+    }  # fmt: skip
+    assert used <= set(dir(LanguageServer("plain", "1").protocol))

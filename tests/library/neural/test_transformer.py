@@ -8,6 +8,8 @@ import lmcore
 
 LEAD = " The keeper of the garden walked down to the "
 
+pytestmark = pytest.mark.usefixtures("extras")
+
 
 def expected(tiny, tokens):
     return tiny.scores(tokens)[-1].softmax(0).detach().numpy()

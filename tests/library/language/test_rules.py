@@ -1,0 +1,30 @@
+import random
+
+import pytest
+from rapidfuzz.distance import OSA
+
+from lmcore import train
+from lmcore.hints.checker import Checker
+from lmcore.language.base import Base
+from lmcore.language.dictionary import Dictionary
+from lmcore.language.edit_distance import one_edit_from
+from lmcore.language.language import Language, Rules
+from lmcore.sources.model_set import ModelSet
+from lmcore.text.buffer import Buffer
+from lmcore.text.markup.plain import PLAIN
+
+
+def test_one_edit_is_what_the_distance_says():
+    chance = random.Random(1)
+    words = {"".join(chance.choices("abc", k=chance.randint(1, 5))) for _ in range(3000)}
+    for word in (word for word in words if len(word) < 4):
+        assert one_edit_from(word, lambda _: "abc") == {
+            other for other in words if OSA.distance(word, other) == 1
+        }
+
+
+@pytest.mark.parametrize("text", ["the the cat", "a apple", "der der hund"])
+def test_a_language_without_rules_gets_no_english_hints(text):
+    sentences = [["the", "cat", "of", "an", "apple", "and", "a", "der", "hund"]] * 3
+    language = Language(Base(train(sentences, order=2)), Dictionary.of(sentences[0]), Rules())
+    assert Checker(ModelSet(base=language)).check(Buffer(text, PLAIN).pieces) == [[]]

@@ -1,0 +1,42 @@
+"""Each weight file has the features that the code computes. If not, run `python -m training`."""
+
+from dataclasses import replace
+
+import pytest
+
+from lmcore.complete import reranker
+from lmcore.hints.detectors import unusual
+from lmcore.hints.edits import classifier, neural_rescore
+from lmcore.language.word_lists import BASE
+from lmcore.mixture.gated import EVIDENCE_LEVELS
+from lmcore.network import load_network
+from lmcore.sources.model_set import PRIORS
+
+
+@pytest.fixture
+def features(writer):
+    writer.refresh()
+    checker = writer.workspace.checker(None)
+    scan, _, proposer = checker.scan(
+        checker.read(writer.has_open("We got it form the old man.").pieces), BASE
+    )
+    runs, proposals = unusual.run_features(scan)[1], proposer.propose(scan)
+    _, rescoring = neural_rescore.rescoring_features(
+        scan, proposer, proposals, proposals.gains, 0, lambda _, pairs: [1.0] * len(pairs)
+    )
+    words = reranker.Reranker(writer.models.usage(BASE), writer.models.model.after(["we"]), ["we"])
+    ranking = words.candidates(["are"], "").features
+    return {unusual: runs, classifier: proposals.features, neural_rescore: rescoring, reranker: ranking}
+
+
+@pytest.mark.parametrize("module", [unusual, classifier, neural_rescore, reranker])
+def test_a_network_has_the_features_of_its_code(features, module):
+    network, computed = load_network(module.WEIGHTS), features[module]
+    assert network.features == computed.names and len(network(computed)) == len(computed.rows) > 0
+    with pytest.raises(ValueError, match="other features"):
+        replace(network, features=network.features[::-1])(computed)
+
+
+def test_every_source_has_priors(writer):
+    assert set(PRIORS) == {*writer.models.model.sources, "personal"}
+    assert {len(gates.by_evidence) for gates in PRIORS.values()} == {EVIDENCE_LEVELS}
