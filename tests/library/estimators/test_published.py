@@ -28,7 +28,7 @@ def corpus(name):
 )
 def test_kneser_ney_is_kenlms(name, order, tokens, published):
     result = lmcore.perplexity(corpus(name).train(order), part(name, "test"))
-    assert (result.tokens, result.perplexity) == (tokens, pytest.approx(published, rel=1e-3))
+    assert (result.tokens, result.perplexity) == (tokens, pytest.approx(published, abs=0.005))
 
 
 def test_the_discounts_are_kenlms():
@@ -37,12 +37,18 @@ def test_the_discounts_are_kenlms():
     )
 
 
-@pytest.mark.parametrize(("order", "published"), [(3, 165.2), (5, 162.3)])
-def test_katz_is_mikolovs(order, published):
-    model = corpus("ptb").train(order, "katz", prune=[0, 0, 1])
-    assert lmcore.perplexity(model, part("ptb", "test")).perplexity == pytest.approx(published, rel=0.02)
+@pytest.mark.parametrize(
+    ("order", "published", "ours", "unpruned"), [(3, 165.2, 165.3, 166.7), (5, 162.3, 162.4, 173.8)]
+)
+def test_katz_is_mikolovs(order, published, ours, unpruned):
+    models = corpus("ptb").train(order, "katz", prune=[0, 0, 1]), corpus("ptb").train(order, "katz")
+    found = [lmcore.perplexity(model, part("ptb", "test")).perplexity for model in models]
+    assert found == pytest.approx([ours, unpruned], abs=0.05) and found[0] == pytest.approx(
+        published, rel=0.002
+    )
 
 
-def test_a_cache_does_as_well_as_mikolovs():
+def test_a_cache_does_better_than_mikolovs():
     mixture = lmcore.Mixture([corpus("ptb").train(5), lmcore.RecentWords(), lmcore.RepeatedPhrases()])
-    assert lmcore.perplexity(mixture.fit(part("ptb", "valid")), part("ptb", "test")).perplexity <= 125.7
+    found = lmcore.perplexity(mixture.fit(part("ptb", "valid")), part("ptb", "test")).perplexity
+    assert found == pytest.approx(120.3, abs=0.05)  # His is 125.7.
