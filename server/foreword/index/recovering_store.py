@@ -8,7 +8,6 @@ from typing import TypeVar
 
 from foreword.config import home
 from foreword.index.learning import Reporter, Text, compare, counted, learn, tidy
-from foreword.index.read_ahead import SILENT_WAIT_SECONDS, take_over
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.sqlite.schema import LOCK_TIMEOUT_SECONDS
 from lmcore.counts.sqlite.store import CountStore
@@ -17,6 +16,8 @@ from lmcore.sources.vetoes import Vetoes
 
 T = TypeVar("T")
 
+SILENT_WAIT_SECONDS = 3.0
+"""How long another process may lock a store before the user hears of it."""
 _SIGNS_OF_DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 """What reading overwritten rows leads to."""
 
@@ -106,8 +107,6 @@ class RecoveringStore:
         return work(self._open(timeout))
 
     def _open(self, timeout: float) -> CountStore:
-        if not self._store and (opened := take_over(self.path)):
-            self._identity, self._store = opened
         if self._store and self._inode() != self._identity:
             self.close()
         if not self._store:

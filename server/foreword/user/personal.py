@@ -68,10 +68,7 @@ class Personal(RecoveringStore):
                 )
             return self._rest[1]
 
-        last = self._rest
-        if (rest := self.use(subtract)) is None and self._rest is not last and self.path:
-            self.close()  # It may hold counts that were read ahead.
-        return rest
+        return self.use(subtract)
 
 
 def holds(source: Source, name: str, vetoes: Vetoes) -> bool:
