@@ -10,6 +10,7 @@ from lmcore.arrays import Flags, Ints
 from lmcore.hints.log_probabilities import LogProbabilities, Scorer
 from lmcore.hints.passage import Passage
 from lmcore.language.dictionary import Dictionary
+from lmcore.language.word_lists import BASE
 from lmcore.memo import remembered
 from lmcore.sources.model_set import ModelSet
 from lmcore.sources.usage import Usage
@@ -24,7 +25,8 @@ class Context:
     def __init__(self, models: ModelSet, code: str, sensitivity: int) -> None:
         self.models, self.code, self.sensitivity, self.rules = models, code, sensitivity, models.rules(code)
         commonest = self.rules.commonest_words
-        self.has_grammar = bool(commonest and self.usage.in_general(commonest).all())
+        self.has_grammar = code == BASE and bool(commonest and self.usage.in_general(commonest).all())
+        """The classifier's weights are fitted for the base's language alone."""
         self.is_known = remembered(self._is_known, 20_000)
 
     @cached_property

@@ -1,7 +1,7 @@
 """The one place that decides which of a document's hints the writer sees."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 import regex
@@ -26,7 +26,8 @@ _GAP_BEFORE = regex.compile(r"(?r)[ \t,*_-]*(?:\r?\n[ \t>]*)?")
 
 @dataclass(frozen=True)
 class Preferences:
-    kinds: Container[Kind]
+    kinds: Mapping[Kind, bool]
+    """Those that a setting turns on or off."""
     is_accepted: Callable[[str], bool]
     is_dismissed: Callable[[Hint], bool]
 
@@ -48,7 +49,7 @@ def choose(
         switches.enter(piece)
         for hint in own:
             if not (
-                hint.kind not in wanted.kinds
+                not wanted.kinds.get(hint.kind, hint.kind.is_default)
                 or not switches.is_on(hint.start)
                 or (hint.kind.subject is not Subject.ORDER and wanted.is_accepted(hint.word))
                 or wanted.is_dismissed(hint)

@@ -11,7 +11,10 @@ from lmcore.vocabulary import Vocabulary
 
 
 class Rules:
-    """What probabilities do not tell about a language. Its own file overrides whatever is known of it."""
+    """What probabilities do not tell about a language. Its own file overrides whatever is known of it.
+
+    Completion uses `letters` and `usual_case` in any language. The rest serves the language of the base alone.
+    """
 
     letters = ascii_lowercase + "'"
     loanwords = Vocabulary()
@@ -19,7 +22,7 @@ class Rules:
     spoken_words: Container[str] = ()
     """Words that the bundled model overrates for writing."""
     commonest_words: Sequence[str] = ()
-    """A language gets hints on grammar only if it lists these, and its model knows them."""
+    """A base that lacks these is of another language, and gives no hints on grammar."""
     confusion_sets: Mapping[str, Sequence[str]] = {}
     articles: Mapping[str, Sequence[str]] = {}
     """Those whose choice depends on the next sound, each with its other forms."""

@@ -40,6 +40,8 @@ _FORMATS = [
 ]
 _BY_NAME = {name: format.module for format in _FORMATS for name in format.names.split()}
 _BY_LANGUAGE = {language: format.module for format in _FORMATS for language in format.languages.split()}
+_COMMENTS = "comments-"
+"""How the name of a reader of source code begins."""
 _NOT_PROSE = {"cmakelists.txt", "requirements.txt", "constraints.txt", "robots.txt"}
 
 
@@ -70,12 +72,13 @@ def _syntax_in(module: str) -> Syntax:
 def _named(name: str) -> Syntax:
     from lmcore.text.markup.comments import syntax_of_lexer
 
-    lexer = name.partition("comments-")[2]
-    return syntax_of_lexer(lexer) if lexer else _syntax_in("plain" if name == "text" else name)
+    if lexer := name.partition(_COMMENTS)[2]:
+        return syntax_of_lexer(lexer)
+    return next(syntax for format in _FORMATS if (syntax := _syntax_in(format.module)).name == name)
 
 
 copyreg.pickle(Syntax, lambda syntax: (_named, (syntax.name,)))  # Pieces are checked in another process.
 
 
 def is_source_code(syntax: Syntax) -> bool:
-    return syntax.name not in ("text", *(format.module for format in _FORMATS))
+    return syntax.name.startswith(_COMMENTS)

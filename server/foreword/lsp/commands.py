@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from pygls.exceptions import JsonRpcInvalidParams
@@ -67,16 +67,18 @@ class Commands:
         if not (document := self._documents.open.get(uri)):
             raise JsonRpcInvalidParams("A report needs an open document of prose.")
         text, syntax, path = document.buffer.text, document.buffer.syntax, document.path
-        worker = self._session.worker_of(path)
+        worker, copy = self._session.worker_of(path), cache(lambda: Buffer(text, syntax))
 
         def write(proofreader: Proofreader) -> str:
-            assessment = assess(path.name if path else "Untitled", Buffer(text, syntax), path, proofreader)
+            assessment = assess(
+                path.name if path else "Untitled", copy(), path, proofreader, worker.before_batch
+            )
             self._has_reported = True
             write_report([assessment], page := report_file.create())
             worker.submit(lambda _: report_file.discard_if_old(), delay=report_file.LIFETIME_SECONDS + 1)
             return str(page)
 
-        return worker.submit(write)
+        return worker.submit(write, edited_at=0)
 
     def close(self) -> None:
         if self._has_reported:

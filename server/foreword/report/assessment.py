@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -35,8 +36,15 @@ class Assessment:
     """Those that are long enough to rank."""
 
 
-def assess(name: str, buffer: Buffer, path: Path | None, proofreader: Proofreader) -> Assessment:
-    review, found = proofreader.review(buffer, path), proofreader.surprises(buffer.pieces, path)
+def assess(
+    name: str,
+    buffer: Buffer,
+    path: Path | None,
+    proofreader: Proofreader,
+    before_batch: Callable[[], None] = lambda: None,
+) -> Assessment:
+    review = proofreader.review(buffer, path, before_batch=before_batch)
+    found = proofreader.surprises(buffer.pieces, path, before_batch)
     words: list[Surprise] = []
     sentences = []
     for origin, piece, of_piece in zip(buffer.starts.tolist(), buffer.pieces, found, strict=True):

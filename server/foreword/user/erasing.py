@@ -63,5 +63,5 @@ def _erase(stores: Iterable[Path], change: Callable[[CountStore], None], warn: C
             failed += [] if stored.path else [str(path)]
     if failed:
         raise InputError(
-            f"Not all could be erased. Delete {' and '.join(failed)}, or mend the fault and try again."
+            f"Not all could be erased. Delete {' and '.join(failed)}, or fix the fault and try again."
         )

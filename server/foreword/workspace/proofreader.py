@@ -28,6 +28,7 @@ class Proofreader:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self.decisions = workspace, workspace.decisions
         self._hints: WeakKeyDictionary[Piece, tuple[object, list[Hint]]] = WeakKeyDictionary()
+        self._unclaimed: WeakKeyDictionary[Piece, list[list[Surprise]]] = WeakKeyDictionary()
         self._words: WeakKeyDictionary[Buffer, tuple[set[Piece], Counter[str]]] = WeakKeyDictionary()
 
     def review(
@@ -47,8 +48,7 @@ class Proofreader:
             pieces or buffer.pieces,
         )
         accepted = decided.accepted | set(map(as_decided, settings.hints_words))
-        switched = {Kind.UNUSUAL: settings.hints_unusual}
-        kinds = {kind for kind in Kind if switched.get(kind, kind.is_default)}
+        kinds = {Kind.UNUSUAL: settings.hints_unusual}
         counts, rules = (
             cache(lambda: self._count(buffer, pieces, before_batch)),
             self._workspace.models.base.rules,
@@ -62,10 +62,16 @@ class Proofreader:
     def explain(self, piece: Piece, offset: int, path: Path | None) -> Explanation | None:
         return self._workspace.offload(partial(_explain, piece, offset, path))
 
-    def surprises(self, pieces: Sequence[Piece], path: Path | None) -> Iterator[list[list[Surprise]]]:
+    def surprises(
+        self, pieces: Sequence[Piece], path: Path | None, before_batch: Callable[[], None]
+    ) -> list[list[list[Surprise]]]:
         """For each piece and each of its sentences, each word."""
-        for batch in _batches(pieces, _CHECKED_AT_ONCE):
-            yield from self._workspace.offload(partial(_surprises, batch, path))
+        for batch in _batches([piece for piece in pieces if piece not in self._unclaimed], _CHECKED_AT_ONCE):
+            before_batch()
+            self._unclaimed.update(
+                zip(batch, self._workspace.offload(partial(_surprises, batch, path)), strict=True)
+            )
+        return [self._unclaimed.pop(piece) for piece in pieces]
 
     def _found(
         self, pieces: Sequence[Piece], path: Path | None, before_batch: Callable[[], None]

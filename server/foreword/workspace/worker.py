@@ -5,7 +5,8 @@ import math
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -57,8 +58,8 @@ class WorkspaceWorker:
         )
         self._proofreader = Proofreader(self.workspace)
         self._jobs: list[_Job] = []
-        self._age, self._batches = 0.0, 0
-        """Of the job that is running."""
+        self._running: _Job | None = None
+        self._batches = 0
         self._announced: tuple[object, object] = None, None
         self.loaded = threading.Event()
         """Set once all that was stored is ready to answer."""
@@ -106,10 +107,13 @@ class WorkspaceWorker:
 
     def before_batch(self) -> None:
         """A long job calls this as it goes, and after its first batch is postponed in favour of any more urgent."""
+        assert self._running
         self._batches += 1
         with self._news:
-            is_awaited = self._touched is not None or any(job[:2] < (True, self._age) for job in self._due())
-        if is_awaited and self._batches > 1:
+            is_awaited = self._touched is not None or any(
+                job[:2] < (True, self._running.age) for job in self._due()
+            )
+        if self._running.outcome.cancelled() or (is_awaited and self._batches > 1):
             raise _Postponed
 
     def rebuild(self) -> None:
@@ -184,17 +188,19 @@ class WorkspaceWorker:
         return [job for job in self._jobs if job.due <= time.monotonic()]
 
     def _do(self, job: _Job) -> None:
-        if job.is_postponed or job.outcome.set_running_or_notify_cancel():
-            self._age, self._batches = job.age, 0
-            try:
-                result = job.work(self._proofreader)
-            except _Postponed:
-                with self._news:
-                    self._jobs.append(job._replace(is_postponed=True))
-            except Exception as error:
-                job.outcome.set_exception(error)
-            else:
-                job.outcome.set_result(result)
+        """Its future stays pending, so that it can still be cancelled."""
+        self._running, self._batches = job, 0
+        try:
+            with suppress(InvalidStateError):
+                try:
+                    job.outcome.set_result(None if job.outcome.cancelled() else job.work(self._proofreader))
+                except Exception as error:
+                    job.outcome.set_exception(error)
+        except _Postponed:
+            with self._news:
+                self._jobs.append(job._replace(is_postponed=True))
+        finally:
+            self._running = None
 
     def _announce(self) -> None:
         if self._is_stopping:

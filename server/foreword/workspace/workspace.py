@@ -82,7 +82,7 @@ class Workspace:
         settings, problems = load_settings(self.root, editor_settings)
         if not settings.may_learn:
             settings = replace(settings, exclude=self.settings.exclude, comments=self.settings.comments)
-            problems[-1] += " Nothing new is learnt until the settings are mended."
+            problems[-1] += " Nothing new is learnt until the settings are fixed."
         self.settings = settings
         return problems
 
@@ -248,11 +248,11 @@ class Workspace:
     def offload(
         self, job: Callable[["Workspace", Callback], T], callback: Callback = lambda *arguments: None
     ) -> T:
-        """Do a job on a twin of this workspace in the worker process; failing that, on this one."""
+        """Do a job on a replica of this workspace in the worker process; failing that, on this one."""
         if self._process and all(store.path for store in self.stores().values()):
             with suppress(JobFailed):
                 state = self.settings, id(self.models.base), self.revisions
-                return self._process.run(partial(_on_twin, self.root, state, job), callback)
+                return self._process.run(partial(_on_replica, self.root, state, job), callback)
         return job(self, callback)
 
     @property
@@ -298,25 +298,25 @@ class Workspace:
         self.models = models
 
 
-_twins: dict[Path | None, tuple[Workspace, object]] = {}
+_replicas: dict[Path | None, tuple[Workspace, object]] = {}
 """In the worker process: each workspace as it is stored, and the server's state when it was last read."""
 
 
-def _on_twin(
+def _on_replica(
     root: Path | None,
     state: tuple[Settings, int, object],
     job: Callable[[Workspace, Callback], T],
     call: Callback,
 ) -> T:
-    """Whatever would need a warning fails the job, so that only the server mends stores and tells the user."""
-    twin, known = _twins.get(root) or (Workspace(root, Reporter(_fail)), None)
+    """Whatever would need a warning fails the job, so that only the server repairs stores and tells the user."""
+    replica, known = _replicas.get(root) or (Workspace(root, Reporter(_fail)), None)
     if state != known:
-        _twins[root], twin.settings = (twin, None), state[0]
-        twin.refresh(learn=False, fit=False)
-        if twin.revisions != state[-1]:
+        _replicas[root], replica.settings = (replica, None), state[0]
+        replica.refresh(learn=False, fit=False)
+        if replica.revisions != state[-1]:
             _fail("Another process has changed the stores.")
-        _twins[root] = twin, state
-    return job(twin, call)
+        _replicas[root] = replica, state
+    return job(replica, call)
 
 
 def _fail(message: str) -> None:

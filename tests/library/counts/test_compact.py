@@ -7,7 +7,6 @@ import pytest
 
 from lmcore.arrays import MISSING, take
 from lmcore.counts.narrow import Narrow
-from lmcore.sources.usage import one_edit_from
 from lmcore.text.wordtable import WordTable
 from lmcore.vocabulary import Vocabulary
 
@@ -51,8 +50,3 @@ def test_a_word_table_gives_each_word_its_own_values_in_order():
     for word in ["", "\ud800", pairs[0][0], *made_up(rng, 300)]:
         values = [value for other, value in pairs if other == word]
         assert (table.values(word), word in table) == (values, bool(values))
-
-
-def test_the_words_one_edit_away():
-    near = one_edit_from("té")
-    assert {"t", "é", "ét", "tée", "até", "té'", "ta", "éé"} <= near and not {"", "té", "ab"} & near

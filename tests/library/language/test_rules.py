@@ -28,3 +28,8 @@ def test_a_language_without_rules_gets_no_english_hints(text):
     sentences = [["the", "cat", "of", "an", "apple", "and", "a", "der", "hund"]] * 3
     language = Language(Base(train(sentences, order=2)), Dictionary.of(sentences[0]), Rules())
     assert Checker(ModelSet(base=language)).check(Buffer(text, PLAIN).pieces) == [[]]
+
+
+def test_the_words_one_edit_away():
+    near = one_edit_from("té", lambda _: Rules.letters + "é")
+    assert {"t", "é", "ét", "tée", "até", "té'", "ta", "éé"} <= near and not {"", "té", "ab"} & near

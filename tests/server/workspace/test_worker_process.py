@@ -110,6 +110,26 @@ def test_a_long_document_does_not_hold_up_a_short_one(unready, tmp_path, is_long
         assert editor.flagged("untitled:short") == ["recieve"]
 
 
+@pytest.mark.parametrize(
+    ("method", "params"),
+    [
+        ("workspace/executeCommand", {"command": "foreword.report", "arguments": ["untitled:long"]}),
+        ("textDocument/diagnostic", {"textDocument": {"uri": "untitled:long"}}),
+    ],
+)
+def test_long_work_steps_aside_and_can_be_cancelled(unready, tmp_path, method, params):
+    editor = unready.initialize(tmp_path, textDocument={"diagnostic": {}})
+    editor.write(
+        "untitled:long", "We walked to the house in the morning, and then we went home.\n\n" * 20_000
+    )
+    editor.write("untitled:short", TYPO)
+    editor.send(id="long", method=method, params=params)
+    for _ in range(3):
+        assert editor.flagged("untitled:short") == ["recieve"]
+    editor.notify("$/cancelRequest", id="long")
+    assert editor.reply()["error"]["code"] == -32800
+
+
 def test_an_edit_has_only_its_own_paragraph_read_again(writer, monkeypatch):
     writer.refresh()
     buffer = writer.has_open("".join(f"The wuggle number {n} is here.\n\n" for n in range(2)) + TYPO * 30)
