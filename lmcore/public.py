@@ -1,5 +1,8 @@
 """The public interface, which `lmcore` passes on."""
 
+from lmcore.compression.compact import compact
+from lmcore.compression.entropy_pruning import prune
+from lmcore.compression.merging import interpolate
 from lmcore.count_tables import effective_counts, held_out_counts, ngram_counts
 from lmcore.errors import InputError, ModelWarning
 from lmcore.estimators.backoff import BackoffModel
@@ -23,14 +26,17 @@ __all__ = [
     "Perplexity",
     "RecentWords",
     "RepeatedPhrases",
+    "compact",
     "compare",
     "effective_counts",
     "generate",
     "held_out_counts",
+    "interpolate",
     "load",
     "next_words",
     "ngram_counts",
     "perplexity",
+    "prune",
     "read_sentences",
     "save",
     "score",

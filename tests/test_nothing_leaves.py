@@ -35,6 +35,8 @@ lm compare b.md --train a.md --order 2,3 --plot ../out/plot.png
 lm counts a.md --order 2
 lm generate ../out/b.model
 lm mix ../out/a.model --cache --held-out b.md -o ../out/c.model
+lm prune ../out/a.model --threshold 1e-4 -o ../out/d.model
+lm convert ../out/a.model --quantize 8 -o ../out/e.model
 lm perplexity TRANSFORMER b.md
 lm predict ../out/a.model the
 lm score ../out/a.model b.md

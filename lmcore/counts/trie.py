@@ -23,13 +23,16 @@ class Match(NamedTuple):
     ngrams: Ints
 
 
-@dataclass(frozen=True)
 class Trie:
-    keys: list[Ints]
+    def __init__(self, keys: list[Ints]) -> None:
+        self.keys = keys
 
     @property
     def order(self) -> int:
         return len(self.keys)
+
+    def size(self, depth: int) -> int:
+        return len(self.keys[depth])
 
     def histories(self, depth: int) -> Ints:
         return self.keys[depth] >> SHIFT
@@ -38,7 +41,7 @@ class Trie:
         return self.keys[depth][rows] & WORD
 
     def history_count(self, depth: int) -> int:
-        return len(self.keys[depth - 1]) if depth else 1
+        return self.size(depth - 1) if depth else 1
 
     def opening_with(self, word: int) -> list[Flags]:
         """For each table, which n-grams begin with a word."""
@@ -47,10 +50,14 @@ class Trie:
             opens.append(opens[-1][self.histories(depth)])
         return opens
 
+    def search(self, depth: int, histories: Ints, words: Ints) -> tuple[Ints, Ints]:
+        """Which of some n-grams a table holds, and in which rows."""
+        return search(self.keys[depth], pack(histories, words))
+
     def find(self, depth: int, histories: Ints, words: Ints) -> Ints:
         """The index of each n-gram in its table, or MISSING."""
         found = np.full(len(words), MISSING)
-        hits, rows = search(self.keys[depth], pack(histories, words))
+        hits, rows = self.search(depth, histories, words)
         found[hits] = rows
         return found
 
@@ -59,7 +66,7 @@ class Trie:
         at: Ints = np.arange(len(ids))
         histories: Ints = np.zeros(len(ids), np.int64)
         for depth in range(self.order):
-            hits, rows = search(self.keys[depth], pack(histories, ids[at]))
+            hits, rows = self.search(depth, histories, ids[at])
             yield (match := Match(at, histories, at[hits], rows))
             ends = np.full(len(ids) + 1, MISSING, np.int32)  # The spare one is for a MISSING parent.
             ends[match.ending] = rows

@@ -31,7 +31,9 @@ class BackoffModel(LanguageModel):
         """The discounts or weights that training worked out. They are not saved."""
 
     def __repr__(self) -> str:
-        return f"<BackoffModel of order {self.order}: {sum(map(len, self.trie.keys)):,} n-grams>"
+        return (
+            f"<BackoffModel of order {self.order}: {sum(map(self.trie.size, range(self.order))):,} n-grams>"
+        )
 
     @property
     def order(self) -> int:

@@ -28,8 +28,8 @@ class Estimate:
         return cls(
             model.vocabulary,
             [*model.trie.keys],
-            [*model.probabilities],
-            [*model.weights],
+            [table[:] for table in model.probabilities],
+            [table[:] for table in model.weights],
             model.is_normalised,
             model.scheme,
             model.fitted,

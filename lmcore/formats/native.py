@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lmcore.compression.compact import CompactModel
 from lmcore.counts.trie import Trie
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
@@ -61,6 +62,9 @@ def _describe(model: LanguageModel | Estimate, arrays: dict[str, Column], prefix
         kind = next(name for name, cache in _CACHES.items() if cache is type(model))
         return {"kind": kind, "half_distance": model.half_distance}
     arrays[f"{prefix}words"] = pack_words(model.vocabulary.words)
+    if isinstance(model, CompactModel):
+        arrays |= {prefix + name: array for name, array in model.arrays.items() if name != "words"}
+        return {"kind": "compact", "order": model.order, **traits(model)}
     if not isinstance(model, BackoffModel | Estimate):
         facts, own = model.stored()
         arrays |= {prefix + name: array for name, array in own.items()}
@@ -86,7 +90,8 @@ def _build(facts: dict[str, Any], arrays: Arrays, prefix: str) -> LanguageModel:
     if facts["kind"] in _CACHES:
         return _CACHES[facts["kind"]](facts["half_distance"])
     own = {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
-    model = {"backoff": _backoff, "network": _network, "transformer": _transformer}[facts["kind"]](facts, own)
+    readers = {"backoff": _backoff, "compact": _compact, "network": _network, "transformer": _transformer}
+    model = readers[facts["kind"]](facts, own)
     adopt_traits(model, facts)
     return model
 
@@ -99,6 +104,10 @@ def _backoff(facts: dict[str, Any], arrays: Arrays) -> LanguageModel:
         [arrays[f"probabilities.{depth}"] for depth in depths],
         [arrays[f"weights.{depth}"] for depth in depths[:-1]],
     )
+
+
+def _compact(facts: dict[str, Any], arrays: Arrays) -> LanguageModel:
+    return CompactModel(Vocabulary(unpack_words(arrays["words"])), facts["order"], arrays)
 
 
 def _network(facts: dict[str, Any], arrays: Arrays) -> LanguageModel:

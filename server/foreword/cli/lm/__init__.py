@@ -4,7 +4,7 @@ import os
 
 import click
 
-from foreword.cli.lm import building, options, studying, using
+from foreword.cli.lm import building, options, shrinking, studying, using
 
 
 @click.group()
@@ -27,6 +27,8 @@ def lm() -> None:
 for command in (
     building.train,
     building.mix,
+    shrinking.prune,
+    shrinking.convert,
     using.perplexity,
     using.score,
     using.predict,

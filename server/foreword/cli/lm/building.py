@@ -15,12 +15,20 @@ if TYPE_CHECKING:
     from lmcore import Corpus
 
 _NETWORK_OPTIONS = "network", "embedding", "hidden", "direct", "dropout", "epochs", "seed"
-_output = options.output(
+output_option = options.output(
     "-o", "--output", required=True, help="The model to write. A name ending in .arpa or .arpa.gz gives ARPA."
 )
 
 
-def _refuse_to_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:
+def is_arpa(path: Path) -> bool:
+    return path.name.lower().endswith((".arpa", ".arpa.gz"))
+
+
+def sizes_of(sizes: Iterable[int]) -> str:
+    return ", ".join(f"{size:,} {order}-grams" for order, size in enumerate(sizes, 1))
+
+
+def refuse_to_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:
     if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
         raise Failure(f"{output} is also an input, and would be lost. Choose another name for the model.")
     refuse_to_replace(output, "model", is_model)
@@ -28,7 +36,7 @@ def _refuse_to_overwrite(output: Path, inputs: Iterable[Path | None]) -> None:
 
 @click.command()
 @options.texts
-@_output
+@output_option
 @click.option("--order", type=int, default=3, help="The n of the n-grams [default: 3; for feed-forward, 5].")
 @options.smoothing
 @options.network
@@ -70,10 +78,10 @@ def train(texts: tuple[Path, ...], output: Path, held_out: Path | None, **given:
             raise Failure(f"--{name.replace('_', '-')} {relation} --network.")
     if "network" in chosen:
         require("train")
-        if output.name.lower().endswith((".arpa", ".arpa.gz")):
+        if is_arpa(output):
             raise Failure("ARPA cannot hold a network. Choose a name that does not end in .arpa.")
     lists = [given["vocabulary"], *(Path(name.partition("=")[2]) for name in given["classes"])]
-    _refuse_to_overwrite(output, [*files_in(texts, given["tokenized"]), held_out, *lists])
+    refuse_to_overwrite(output, [*files_in(texts, given["tokenized"]), held_out, *lists])
     unseen = sentences_of([held_out], given["tokenized"], given["unit"]) if held_out else None
     corpus = corpus_of(texts, given)
     if "network" in chosen:
@@ -83,8 +91,7 @@ def train(texts: tuple[Path, ...], output: Path, held_out: Path | None, **given:
         model = corpus.estimate(held_out=unseen, scratch=output.parent, **chosen)
     with progress_bar("Writing"):
         save(model, output)
-    sizes = ", ".join(f"{len(keys):,} {order}-grams" for order, keys in enumerate(model.keys, 1))
-    say(f"Wrote {output}: {sizes}.")
+    say(f"Wrote {output}: {sizes_of(map(len, model.keys))}.")
     for name, values in model.fitted.items():
         say(f"  {name}: {', '.join(f'{value:.4f}' for value in values)}")
 
@@ -112,7 +119,7 @@ def _train_network(corpus: "Corpus", output: Path, **chosen: Any) -> None:
 
 @click.command()
 @click.argument("paths", metavar="MODEL...", type=options.FILE, nargs=-1, required=True)
-@_output
+@output_option
 @click.option("--cache", is_flag=True, help="Add two more models: recent words, and repeated phrases.")
 @click.option("--weights", type=options.ListOf(click.FLOAT), help="One for each model [default: equal].")
 @click.option("--held-out", type=options.TEXT, help="Fit the weights on this text.")
@@ -127,21 +134,23 @@ def mix(
 ) -> None:
     """Mix models with each other, or with a cache.
 
+    For ARPA, n-gram models are interpolated into one back-off model, with one weight for each.
+
     \b
     Example:
       foreword lm mix trigram.arpa --cache --held-out valid.txt --tokenized -o cached.model
     """
     from foreword.cli.lm.inputs import model_of, sentences_of
-    from lmcore import Mixture, RecentWords, RepeatedPhrases, save
+    from lmcore import Mixture, RecentWords, RepeatedPhrases, interpolate, save
 
     if weights and held_out:
         raise Failure("Give either --weights, or --held-out to fit them on, not both.")
-    _refuse_to_overwrite(output, (*paths, held_out))
+    refuse_to_overwrite(output, (*paths, held_out))
     caches = {"recent words": RecentWords(), "repeated phrases": RepeatedPhrases()} if cache else {}
     mixture = Mixture([*(model_of(path, tokenized) for path in paths), *caches.values()], weights)
     if held_out:
         mixture.fit(sentences_of([held_out], tokenized, mixture.scheme.unit))
-    save(mixture, output)
+    save(interpolate(mixture.models, mixture.weights) if is_arpa(output) else mixture, output)
     say_table(
         ["model", "weight"],
         zip([*paths, *caches], (f"{weight:.3f}" for weight in mixture.weights), strict=True),
