@@ -78,13 +78,13 @@ def test_history_frequencies_are_those_of_generated_text():
 def test_the_threshold_is_the_relative_entropy_of_dropping_one_ngram():
     model = lmcore.train(sentences(1, 40) + sentences(1, 10), order=2, smoothing="absolute")
     words, [uses] = model.vocabulary.words, history_frequencies(model)
-    lower, kept = model.after([]).of(words), listed(lmcore.prune(model, threshold=1e-3))
+    lower, kept = model.after([]).of(words), listed(lmcore.prune(model, threshold=1e-2))
     for first, second in (ngram for ngram in listed(model) if len(ngram) == 2):
         old = model.after([first]).of(words)
         backs_off = np.array([word == second or (first, word) not in listed(model) for word in words])
         new = np.where(backs_off, lower * old[backs_off].sum() / lower[backs_off].sum(), old)
         entropy = uses[words.index(first)] * (old[old > 0] * np.log(old[old > 0] / new[old > 0])).sum()
-        assert ((first, second) in kept) == (math.expm1(entropy) >= 1e-3)
+        assert ((first, second) in kept) == (math.expm1(entropy) >= 1e-2)
     assert len(words) < len(kept) < len(listed(model))
 
 
