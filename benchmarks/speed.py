@@ -94,7 +94,7 @@ class Run:
                 mapped = megabytes(client.process.pid, "RssFile")
                 worker = sum(megabytes(pid, "RssAnon") for pid in client.pids[1:])
             yield f"a save shows, {size:,} words", _ms(seconds), "100 ms", seconds <= 0.1
-            target, is_met = (f"{most} MB", peak < most) if most else ("", None)
+            target, is_met = (f"{most} MB", peak + worker < most) if most else ("", None)
             value = f"{peak:.0f} MB, of which mapped files {mapped:.0f}; the worker adds {worker:.0f}"
             yield f"peak memory after keys, a check and saves, {size:,} words", value, target, is_met
 
