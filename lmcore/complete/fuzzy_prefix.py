@@ -1,16 +1,13 @@
 """Finds other beginnings that the writer may have meant by the letters typed."""
 
-import unicodedata
 from collections.abc import Sequence
+from functools import reduce
 
-from lmcore.language.edit_distance import one_edit_from
+from lmcore.language.edit_distance import one_edit_from, plain
+from lmcore.language.language import Rules
 from lmcore.vocabulary import Vocabulary
 
 _FIRST_ACCENTED, _SHORTEST_MISTYPED = "À", 4
-
-
-def plain(word: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
 def accented(prefix: str, vocabularies: Sequence[Vocabulary]) -> set[str]:
@@ -28,6 +25,14 @@ def accented(prefix: str, vocabularies: Sequence[Vocabulary]) -> set[str]:
             heads = [*(head + letter for head in heads), *others]
         found.update(head for head in heads[1:] if range(*vocabulary.span(head)))
     return found
+
+
+def respelt(prefix: str, rules: Rules, vocabularies: Sequence[Vocabulary]) -> set[str]:
+    """Beginnings of known words that have a letter for the prefix's digraph, or an apostrophe near its end."""
+    near = {reduce(lambda text, pair: text.replace(pair[1], pair[0]), rules.digraphs.items(), prefix)}
+    near.update(f"{prefix[:-rest]}'{prefix[-rest:]}" for rest in (1, 2) if rest < len(prefix) > 2)
+    found = (other for other in near - {prefix} if any(range(*known.span(other)) for known in vocabularies))
+    return {other for other in found if not rules.is_possessive(other)}
 
 
 def mistyped(prefix: str, vocabularies: Sequence[Vocabulary]) -> set[str]:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from lmcore.complete import fuzzy_prefix
 from lmcore.complete.phrases import Continuation, continuations, is_doubled
 from lmcore.complete.reranker import Reranker, reranked
+from lmcore.language.edit_distance import plain
 from lmcore.mixture.gated import GatedMixture, MixedPrediction
 from lmcore.model import Tokens
 from lmcore.sources.casing import choose_form, usual_fit
@@ -108,18 +109,19 @@ class Ranker:
         return self._continuations[word.form]
 
     def corrections(self, typed: str, is_lost: bool) -> list[Option]:
-        """Words that the letters fit but for accents or, if the writer seems lost, one slip."""
+        """Words that the letters fit but for accents, an apostrophe or, if the writer seems lost, one slip."""
         prefix, usage = typed.lower(), self.lexicon.usage
         found, loanwords = dict[str, float](), usage.language.rules.loanwords
         known = [
             source.vocabulary for source in (*usage.stores, self.history, usage.language.model) if source
         ]
-        for other in fuzzy_prefix.accented(prefix, known) | (
-            fuzzy_prefix.mistyped(prefix, known) if is_lost else set()
-        ):
+        respelt = fuzzy_prefix.accented(prefix, known) | fuzzy_prefix.respelt(
+            prefix, usage.language.rules, known
+        )
+        for other in respelt | (fuzzy_prefix.mistyped(prefix, known) if is_lost else set()):
             words = self.prediction.candidates(other, _CORRECTIONS)
             chances = self.prediction.of(words) * (
-                1 if sorted(fuzzy_prefix.plain(other)) == sorted(prefix) else _OTHER_LETTERS
+                1 if other in respelt or sorted(other) == sorted(prefix) else _OTHER_LETTERS
             )
             found |= {
                 word: max(chance, found.get(word, 0))
@@ -127,9 +129,7 @@ class Ranker:
             }
         for other in fuzzy_prefix.accented(prefix, [loanwords]) if usage.language.is_bundled else ():
             words = [word for word in loanwords if word.startswith(other) and word not in found]
-            found |= dict(
-                zip(words, self.prediction.of(list(map(fuzzy_prefix.plain, words))).tolist(), strict=True)
-            )
+            found |= dict(zip(words, self.prediction.of(list(map(plain, words))).tolist(), strict=True))
         if not found:
             return []
         scale = _SLIP_CHANCE / (self.prediction.mass(prefix) + _SLIP_CHANCE * sum(found.values()) or 1)

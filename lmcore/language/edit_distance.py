@@ -1,9 +1,15 @@
 """The words one edit from another, and how typical of a writer an edit is."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 from rapidfuzz.distance import OSA
+
+
+def plain(word: str) -> str:
+    """Without its accents."""
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
 def transpositions(word: str) -> list[str]:

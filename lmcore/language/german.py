@@ -11,5 +11,7 @@ _NOUN = regex.compile(
 
 
 class German(Rules):
+    digraphs = {"ä": "ae", "ö": "oe", "ü": "ue"}  # noqa: RUF012
+
     def usual_case(self, word: str) -> str:
         return word.capitalize() if _NOUN.search(word) else word

@@ -13,10 +13,12 @@ from lmcore.vocabulary import Vocabulary
 class Rules:
     """What probabilities do not tell about a language. Its own file overrides whatever is known of it.
 
-    Completion uses `letters` and `usual_case` in any language. The rest serves the language of the base alone.
+    Completion uses `letters`, `digraphs` and `usual_case` in any language. The rest serves only the base's.
     """
 
     letters = ascii_lowercase + "'"
+    digraphs: Mapping[str, str] = {}
+    """How accented letters are spelt on a keyboard that lacks them."""
     loanwords = Vocabulary()
     """Words whose accents the bundled model lacks. They are as likely as their plain spellings."""
     spoken_words: Container[str] = ()

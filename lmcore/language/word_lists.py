@@ -11,6 +11,7 @@ from lmcore.estimators.backoff import BackoffModel
 from lmcore.formats.frequencies import read_frequencies
 from lmcore.language.base import Base
 from lmcore.language.dictionary import Dictionary
+from lmcore.language.edit_distance import plain
 from lmcore.language.german import German
 from lmcore.language.language import Language, Rules
 from lmcore.text.wordtable import WordTable
@@ -24,6 +25,8 @@ _COMMON_WORDS, _LISTED_WORDS, _VOUCHED_WORDS = 800, 70_000, 40_000
 """How many of a list's words tell its language, are offered, and count as rightly spelt."""
 _ENGLISH_WORDS, _STRAY = 5000, 12
 """A word that is so many times more frequent in English has only strayed into another list."""
+_ACCENTS_DROPPED = 8
+"""A word that is so many times more frequent with accents has nearly always just been typed without them."""
 _RULES: dict[str, Rules] = {"de": German()}
 """The languages that have a file of their own, by their codes in `wordfreq`."""
 
@@ -69,7 +72,14 @@ def _language(path: Path, code: str, english: Path | None) -> Language:
     for word, frequency in read_frequencies(english, "en", _ENGLISH_WORDS).items() if english else ():
         if frequency > _STRAY * frequencies.get(word, 1):
             del frequencies[word]
+    rules = rules_for(code)
+    spelt_out = str.maketrans(dict(rules.digraphs))
+    for word, frequency in [item for item in frequencies.items() if not item[0].isascii()]:
+        bare = (
+            word.translate(spelt_out) if spelt_out else plain(word)
+        )  # German "mochte" is no slip for "möchte".
+        if bare.isascii() and frequency > _ACCENTS_DROPPED * frequencies.get(bare, 1):
+            del frequencies[bare]
     words, chances = list(frequencies), np.array(list(frequencies.values()))
     model = BackoffModel(Vocabulary(words), Trie([np.arange(len(words))]), [chances / chances.sum()], [])
-    rules = rules_for(code)
     return Language(Base(model), Dictionary.of(map(rules.usual_case, words[:_VOUCHED_WORDS])), rules)

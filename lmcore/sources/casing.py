@@ -55,7 +55,7 @@ def form_weights(
 
 
 def choose_form(weights: Mapping[str, float], typed: str, place: Place) -> Cased:
-    """The likeliest form given the letters typed. A capital that the writer typed is never taken away."""
+    """The likeliest form given the letters typed. Their capitals are kept, but for the second in "WHe"."""
     fits: dict[str, float] = {}
     for form, weight in weights.items():
         if place == Place.OPENING and form.islower() and not typed.islower():
@@ -65,6 +65,8 @@ def choose_form(weights: Mapping[str, float], typed: str, place: Place) -> Cased
                 weight *= _LAZY_SHIFT
             elif len(typed) > 1 and typed.isupper():
                 form, weight = form.upper(), weight * _ODD_CAPITAL**2
+            elif _is_shift_held_too_long(typed) and form[1:].islower():
+                form, weight = _capitalised(form), weight * _ODD_CAPITAL**2
             else:
                 weight *= _ODD_CAPITAL
                 form = typed + form[len(typed) :]
@@ -77,6 +79,11 @@ def choose_form(weights: Mapping[str, float], typed: str, place: Place) -> Cased
 def usual_fit(typed: str, place: Place) -> float:
     """How well the letters typed fit a word that has no capitals of its own."""
     return choose_form({typed.lower(): 1.0}, typed, place).fit if typed else 1.0
+
+
+def _is_shift_held_too_long(typed: str) -> bool:
+    """As in "WHe", but not in the plural "IDs"."""
+    return typed[:2].isupper() and typed[:2].isalpha() and typed[2:].islower() and typed[2:].strip("'s") != ""
 
 
 def _capitalised(word: str) -> str:

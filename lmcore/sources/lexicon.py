@@ -34,7 +34,7 @@ class Lexicon:
             return 0.0
         if not uses and (not is_plain_word(word) or language.dictionary.is_offensive(word)):
             return 0.0
-        if uses <= _RARE_USES and self.usage.looks_like_slip(word):
+        if uses <= _RARE_USES and self.usage.looks_like_slip(word, bool(uses) and self._is_name(word)):
             return 0.0
         if uses:
             return _FOREIGN if self.usage.is_foreign(word) else 1.0
@@ -42,6 +42,18 @@ class Lexicon:
             word in language.rules.spoken_words or word not in language.dictionary
         )
         return _DOUBTFUL if is_doubtful else 1.0
+
+    def _is_name(self, word: str) -> bool:
+        """Whether the writer has given it a capital inside a sentence."""
+        spelt = [
+            self.draft.spellings.forms.get(word) or {},
+            *(store.forms(word) for store in self.usage.stores),
+        ]
+        return any(
+            form.istitle() and sum(places[: Place.OPENING])
+            for forms in spelt
+            for form, places in forms.items()
+        )
 
     def forms(self, word: str, place: Place) -> dict[str, float]:
         if drafted := self.draft.spellings.forms.get(word):

@@ -20,6 +20,8 @@ _MOST_REMEMBERED, _SLIPS_REMEMBERED = 6000, 15_000
 """Telling a slip takes ten times as long as the other answers."""
 _FAR_LIKELIER = 20
 """A word is a slip for another only if that is this many times as probable."""
+_FAMILIAR = 1e-5
+"""Names have many variants, so one is taken for a slip only beside a word as common as "February"."""
 _NEIGHBOURS, _CLEAR_ODDS = 8, 2.0
 
 
@@ -60,7 +62,7 @@ class Usage:
         stored = [(n, store.forms(word)) for store in self.stores if (n := store.frequency(word))]
         return form_weights(word, [*drafted, *stored[:1]], self.language.dictionary.forms(word), place)
 
-    def _looks_like_slip(self, word: str) -> bool:
+    def _looks_like_slip(self, word: str, is_name: bool) -> bool:
         """Whether a word is in no dictionary, and one slip of the fingers from a far likelier one."""
         if word in self.language.dictionary or len(word) < 2:
             return False
@@ -71,7 +73,7 @@ class Usage:
             return True
         known = model.vocabulary.ids.keys() & near if model else ()
         own, *others = self.in_general([word, *filter(self.language.dictionary.__contains__, known)]).tolist()
-        return bool(max(others, default=0) > _FAR_LIKELIER * own)
+        return bool(max(others, default=0) > max(_FAR_LIKELIER * own, _FAMILIAR * is_name))
 
     def _is_foreign(self, word: str) -> bool:
         """Whether the writer has used a word only in another language, going by it and what follows it."""

@@ -75,9 +75,17 @@ def _opens(forms: Sequence[str], index: int) -> bool:
     )
 
 
+def _is_list_of_names(forms: list[str]) -> bool:
+    """As in "Attendees: Ann, Bo Li, Cy", where a title would have more words between its marks."""
+    return forms.count(",") >= 1 + (":" not in forms) and forms.count(",") * 4 >= len(forms) - 3
+
+
 def _spellings(forms: list[str], words: list[str]) -> list[tuple[str, int]]:
     cased = compress(count(), map(ne, forms, words))
-    if is_word(forms[-1]) and not any(len(form) > 4 and form.islower() and is_word(form) for form in forms):
+    is_title = is_word(forms[-1]) and not any(
+        len(form) > 4 and form.islower() and is_word(form) for form in forms
+    )
+    if is_title and not _is_list_of_names(forms):
         return [(forms[index], _OPENING) for index in cased]  # A heading in title case.
     found: list[tuple[str, int]] = []
     last, after_name = len(forms) - 1, -1

@@ -212,3 +212,41 @@ def test_a_word_is_finished_if_it_is_likelier_than_what_tab_would_take(writer):
     first = writer.suggestions("Thank|")[0]
     assert first.is_word_finished or first.text == "Thanks"
     assert not writer.suggestions("Thankf|")[0].is_word_finished
+
+
+@pytest.mark.parametrize(
+    "line", ["Attendees: Priya, Siobhán, Tomasz", "Bo Li, Priya Nair, Tomasz", "Present: Bo, Priya"]
+)
+def test_a_list_of_names_is_no_title(writer, line):
+    offers = writer.offers(f"{line}\n\nWe asked priy|")
+    assert "Priya" in offers and "priya" not in offers
+
+
+def test_a_title_with_a_comma_gives_its_words_no_capitals(writer):
+    assert "quillerids" in writer.offers(
+        "# Caring for Quillerids, and Other Small Pets\n\nWe fed the quiller|"
+    )
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_name_is_no_typo_for_a_rare_name_but_may_be_for_a_common_word(writer, is_saved):
+    text = "I met Tomasz in Febuary.\n\n"
+    writer.has_written(text * is_saved)
+    assert "Tomasz" in writer.offers(f"{text * (not is_saved)}Then Tomas|")
+    assert "Febuary" not in writer.offers(f"{text * (not is_saved)}It was in Feb|")
+
+
+def test_a_second_capital_from_a_held_shift_is_dropped(writer):
+    assert "Where" in (offers := writer.offers("WHe|")) and "WHere" not in offers
+    assert "Ids" not in writer.offers("Check the IDs|")
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"), [("We cant|", "can't"), ("I think well|", "we'll"), ("It isnt|", "isn't")]
+)
+def test_a_dropped_apostrophe_is_forgiven(writer, typed, word):
+    assert word in writer.offers(typed)
+
+
+def test_a_plural_does_not_bring_up_its_possessive(writer):
+    assert "car's" not in writer.offers("We sold the cars|")

@@ -74,3 +74,18 @@ def test_chinese_and_japanese_are_said_not_to_be_predicted(writer):
     writer.has_written("今天天气很好。我们去公园散步吧。")
     assert writer.offers("今日はいい|") == []
     assert "Chinese, Japanese" in writer.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "bare"),
+    [
+        (f"{GERMAN} Wir koenne|", "können", "koennen"),
+        ("Les enfants ne sont pas dans le jardin, ils sont avec nous dans une ecol|", "école", "ecole"),
+    ],
+)
+def test_a_word_is_offered_with_its_accents_and_not_without(writer, with_extra, text, right, bare):
+    assert right in (offers := writer.offers(text)) and bare not in offers
+
+
+def test_a_german_word_that_only_looks_unaccented_is_offered(writer, with_extra):
+    assert "mochte" in writer.offers(f"{GERMAN} Er mocht|")
