@@ -1,5 +1,6 @@
 """Gives the suggestions for a cursor in a buffer. It is where completion begins."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from itertools import chain
@@ -22,6 +23,8 @@ _APOSTROPHE_REACH = 50
 """In pieces."""
 _COMPOUND_REACH = 200
 """In characters."""
+_SPEECH = re.compile(r'\s*[“"][^“”"]*[?!][”"] ')
+"""A paragraph that opens with a spoken question or cry mostly goes on to say who spoke."""
 
 
 class Suggestion(NamedTuple):
@@ -114,6 +117,7 @@ class Suggester:
             return None
         before = piece.text[:start]
         in_lower_case = piece.text[start:offset].islower() and not before[-2:-1].isalnum()
+        in_lower_case |= start == offset and bool(_SPEECH.fullmatch(before))
         key = (models.model, buffer, self.draft.version, index, before, piece.text[end:], in_lower_case)
         if key != self._last[0]:
             context = None

@@ -250,3 +250,16 @@ def test_a_dropped_apostrophe_is_forgiven(writer, typed, word):
 
 def test_a_plural_does_not_bring_up_its_possessive(writer):
     assert "car's" not in writer.offers("We sold the cars|")
+
+
+def test_after_a_spoken_question_come_the_words_that_say_who_spoke(writer):
+    for line in (
+        "Where is it?” asked",
+        "Come here!” said",
+        "Who knows?” said",
+        "Is it far?” asked",
+        "Why not?” said",
+    ):
+        writer.has_written(f"“{line} Ada.")
+    assert {"said", "asked"} <= set(writer.offers("“What time is it?” |")[:5])
+    assert "She" in writer.offers("“What time is it?” Sh|")
