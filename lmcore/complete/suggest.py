@@ -90,9 +90,7 @@ class Suggester:
         )
         corrections = _allowed(corrections, head, models.vetoes)
         options = shortlist(options, max(count - len(corrections), min(count, _EXACT_FIRST)))
-        if slipped := sum(
-            option.probability for option in corrections
-        ):  # The others took the letters for right.
+        if slipped := sum(option.probability for option in corrections):  # The rest assume no slip.
             options = [option._replace(probability=option.probability * (1 - slipped)) for option in options]
         options += corrections
         if typed and options and not is_finished and ranker.lexicon.is_known(typed.lower()):

@@ -216,7 +216,9 @@ class WorkspaceWorker:
             try:
                 self.workspace.refresh(touched, on_loaded=None if self.loaded.is_set() else self.loaded.set)
             finally:
-                self._watch()
+                watched = self._watch()
+            if self.workspace.folder and not self.workspace.folder.listing.folders <= watched:
+                self._wake(set())  # One has gone since it was listed, and may never have been watched.
         except _Stopped:
             pass
         except InputError as error:
@@ -230,7 +232,7 @@ class WorkspaceWorker:
             self.loaded.set()
             self._reporter.finished(self.workspace.words_learnt)
 
-    def _watch(self) -> None:
+    def _watch(self) -> set[Path]:
         folder, wanted = self.workspace.folder, {home.settings_file().parent, home.decisions_file().parent}
         if folder:  # A root that has gone is awaited in the nearest folder above it.
             wanted |= {
@@ -243,6 +245,7 @@ class WorkspaceWorker:
             self._watcher = Watcher(wanted, self.notice, self.warn_once) if wanted else None
             if old:
                 old.stop()
+        return wanted
 
     def _progress(self, done: int, total: int) -> None:
         if self._is_stopping:
