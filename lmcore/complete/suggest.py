@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
+from lmcore.arrays import MISSING
 from lmcore.complete.neural_rerank import WORDS_RERANKED, NeuralReranker
 from lmcore.complete.ranking import Option, Ranker, shortlist, with_phrases
 from lmcore.sources.draft import Draft
@@ -14,7 +15,7 @@ from lmcore.sources.model_set import ModelSet
 from lmcore.sources.vetoes import Vetoes
 from lmcore.text.buffer import Buffer
 from lmcore.text.cursor import read_slot, word_around
-from lmcore.text.words import fold, spelling
+from lmcore.text.words import CLOSING_QUOTE, fold, is_word, spelling
 
 _FEW_WORDS = 2
 """With fewer words than this left to fit the letters, one of the letters may be wrong."""
@@ -115,7 +116,9 @@ class Suggester:
             return None
         before = piece.text[:start]
         in_lower_case = piece.text[start:offset].islower() and not before[-2:-1].isalnum()
-        in_lower_case |= start == offset and bool(_SPEECH.fullmatch(before))
+        in_lower_case |= (
+            start == offset and bool(_SPEECH.fullmatch(before)) and _tags_speech(models, before[-3])
+        )
         key = (models.model, buffer, self.draft.version, index, before, piece.text[end:], in_lower_case)
         if key != self._last[0]:
             context = None
@@ -126,6 +129,16 @@ class Suggester:
                 context = _Context(ranker, _apostrophe(buffer, index))
             self._last = key, context
         return self._last[1]
+
+
+def _tags_speech(models: ModelSet, mark: str) -> bool:
+    """Whether the writer's sentences go on after such a quotation. The base has no marks, and cannot say how."""
+    for store in models.stores.values():
+        history = store.vocabulary.encode([mark, CLOSING_QUOTE]).tolist()
+        seen = store.counts.followers(history) if MISSING not in history else None
+        if seen and any(map(is_word, store.vocabulary.decode(seen[0]))):
+            return True
+    return False
 
 
 def _allowed(options: list[Option], head: str, vetoes: Vetoes) -> list[Option]:

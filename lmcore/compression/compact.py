@@ -53,6 +53,16 @@ def compact(model: LanguageModel, bits: int | None = None) -> BackoffModel:
     return made
 
 
+def unrounded(model: LanguageModel, verb: str) -> BackoffModel:
+    """Rounded probabilities can sum past 1, which would leave nothing for the words that a history does not list."""
+    model = ngrams_only(model, verb)
+    if any(isinstance(table, _Coded) for table in model.probabilities):
+        raise InputError(
+            f"A quantised model cannot be {verb}. Use the one that it was made from, and quantise last."
+        )
+    return model
+
+
 def _quantised(values: Floats, bits: int) -> tuple[NDArray[Any], NDArray[np.float32]]:
     """Codes and their values, by Lloyd's algorithm on the logarithms. 0 and 1 stay exact, as they have meanings."""
     is_rounded = (values != 0) & (values != 1)

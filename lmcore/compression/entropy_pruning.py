@@ -15,7 +15,8 @@ from typing import cast
 import numpy as np
 
 from lmcore.arrays import MISSING, Floats, Ints, largest, sums, take
-from lmcore.compression.ngrams import NOTHING, add_order, conditional, emptied, ngrams_only
+from lmcore.compression.compact import unrounded
+from lmcore.compression.ngrams import NOTHING, add_order, conditional, emptied
 from lmcore.counts.keys import pack
 from lmcore.counts.trie import Trie
 from lmcore.errors import InputError
@@ -33,7 +34,7 @@ def prune(model: LanguageModel, *, threshold: float | None = None, ngrams: int |
     Give the `threshold`, by which share an n-gram's loss must raise the perplexity for it to stay, such as 1e-7;
     or the number of `ngrams` to keep, of all orders together.
     """
-    model = ngrams_only(model, "pruned")
+    model = unrounded(model, "pruned")
     words = len(model.vocabulary.words)
     if (threshold is None) == (ngrams is None) or not 0 <= (threshold or 0) < math.inf:
         raise InputError(
@@ -90,6 +91,7 @@ def history_frequencies(model: BackoffModel) -> list[Floats]:
         [table[:].astype(np.float64) for table in t] for t in (model.probabilities, model.weights)
     )
     start, end = model.vocabulary.encode([START, END]).tolist()
+    own[0] *= np.arange(len(own[0])) != start  # KenLM lists it with probability 1.
     ends = [trie.words(depth) == end for depth in range(top)]
 
     def below(depth: int, values: Floats) -> Floats:

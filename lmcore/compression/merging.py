@@ -10,7 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from lmcore.arrays import Ints
-from lmcore.compression.ngrams import add_order, conditional, emptied, ngrams_only
+from lmcore.compression.compact import unrounded
+from lmcore.compression.ngrams import add_order, conditional, emptied
 from lmcore.counts.keys import pack
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.mixture.ensemble import Mixture
@@ -19,7 +20,7 @@ from lmcore.model import LanguageModel
 
 def interpolate(models: Sequence[LanguageModel], weights: Sequence[float] | None = None) -> BackoffModel:
     """One back-off model that is the weighted mean of several. `Mixture(models).fit(text).weights` fits weights."""
-    parts = [ngrams_only(model, "merged") for model in models]
+    parts = [unrounded(model, "merged") for model in models]
     mixture = Mixture(parts, weights)
     merged = emptied(parts[0], mixture.vocabulary)
     ids = [mixture.vocabulary.encode(part.vocabulary.words) for part in parts]

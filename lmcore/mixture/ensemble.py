@@ -33,7 +33,8 @@ class Mixture(GatedMixture):
         if len({repr(model.scheme) for model in lasting}) > 1:
             raise InputError(
                 "These models differ in unit, case, classes or markers. Train them alike to mix them; "
-                "beside a transformer, that means with --keep-case."
+                "beside a transformer, that means with --keep-case. "
+                "For another toolkit's files, try with and without --tokenized."
             )
         weights = [1 / len(models)] * len(models) if weights is None else list(weights)
         if len(weights) != len(models) or min(weights) < 0 or not math.isclose(sum(weights), 1, abs_tol=1e-6):

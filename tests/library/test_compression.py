@@ -75,6 +75,13 @@ def test_history_frequencies_are_those_of_generated_text():
         assert seen[ngram] == pytest.approx(share * len(text), abs=4 * math.sqrt(share * len(text)))
 
 
+def test_the_probability_that_kenlm_gives_the_start_of_a_sentence_changes_no_pruning(model):
+    theirs = lmcore.interpolate([model])
+    theirs.probabilities[0][theirs.vocabulary.ids["<s>"]] = 1
+    for ours, other in zip(history_frequencies(model), history_frequencies(theirs), strict=True):
+        np.testing.assert_allclose(ours, other, atol=1e-12)
+
+
 def test_the_threshold_is_the_relative_entropy_of_dropping_one_ngram():
     model = lmcore.train(sentences(1, 40) + sentences(1, 10), order=2, smoothing="absolute")
     words, [uses] = model.vocabulary.words, history_frequencies(model)
@@ -122,6 +129,7 @@ def test_the_compact_form_answers_as_the_model_does(model, tmp_path, monkeypatch
 def files(model, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lmcore.save(model, "a.arpa")
+    lmcore.save(lmcore.compact(model, 4), "rounded.model")
     lmcore.save(lmcore.train(sentences(2), order=3), "b.model")
     lmcore.save(lmcore.Mixture([model, lmcore.RecentWords()]), "cached.model")
 
@@ -148,6 +156,8 @@ def test_the_commands_make_a_base_that_kenlm_reads_too(run, files, writer, tmp_p
     [
         ("mix a.arpa --cache -o out.arpa", "Only n-gram models"),
         ("prune cached.model --ngrams 999 -o out", "Only n-gram models"),
+        ("prune rounded.model --ngrams 999 -o out", "quantise last"),
+        ("mix rounded.model b.model -o out.arpa", "quantise last"),
         ("prune a.arpa -o out", "either --threshold or --ngrams"),
         ("prune a.arpa --threshold nan -o out", "0 or more"),
         ("prune a.arpa --ngrams 3 -o out", "Every word stays"),

@@ -263,3 +263,7 @@ def test_after_a_spoken_question_come_the_words_that_say_who_spoke(writer):
         writer.has_written(f"“{line} Ada.")
     assert {"said", "asked"} <= set(writer.offers("“What time is it?” |")[:5])
     assert "She" in writer.offers("“What time is it?” Sh|")
+
+
+def test_with_no_dialogue_to_go_by_a_new_sentence_follows_a_spoken_question(writer):
+    assert writer.offers("“Where are you going?” |")[0][0].isupper()
