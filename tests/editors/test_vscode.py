@@ -116,8 +116,8 @@ def stays_quiet(code):
 
 
 def one_message(code, words):
-    code.until(lambda: any(words in message for message in code.messages), 40)
-    assert len(code.messages) == 1
+    """In one look, since VS Code takes a message away for a moment when the same one comes again."""
+    code.until(lambda: [words in message for message in code.messages] == [True], 40)
     assert code.status == "Foreword: stopped"
 
 
