@@ -31,8 +31,7 @@ def respelt(prefix: str, rules: Rules, vocabularies: Sequence[Vocabulary]) -> se
     """Beginnings of known words that have a letter for the prefix's digraph, or an apostrophe near its end."""
     near = {reduce(lambda text, pair: text.replace(pair[1], pair[0]), rules.digraphs.items(), prefix)}
     near.update(f"{prefix[:-rest]}'{prefix[-rest:]}" for rest in (1, 2) if rest < len(prefix) > 2)
-    found = (other for other in near - {prefix} if any(range(*known.span(other)) for known in vocabularies))
-    return {other for other in found if not rules.is_possessive(other)}
+    return {other for other in _beginnings(near - {prefix}, vocabularies) if not rules.is_possessive(other)}
 
 
 def mistyped(prefix: str, vocabularies: Sequence[Vocabulary]) -> set[str]:
@@ -46,4 +45,9 @@ def mistyped(prefix: str, vocabularies: Sequence[Vocabulary]) -> set[str]:
 
     near = one_edit_from(prefix, letters_after) - {prefix[:-1]}
     near = {other for other in near if other[0] == prefix[0] or len(other) == len(prefix)}
-    return {other for other in near if any(range(*known.span(other)) for known in vocabularies)}
+    return _beginnings(near, vocabularies)
+
+
+def _beginnings(texts: set[str], vocabularies: Sequence[Vocabulary]) -> set[str]:
+    """Those with which some known word begins."""
+    return {text for text in texts if any(range(*known.span(text)) for known in vocabularies)}

@@ -58,7 +58,7 @@ def count_orders(
     ids: Ints,
     order: int,
     start: int,
-    features: Ints | None = None,
+    signs: Ints | None = None,
     size: int = 0,
     scratch: Path | None = None,
 ) -> list[Counted]:
@@ -67,7 +67,7 @@ def count_orders(
     With `signs`, each token adds its sign instead of 1, which takes text out as well as putting it in.
     The first `size` ids are listed as unigrams even if they never occur.
     """
-    unigrams, ends = _count_words(ids, features, size)
+    unigrams, ends = _count_words(ids, signs, size)
     orders, continues = [unigrams], ids[1:] != start
     each = map if scratch else side_by_side  # Where memory is short, a second part costs too much of it.
     for _ in range(1, order):
@@ -75,7 +75,7 @@ def count_orders(
         parts, longer_ends = [], np.full(len(ids), MISSING, np.int32)
         ranges, count = (
             _ranges(ends, len(orders[-1].keys)),
-            partial(_count_part, ids, features, ends, continues),
+            partial(_count_part, ids, signs, ends, continues),
         )
         for histories, found in zip(ranges, each(count, ranges), strict=True):
             longer_ends[found.positions] = found.rows + keys.size
@@ -98,7 +98,7 @@ class _Found(NamedTuple):
     rows: Ints
 
 
-def _count_part(ids: Ints, features: Ints | None, ends: Ints, continues: Flags, histories: slice) -> _Found:
+def _count_part(ids: Ints, signs: Ints | None, ends: Ints, continues: Flags, histories: slice) -> _Found:
     """`ends` holds the index of the history that each token ends."""
     at = _positions(ends, continues, histories)
     keys = pack(ends[at], ids[1:][at])
@@ -107,18 +107,18 @@ def _count_part(ids: Ints, features: Ints | None, ends: Ints, continues: Flags, 
     is_first = np.ones(len(keys), bool)
     np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
     firsts, rows = is_first.nonzero()[0], is_first.cumsum(dtype=np.int32) - 1
-    counts = np.diff(firsts, append=len(at)) if features is None else np.bincount(rows, features[at])
+    counts = np.diff(firsts, append=len(at)) if signs is None else np.bincount(rows, signs[at])
     return _Found(keys[firsts], counts, ends[at[firsts]], at, rows)
 
 
-def _count_words(ids: Ints, features: Ints | None, size: int) -> tuple[Counted, Ints]:
+def _count_words(ids: Ints, signs: Ints | None, size: int) -> tuple[Counted, Ints]:
     """The unigrams, and each token's index among them."""
     seen = occurrences(ids, max(size, int(ids.max(initial=MISSING)) + 1))
     is_listed = seen > 0
     is_listed[:size] = True
     words = is_listed.nonzero()[0]
     ends = (is_listed.cumsum(dtype=np.int32) - 1)[ids]
-    counts = seen[words] if features is None else np.bincount(ends, features, len(words)).astype(np.int32)
+    counts = seen[words] if signs is None else np.bincount(ends, signs, len(words)).astype(np.int32)
     whole = Part(slice(0, 1), slice(0, len(words)))
     return Counted(words, counts, np.zeros(len(words), np.int32), [whole]), ends
 

@@ -97,8 +97,8 @@ class AdjustedCounts:
         if not added and not removed:
             return self
         ids = np.concatenate([*added, *removed])
-        features = np.where(np.arange(len(ids)) < sum(map(len, added)), 1, -1)
-        layer = adjust(count_ngrams(ids, self.order, self.start, features), self.start, self.layers)
+        signs = np.where(np.arange(len(ids)) < sum(map(len, added)), 1, -1)
+        layer = adjust(count_ngrams(ids, self.order, self.start, signs), self.start, self.layers)
         return AdjustedCounts((*self.layers, layer), self.start)
 
     def walk(self, ids: Ints, parents: Ints) -> list[tuple[Ints, Ints]]:

@@ -120,8 +120,6 @@ class NgramCounts:
         )
 
 
-def count_ngrams(
-    ids: Ints, order: int, start: int, features: Ints | None = None, size: int = 0
-) -> NgramCounts:
+def count_ngrams(ids: Ints, order: int, start: int, signs: Ints | None = None, size: int = 0) -> NgramCounts:
     """`count_orders`, in memory."""
-    return NgramCounts.of(count_orders(ids, order, start, features, size))
+    return NgramCounts.of(count_orders(ids, order, start, signs, size))

@@ -21,6 +21,11 @@ _ARPA_NOTE = "foreword 1 "
 """Opens the comment in which an ARPA file carries what its format has no place for."""
 
 
+def is_arpa(path: Path) -> bool:
+    """Whether a name asks for ARPA when a model is saved."""
+    return path.name.lower().endswith((".arpa", ".arpa.gz"))
+
+
 def is_native(path: Path) -> bool:
     return _opening(path).startswith(container.MAGIC)
 
@@ -47,7 +52,7 @@ def read_model(path: Path, encoding_of: EncodingOf) -> LanguageModel:
 def save(model: LanguageModel | Estimate, path: str | os.PathLike[str]) -> None:
     """Write ARPA if the name ends in `.arpa` or `.arpa.gz`, else our own format. It is whole or not there."""
     path = Path(path)
-    if not path.name.lower().endswith((".arpa", ".arpa.gz")):
+    if not is_arpa(path):
         write_native(model, path)
     elif isinstance(model, BackoffModel | Estimate):
         is_plain = model.scheme == Scheme() and model.is_normalised

@@ -48,12 +48,12 @@ def choose(
     for piece, own in found:
         switches.enter(piece)
         for hint in own:
-            if not (
-                not wanted.kinds.get(hint.kind, hint.kind.is_default)
-                or not switches.is_on(hint.start)
-                or (hint.kind.subject is not Subject.ORDER and wanted.is_accepted(hint.word))
-                or wanted.is_dismissed(hint)
-                or (hint.kind is Kind.SPELLING and not hint.is_sure and uses(hint.word) >= _USES_OF_A_TERM)
+            if (
+                wanted.kinds.get(hint.kind, hint.kind.is_default)
+                and switches.is_on(hint.start)
+                and (hint.kind.subject is Subject.ORDER or not wanted.is_accepted(hint.word))
+                and not wanted.is_dismissed(hint)
+                and (hint.kind is not Kind.SPELLING or hint.is_sure or uses(hint.word) < _USES_OF_A_TERM)
             ):
                 hints.append(replace(hint, start=read + hint.start, end=read + hint.end))
                 firm += not hint.is_tentative

@@ -36,26 +36,24 @@ class RecentWords(LanguageModel):
     _LENGTHS = np.array([1, 30, 120, 500])
 
     def __init__(self, half_distance: float = 60) -> None:
-        self.half_distance, self._scores = half_distance, _fading(half_distance)
+        self.half_distance, self._votes = half_distance, _fading(half_distance)
 
     def after(self, history: Sequence[str]) -> SparsePrediction:
         tokens = Tokens.of(history)
         ids = tokens.ids[-WINDOW:]
-        scores = np.where(
-            ids == tokens.vocabulary.ids.get(START, MISSING), 0, self._scores[len(ids) : 0 : -1]
-        )
-        return _elect(tokens, ids, scores, int(self._LENGTHS.searchsorted(len(ids), "right")) - 1)
+        votes = np.where(ids == tokens.vocabulary.ids.get(START, MISSING), 0, self._votes[len(ids) : 0 : -1])
+        return _elect(tokens, ids, votes, int(self._LENGTHS.searchsorted(len(ids), "right")) - 1)
 
     def score(self, tokens: Tokens) -> Scores:
         if tokens.links is not None or not len(tokens):
             return super().score(tokens)
-        ids, scores = tokens.ids, np.zeros(len(tokens))
+        ids, votes = tokens.ids, np.zeros(len(tokens))
         voters = ids != tokens.vocabulary.ids.get(START, MISSING)
         for here, there in _repeats(ids):
-            scores[here] += self._scores[here - there]
-        totals = np.convolve(voters, np.append(0, self._scores[1 : len(ids)]))[: len(ids)]
+            votes[here] += self._votes[here - there]
+        totals = np.convolve(voters, np.append(0, self._votes[1 : len(ids)]))[: len(ids)]
         evidence = self._LENGTHS.searchsorted(np.arange(len(ids)), "right") - 1
-        return _shares(scores * voters, totals, evidence)
+        return _shares(votes * voters, totals, evidence)
 
 
 class RepeatedPhrases(LanguageModel):
@@ -65,15 +63,15 @@ class RepeatedPhrases(LanguageModel):
     """
 
     def __init__(self, half_distance: float = 500) -> None:
-        self.half_distance, self._scores = half_distance, _fading(half_distance)
+        self.half_distance, self._votes = half_distance, _fading(half_distance)
 
     def after(self, history: Sequence[str]) -> SparsePrediction:
         tokens = Tokens.of(history)
         ids, start = tokens.ids[-WINDOW - LONGEST_MATCH :], tokens.vocabulary.ids.get(START, MISSING)
         there = (ids[:-1] == ids[-1:]).nonzero()[0]
         there = there[(there >= len(ids) - 1 - WINDOW) & (ids[there + 1] != start)]
-        scores, lengths = self._vote(ids, np.full(len(there), len(ids) - 1), there, start)
-        return _elect(tokens, ids[there + 1], scores, int(lengths.max(initial=0)))
+        votes, lengths = self._vote(ids, np.full(len(there), len(ids) - 1), there, start)
+        return _elect(tokens, ids[there + 1], votes, int(lengths.max(initial=0)))
 
     def score(self, tokens: Tokens) -> Scores:
         if tokens.links is not None:
@@ -81,11 +79,11 @@ class RepeatedPhrases(LanguageModel):
         ids, start = tokens.ids, tokens.vocabulary.ids.get(START, MISSING)
         right, totals, evidence = np.zeros(len(ids)), np.zeros(len(ids)), np.zeros(len(ids), np.int64)
         for here, there in _repeats(ids[:-1]):
-            scores, lengths = self._vote(ids, here, there, start)
-            scores[ids[there + 1] == start] = 0
-            right[here + 1] += scores * (ids[here + 1] == ids[there + 1])
-            totals[here + 1] += scores
-            evidence[here + 1] = np.maximum(evidence[here + 1], lengths * (scores > 0))
+            votes, lengths = self._vote(ids, here, there, start)
+            votes[ids[there + 1] == start] = 0
+            right[here + 1] += votes * (ids[here + 1] == ids[there + 1])
+            totals[here + 1] += votes
+            evidence[here + 1] = np.maximum(evidence[here + 1], lengths * (votes > 0))
         return _shares(right, totals, evidence)
 
     def _vote(self, ids: Ints, here: Ints, there: Ints, start: int) -> tuple[Floats, Ints]:
@@ -98,7 +96,7 @@ class RepeatedPhrases(LanguageModel):
                 break
             lengths += agree
             agree &= earlier != start
-        return self._scores[here - there] * VOTE_PER_MATCHED_TOKEN**lengths, lengths
+        return self._votes[here - there] * VOTE_PER_MATCHED_TOKEN**lengths, lengths
 
 
 def _repeats(ids: Ints) -> Iterator[tuple[Ints, Ints]]:
@@ -113,12 +111,12 @@ def _repeats(ids: Ints) -> Iterator[tuple[Ints, Ints]]:
         there = take(previous, there, MISSING)
 
 
-def _elect(tokens: Tokens, ids: Ints, scores: Floats, evidence: int) -> SparsePrediction:
-    sums = np.bincount(ids, scores)
+def _elect(tokens: Tokens, ids: Ints, votes: Floats, evidence: int) -> SparsePrediction:
+    sums = np.bincount(ids, votes)
     voted = sums.nonzero()[0]
     shares = sums[voted] / (sums.sum() or 1)
     return SparsePrediction(tokens.vocabulary, voted, shares, evidence=evidence if len(voted) else ABSENT)
 
 
-def _shares(scores: Floats, totals: Floats, evidence: Ints) -> Scores:
-    return Scores(scores / np.where(totals > 0, totals, 1), np.where(totals > 0, evidence, ABSENT))
+def _shares(votes: Floats, totals: Floats, evidence: Ints) -> Scores:
+    return Scores(votes / np.where(totals > 0, totals, 1), np.where(totals > 0, evidence, ABSENT))

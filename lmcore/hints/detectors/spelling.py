@@ -7,10 +7,11 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from lmcore.hints.context import OWN_WORD_USES, Scan
+from lmcore.hints.context import OWN_WORD_USES, Context, Scan
 from lmcore.hints.detector import EditDetector, Strength
 from lmcore.hints.edits.candidates import Edit
 from lmcore.hints.hint import Found
+from lmcore.hints.kinds import Kind
 from lmcore.hints.passage import Passage
 from lmcore.hints.wording import edit_hint
 from lmcore.language.edit_distance import one_edit_from, transpositions
@@ -26,6 +27,10 @@ class Spelling(EditDetector):
     is_for_unknown_words = is_fallback = True
     reach = 0
 
+    def __init__(self, kind: Kind, context: Context) -> None:
+        super().__init__(kind, context)
+        self._irregular_forms = lru_cache(1)(self.rules.irregular_forms)  # Each of a word's candidates asks.
+
     def replacements(self, word: str) -> Iterable[Sequence[str]]:
         context, letters = self.context, {*self.rules.letters, *word}
         near = one_edit_from(word, lambda _: letters)
@@ -38,13 +43,13 @@ class Spelling(EditDetector):
         # A plural that the dictionary lacks is seldom meant as a possessive.
         words = [
             *{w for w in near if len(w) > 1 and not self.rules.is_possessive(w)}.union(
-                self.rules.irregular_forms(word)
+                self._irregular_forms(word)
             )
         ]
         return zip(context.likeliest(words, _MOST_CANDIDATES, [self.cost(word, [other]) for other in words]))
 
     def cost(self, word: str, replacement: Sequence[str]) -> float:
-        return 0.5 if replacement[0] in self.rules.irregular_forms(word) else super().cost(word, replacement)
+        return 0.5 if replacement[0] in self._irregular_forms(word) else super().cost(word, replacement)
 
     def strength(self, passage: Passage, edit: Edit) -> Strength:
         is_coined = self.rules.is_derived(passage.words[edit.at], self.context.dictionary)

@@ -26,12 +26,10 @@ def edit_features(scan: Scan, edits: Edits, kinds: Iterable[Kind]) -> Features:
         "general": scored.general,
         "own": scored.own,
     }.items():
-        columns[f"{source} gain"], columns[f"{source} pmi gain"] = (
-            gain(logs, old, new),
-            gain(logs - alone, old, new),
-        )
+        pmi = logs - alone
+        columns |= {f"{source} gain": gain(logs, old, new), f"{source} pmi gain": gain(pmi, old, new)}
         for side, window in {"old": old, "new": new}.items():
-            columns |= {f"{source} pmi {side} {n}": take(logs - alone, window[n]) for n in range(3)}
+            columns |= {f"{source} pmi {side} {n}": take(pmi, window[n]) for n in range(3)}
     logs, alone = scored.mixed
     columns |= {
         "unigram before": alone[at - 1], "unigram old": alone[at], "unigram after": alone[following],

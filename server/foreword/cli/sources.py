@@ -41,7 +41,8 @@ class Source:
 
 def root_for(folder: Path) -> Path | None:
     """The nearest project that holds a folder, or else the nearest that is learnt. Never the home folder."""
-    line = [at for at in (folder, *folder.parents) if at not in (Path.home().resolve(), Path(at.anchor))]
+    too_wide = Path.home().resolve(), Path(folder.anchor)
+    line = [at for at in (folder, *folder.parents) if at not in too_wide]
     marked = (at for at in line if any(os.path.exists(at / name) for name in _MARKERS))
     learnt = (at for at in line if os.path.exists(home.model_file(at)))
     return next(marked, None) or next(learnt, None)

@@ -130,8 +130,10 @@ class Workspace:
         model, name = None, self.settings.base
         with _converting:
             try:
-                model = load_base(name) if is_wanted else None
-                convert(name)
+                if is_wanted:
+                    model = load_base(name)
+                else:
+                    convert(name)
             except InputError as error:
                 self.reporter.warn(str(error))
             if is_wanted:

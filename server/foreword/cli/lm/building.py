@@ -20,10 +20,6 @@ output_option = options.output(
 )
 
 
-def is_arpa(path: Path) -> bool:
-    return path.name.lower().endswith((".arpa", ".arpa.gz"))
-
-
 def sizes_of(sizes: Iterable[int]) -> str:
     return ", ".join(f"{size:,} {order}-grams" for order, size in enumerate(sizes, 1))
 
@@ -65,6 +61,7 @@ def train(texts: tuple[Path, ...], output: Path, held_out: Path | None, **given:
     from foreword.cli.lm.inputs import CORPUS_OPTIONS, corpus_of, files_in, sentences_of
     from lmcore import save
     from lmcore.extras import require
+    from lmcore.formats.files import is_arpa
 
     source = click.get_current_context().get_parameter_source
     chosen = {
@@ -142,6 +139,7 @@ def mix(
     """
     from foreword.cli.lm.inputs import model_of, sentences_of
     from lmcore import Mixture, RecentWords, RepeatedPhrases, interpolate, save
+    from lmcore.formats.files import is_arpa
 
     if weights and held_out:
         raise Failure("Give either --weights, or --held-out to fit them on, not both.")

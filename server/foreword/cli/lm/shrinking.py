@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from foreword.cli.lm import options
-from foreword.cli.lm.building import is_arpa, output_option, refuse_to_overwrite, sizes_of
+from foreword.cli.lm.building import output_option, refuse_to_overwrite, sizes_of
 from foreword.cli.terminal import Failure, progress_bar, say
 
 if TYPE_CHECKING:
@@ -52,6 +52,7 @@ def convert(model_path: Path, output: Path, quantize: int | None) -> None:
     """
     from foreword.cli.lm.inputs import model_of
     from lmcore import BackoffModel, compact
+    from lmcore.formats.files import is_arpa
 
     if quantize is not None and is_arpa(output):
         raise Failure("ARPA gains nothing by --quantize. Choose a name that does not end in .arpa.")

@@ -19,7 +19,7 @@ the machine busy. The rest gets its rescoring a paragraph at a time, when it is 
 
 
 class NeuralClient:
-    """For the thread that learns, except that any may read `adviser`."""
+    """For the thread that learns, except that any may read `neural_reranker`."""
 
     def __init__(self, process: Process) -> None:
         self.process, self.neural_reranker = process, NeuralReranker(process.next_words)
