@@ -1,13 +1,7 @@
-"""Fetches the prose that `manifest.toml` lists, and lays it out as one folder for each writer.
+"""Fetches the prose that `manifest.toml` lists, and lays it out as one folder for each writer."""
 
-It needs `dpkg-deb`, and an `apt-get` that knows Debian 12. Without the latter, download each `source` into the
-folder `packages` yourself.
-"""
-
-import hashlib
 import re
 import shutil
-import subprocess
 import tomllib
 import zlib
 from collections.abc import Callable, Iterator
@@ -17,6 +11,8 @@ from tempfile import TemporaryDirectory
 
 import rdata
 from bs4 import BeautifulSoup, Tag
+
+from training.debian import Package, PreparationError
 
 MANIFEST = Path(__file__).with_name("manifest.toml")
 _FEWEST_FILES = 8
@@ -30,20 +26,12 @@ Chapters = Iterator[tuple[str, str]]
 """The name and the text of each file to write."""
 
 
-class PreparationError(Exception):
-    """An input cannot be fetched, or is not the one that the manifest describes."""
-
-
 @dataclass(frozen=True)
-class Writer:
+class Writer(Package):
     """An entry of the manifest's `prose`, which explains the fields."""
 
     name: str
     language: str
-    package: str
-    version: str
-    source: str
-    sha256: str
     licence: str
     part: str
     format: str
@@ -53,33 +41,35 @@ class Writer:
 
 def prepare(folder: Path) -> dict[str, list[Path]]:
     """Each writer's folder of prose, by language code. One that was made from the same entry is kept."""
-    folder = folder.resolve()
+    (folder := folder.resolve()).mkdir(parents=True, exist_ok=True)
     prepared: dict[str, list[Path]] = {}
     for entry in tomllib.loads(MANIFEST.read_text("utf-8"))["prose"]:
         writer = Writer(**entry)
         target, stamp = folder / writer.name, folder / f"{writer.name}.prepared"
         if not (target.is_dir() and stamp.is_file() and stamp.read_text("utf-8") == repr(writer)):
             stamp.unlink(missing_ok=True)
-            _extract(writer, _fetch(writer, folder / "packages"), target)
+            _extract(writer, folder / "packages", target)
             stamp.write_text(repr(writer), "utf-8")
         prepared.setdefault(writer.language, []).append(target)
     return prepared
 
 
-def _fetch(writer: Writer, folder: Path) -> Path:
-    path = folder / writer.source.rpartition("/")[2]
-    if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        remedy = f"Download {writer.source} into {folder}, or find it at https://snapshot.debian.org."
-        _run(["apt-get", "download", f"{writer.package}={writer.version}"], folder, remedy)
-    if (found := hashlib.sha256(path.read_bytes()).hexdigest()) != writer.sha256:
-        raise PreparationError(f"{path} has SHA-256 {found}, not {writer.sha256}. Delete it, and try again.")
-    return path
+def held_out(folder: Path) -> list[Path]:
+    """More English writers: sources of the English model, in the documents that it never saw."""
+    folders = [
+        folder.resolve() / "held-out" / name
+        for name in tomllib.loads(MANIFEST.read_text("utf-8"))["held_out"]
+    ]
+    if not all(path.is_dir() for path in folders):
+        raise PreparationError(
+            f"The held-out text is missing. Run `python -m training.english {folder}` first."
+        )
+    return folders
 
 
-def _extract(writer: Writer, package: Path, target: Path) -> None:
+def _extract(writer: Writer, packages: Path, target: Path) -> None:
     with TemporaryDirectory(dir=target.parent) as scratch:
-        _run(["dpkg-deb", "--extract", str(package), "."], Path(scratch), "It comes with dpkg.")
+        writer.unpack(packages, Path(scratch))
         chapters = {
             name: text
             for pattern in writer.files
@@ -95,15 +85,6 @@ def _extract(writer: Writer, package: Path, target: Path) -> None:
     target.mkdir()
     for name, text in chapters.items():
         (target / name).write_text(text, "utf-8", newline="\n")
-
-
-def _run(command: list[str], folder: Path, remedy: str) -> None:
-    try:
-        subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
-    except FileNotFoundError as error:
-        raise PreparationError(f"{command[0]} is not installed. {remedy}") from error
-    except subprocess.CalledProcessError as error:
-        raise PreparationError(f"`{' '.join(command)}` failed ({error.stderr.strip()}). {remedy}") from error
 
 
 def _r_novels(path: Path) -> Chapters:

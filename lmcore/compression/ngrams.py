@@ -1,5 +1,7 @@
 """Scoring whole tables of n-grams, and building a back-off model from them an order at a time."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from lmcore.arrays import MISSING, Floats, Ints, sums
@@ -12,6 +14,9 @@ from lmcore.vocabulary import Vocabulary
 
 _BATCH = 250_000
 NOTHING = 1e-12
+
+Scorer = Callable[[Tokens, Ints], Floats]
+"""Gives the probabilities of the tokens at some indices."""
 
 
 def ngrams_only(model: LanguageModel, verb: str) -> BackoffModel:
@@ -30,12 +35,16 @@ def emptied(model: BackoffModel, vocabulary: Vocabulary) -> BackoffModel:
     return empty
 
 
-def conditional(model: BackoffModel, owner: BackoffModel, keys: Ints, skip: int = 0) -> Floats:
+def scorer(model: LanguageModel) -> Scorer:
+    return lambda tokens, wanted: model.score(tokens).probabilities[wanted]
+
+
+def conditional(model: BackoffModel | Scorer, owner: BackoffModel, keys: Ints, skip: int = 0) -> Floats:
     """P(last word | those before it) by `model`, for n-grams whose histories are the longest that `owner` lists.
 
     The first `skip` words of each are left out.
     """
-    found = np.empty(len(keys))
+    found, score = np.empty(len(keys)), scorer(model) if isinstance(model, BackoffModel) else model
     for first in range(0, len(keys), _BATCH):
         batch = keys[first : first + _BATCH]
         columns = [batch & WORD]
@@ -44,9 +53,8 @@ def conditional(model: BackoffModel, owner: BackoffModel, keys: Ints, skip: int 
             columns.insert(0, batch & WORD)
         ids = np.concatenate(columns)
         links = np.maximum(np.arange(len(ids)) - len(batch), MISSING)
-        found[first : first + _BATCH] = model.score(Tokens(owner.vocabulary, ids, links)).probabilities[
-            -len(batch) :
-        ]
+        last = np.arange(len(ids) - len(batch), len(ids))
+        found[first : first + _BATCH] = score(Tokens(owner.vocabulary, ids, links), last)
     return found
 
 

@@ -1,0 +1,1 @@
+"""The recipe of the general English model and its dictionary."""

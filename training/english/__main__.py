@@ -1,0 +1,51 @@
+"""Fetch the text that `sources.toml` lists, make the English model and dictionary, and write them in their place.
+
+python -m training.english DIR
+
+DIR keeps the clones, the packages and the sampled letters for the next run. The letters need the transformer from
+`foreword neural install`, and take most of the time. Afterwards, refit the weights with `python -m training DIR`.
+"""
+
+import argparse
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from foreword.config import home
+from lmcore.formats.native import write_native
+from lmcore.language.english.model import MODEL_FILE, write_words
+from lmcore.neural.runtime import Runtime
+from lmcore.storage.container import read_container
+from training.english import model, sampling
+from training.english.corpus import tokenise
+from training.english.lexicon import gather
+from training.english.registers import LETTERS, Registers
+from training.english.sources import SOURCES, Source
+
+_BATCHES = 100
+
+
+def _tokenise(folder: Path, source: Source) -> None:
+    tokenise(source.name, source.register, source.documents(folder), folder)
+
+
+def prepare(folder: Path) -> None:
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(partial(_tokenise, folder), SOURCES))
+    sampling.sample(Runtime(*read_container(home.transformer_file())), _BATCHES, folder / "samples")
+    tokenise(LETTERS, LETTERS, sampling.documents(folder / "samples"), folder)
+
+
+def build(folder: Path) -> None:
+    registers = Registers(folder, lexicon := gather(folder))
+    parts = [model.train_part(registers, name) for name in model.PARTS]
+    merged, weights = model.merge(parts, model.train_listing(registers), folder)
+    write_native(merged, MODEL_FILE)
+    write_words(lexicon.dictionary(), model.frequencies(registers, weights, merged.vocabulary.words))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    prepare(given := parser.parse_args().folder.resolve())
+    build(given)

@@ -1,0 +1,86 @@
+"""Turns the sources into sentences of tokens, as the editor reads them, and holds some documents out.
+
+Under the working folder, `tokens/SOURCE.txt` has a sentence to a line and an empty line after each document, and
+`tokens/SOURCE.json` counts the ways in which words are cased where nothing calls for a capital.
+`held-out/REGISTER/SOURCE/` has the documents that the model never sees.
+"""
+
+import json
+import random
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from zlib import crc32
+
+from lmcore.text.markup import syntax_for
+from lmcore.text.prose import Place, Prose
+from lmcore.text.words import is_word
+from lmcore.vocabulary import END, START
+from training.english.sources import Document
+
+_ONE_HELD_OUT_IN = 12
+_SHORTEST_UNIQUE = 8
+"""A sentence of so many tokens that comes again was copied, and counts once."""
+_MOST_REPEATS = 30
+"""Of a shorter one, in one source."""
+_LONGEST_HEADING = 7
+_ENGLISH, _LEAST_ENGLISH = frozenset("the of and to in is it that for i you my".split()), 0.13
+"""These words make up a fifth of English prose."""
+_ENDS = frozenset(".?!:”)…—,")
+
+
+def is_held_out(document: Document) -> bool:
+    return crc32(document.name.encode()) % _ONE_HELD_OUT_IN == 0
+
+
+def prose_of(document: Document) -> Prose:
+    syntax = syntax_for(document.name)
+    assert syntax, f"{document.name} is in no format of prose"
+    return Prose.of(syntax.mask(document.text))
+
+
+def sentences_of(prose: Prose) -> Iterator[list[str]]:
+    """Without headings and table cells, which would pass for common ways to open a sentence."""
+    for line in " ".join(prose.words).replace(f"{START} ", "").split(END):
+        words = line.split()
+        if any(map(is_word, words)) and (words[-1] in _ENDS or len(words) > _LONGEST_HEADING):
+            yield words
+
+
+def _is_english(prose: Prose) -> bool:
+    """Some sites have translations among their pages."""
+    words = list(filter(is_word, prose.words))
+    return sum(map(_ENGLISH.__contains__, words)) > _LEAST_ENGLISH * len(words)
+
+
+def tokenise(name: str, register: str, documents: Iterable[Document], folder: Path) -> None:
+    held_out, seen, forms = folder / "held-out" / register / name, Counter[str](), Counter[str]()
+    shutil.rmtree(held_out, ignore_errors=True)
+    held_out.mkdir(parents=True)
+    (path := folder / "tokens" / f"{name}.txt").parent.mkdir(exist_ok=True)
+    with path.open("w", encoding="utf-8") as tokens:
+        for document in documents:
+            if not _is_english(prose := prose_of(document)):
+                continue
+            if is_held_out(document):
+                (held_out / document.name).write_text(document.text, "utf-8")
+                continue
+            for words in sentences_of(prose):
+                seen[line := " ".join(words)] += 1
+                if seen[line] <= (1 if len(words) >= _SHORTEST_UNIQUE else _MOST_REPEATS):
+                    tokens.write(f"{line}\n")
+            tokens.write("\n")
+            forms.update(prose.words)
+            for (form, place), count in prose.spellings.items():
+                forms[form.lower()] -= count
+                forms[form] += count * (place == Place.INSIDE or form.islower())
+    path.with_suffix(".json").write_text(json.dumps(+forms), "utf-8")
+
+
+def held_out_sentences(folder: Path, register: str, count: int) -> list[list[str]]:
+    """A seeded choice."""
+    paths = sorted((folder / "held-out" / register).glob("*/*"))
+    documents = (Document(path.name, path.read_text("utf-8")) for path in paths)
+    sentences = [words for document in documents for words in sentences_of(prose_of(document))]
+    return random.Random(register).sample(sentences, min(count, len(sentences)))
