@@ -13,7 +13,7 @@ import numpy as np
 from lmcore import BackoffModel, load
 from lmcore.arrays import Floats, Ints
 from lmcore.counts.trie import Trie
-from lmcore.language.english.model import english_file
+from lmcore.language.english.model import MODEL_FILE
 from lmcore.vocabulary import END, START
 
 _NAME_SHARE, _NAME_ZIPF, _COMMA_SHARE = 0.06, 1.15, 0.05
@@ -139,7 +139,7 @@ def _batches(seed: int) -> Iterator[list[str]]:
 
 
 def _english() -> BackoffModel:
-    model = load(english_file())
+    model = load(MODEL_FILE)
     assert isinstance(model, BackoffModel)
     return model
 

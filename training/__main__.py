@@ -2,7 +2,8 @@
 
 python -m training DIR [--only PART]...
 
-DIR keeps the downloads and the counts for the next run. Afterwards, compare snapshots and run the benchmarks.
+DIR is the folder that `python -m training.english` filled, and keeps the downloads and the counts for the next run.
+ Afterwards, compare snapshots and run the benchmarks.
 """
 
 import argparse
@@ -10,7 +11,7 @@ import os
 from pathlib import Path
 
 from training import hints, priors, reranker, rescoring
-from training.inputs import prepare
+from training.inputs import held_out, prepare
 
 _PARTS = {"priors": priors, "reranker": reranker, "hints": hints, "rescoring": rescoring}
 """Each is fitted with the weights of those before it."""
@@ -26,7 +27,8 @@ def main() -> None:
     for name, part in _PARTS.items():
         if name in (given.only or _PARTS):
             codes = writers if part in (priors, reranker) else ["en"]
-            part.refit([folder for code in codes for folder in writers[code]])
+            more = [] if part is priors else held_out(given.folder)
+            part.refit([*(folder for code in codes for folder in writers[code]), *more])
 
 
 if __name__ == "__main__":

@@ -9,21 +9,39 @@ import numpy as np
 
 from foreword.cli.workspace import opened
 from lmcore.mixture.fitting import fit_gates, pooled
-from lmcore.mixture.gated import Situation
-from lmcore.sources.model_set import PRIORS, PRIORS_FILE, load_priors
+from lmcore.mixture.gated import Situation, SourceScores
+from lmcore.model import ABSENT
+from lmcore.sources.model_set import BASE_ALONE, PRIORS, PRIORS_FILE, load_priors
+from lmcore.text.words import is_word
 
 _ROUNDS = 5
+_NEW_DOCUMENT = 500
+"""So many tokens of each passage are also scored as if the workspace were empty."""
 _PERSONAL_SHARE = 0.6
 """The personal corpus is taken for a workspace that has this much of the weight."""
+
+
+def _only(scores: SourceScores, names: list[str], *absent: str) -> SourceScores:
+    """With the base once more as the last source, and without some sources."""
+    rows = [*range(len(names) - 1), names.index("base")]
+    evidence = np.where(np.isin(names, absent)[:, None], ABSENT, scores.evidence[rows])
+    return SourceScores(scores.probabilities[rows], evidence, scores.situations)
 
 
 def refit(folders: Sequence[Path]) -> None:
     batches = []
     for folder in folders:
         with opened(folder, fit=False) as workspace:
-            names = list(workspace.models.model.sources)
-            if scores := workspace.models.held_out_scores():
-                batches.append((scores, np.ones(len(scores.situations), bool)))
+            names = [*workspace.models.model.sources, BASE_ALONE]
+            for words, scores in workspace.models.held_out():
+                are_words = np.array(list(map(is_word, words)), bool)
+                batches.append((_only(scores, names, BASE_ALONE), are_words))
+                batches.append(
+                    (
+                        _only(scores, names, "base", "workspace"),
+                        are_words & (np.arange(len(words)) < _NEW_DOCUMENT),
+                    )
+                )
     gates = [PRIORS[name] for name in names]
     for _ in range(_ROUNDS):
         gates = fit_gates(pooled(batches), gates)

@@ -25,9 +25,11 @@ from lmcore.text.words import is_word
 from lmcore.vocabulary import START
 from training.weights import save_network
 
-_WORDS_PER_WRITER, _CANDIDATES, _HIDDEN = 3600, 24, 32
+_WORDS_PER_WRITER, _CANDIDATES, _HIDDEN = 2800, 24, 32
 _RATES, _BATCH, _DECAY = [0.01] * 5 + [0.003] * 3 + [0.0005] * 2, 256, 1e-4
 _SMALL_SHARES = 0.03, 0.15, 0.7
+_EVERY_NTH_SENTENCE, _FIRST_TOKENS = 4, 36
+"""These stand for the first words of a new document."""
 _LONGEST_PREFIX, _TAKEN = 9, 0.5
 """How often a writer takes the right word when it is first. If always, typing on would count against it."""
 
@@ -102,6 +104,10 @@ def refit(folders: Sequence[Path]) -> None:
         words = [word for text, syntax in texts for word in Prose.of(syntax.mask(text)).words]
         found += examples(models, words)
         found += examples(replace(models, written=None, gates=PRIORS), words[: len(words) // 3])
+        for first in [at for at, word in enumerate(words) if word == START][::_EVERY_NTH_SENTENCE]:
+            found += examples(
+                replace(models, written=None, gates=PRIORS), words[first : first + _FIRST_TOKENS]
+            )
         for share in _SMALL_SHARES:
             cut = words.index(START, int(share * len(words)))
             with closing(CountStore()) as store:

@@ -9,20 +9,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from lmcore.complete import fuzzy_prefix
 from lmcore.complete.phrases import Continuation, continuations, is_doubled
 from lmcore.complete.reranker import Reranker, reranked
-from lmcore.language.edit_distance import plain
 from lmcore.mixture.gated import GatedMixture, MixedPrediction
 from lmcore.model import Tokens
-from lmcore.sources.casing import choose_form, usual_fit
+from lmcore.sources.casing import Cased, choose_form, usual_fit
 from lmcore.sources.lexicon import Lexicon
+from lmcore.sources.model_set import LASTING
 from lmcore.text.cursor import Slot
 from lmcore.text.prose import Place
 from lmcore.text.words import is_word
 
-_LENGTH_BONUS = 0.55
-_NO_SAVING = 1e-4
+_LENGTH_BONUS = 0.45
+_NO_SAVING = 0.01
 """What a word counts for when accepting it costs as much as typing its last letter."""
 IN_VIEW = 5
 """The likeliest word stays among so many, even when it saves few keys: the writer has an eye on it."""
@@ -39,6 +41,10 @@ _OTHER_LETTERS = 0.2
 """A wrong, extra or missing letter is less likely than two in the wrong order."""
 _STAMMER = 0.1
 """What a word counts for straight after itself, unless the writer doubles it."""
+_JUST_TYPED = 30
+"""In tokens. One use so lately is no reason to open a sentence with a word, though caches with few votes think so."""
+_LAZY_DATE, _NO_NAME = 0.6, 0.2
+"""The chances of typing a day or a month in lower case, and of a common word after "Dear"."""
 _DECIMALS = 14
 """Rounding keeps ties the same whatever the order in which sums were taken."""
 
@@ -94,7 +100,7 @@ class Ranker:
             if len(options) >= count and bounds[word] <= -options[count - 1].cost:
                 break  # What follows can only lower a word's worth, so the list is final.
             if word[len(prefix) :].endswith(ending) and (weight := self.lexicon.offer_weight(word)):
-                form, fit = choose_form(self.lexicon.forms(word, self.place), typed, self.place)
+                form, fit = self._cased(word, typed)
                 fit *= weight
                 mass += chances[word] * (fit - usual)
                 if form != typed or word == likeliest:
@@ -111,7 +117,7 @@ class Ranker:
     def corrections(self, typed: str, is_lost: bool) -> list[Option]:
         """Words that the letters fit but for accents, an apostrophe or, if the writer seems lost, one slip."""
         prefix, usage = typed.lower(), self.lexicon.usage
-        found, loanwords = dict[str, float](), usage.language.rules.loanwords
+        found = dict[str, float]()
         known = [
             source.vocabulary for source in (*usage.stores, self.history, usage.language.model) if source
         ]
@@ -127,17 +133,12 @@ class Ranker:
                 word: max(chance, found.get(word, 0))
                 for word, chance in zip(words, chances.tolist(), strict=True)
             }
-        for other in fuzzy_prefix.accented(prefix, [loanwords]) if usage.language.is_bundled else ():
-            words = [word for word in loanwords if word.startswith(other) and word not in found]
-            found |= dict(zip(words, self.prediction.of(list(map(plain, words))).tolist(), strict=True))
         if not found:
             return []
         scale = _SLIP_CHANCE / (self.prediction.mass(prefix) + _SLIP_CHANCE * sum(found.values()) or 1)
         options: list[Option] = []
         for word in sorted(found, key=lambda word: (-found[word], word)):
-            is_welcome = (word in loanwords and not usage.is_vetoed(word)) or self.lexicon.offer_weight(
-                word
-            ) == 1
+            is_welcome = self.lexicon.offer_weight(word) == 1
             if len(options) < _CORRECTIONS and is_word(word) and not word.startswith(prefix) and is_welcome:
                 form = choose_form(
                     self.lexicon.forms(word, self.place),
@@ -147,6 +148,23 @@ class Ranker:
                 options.append(Option(0, form, found[word] * scale))
         return options
 
+    def _cased(self, word: str, typed: str) -> Cased:
+        rules = self.lexicon.usage.language.rules
+        form, fit = choose_form(self.lexicon.forms(word, self.place, self._before), typed, self.place)
+        if word in rules.calendar:
+            return Cased(form, max(fit, _LAZY_DATE * typed.islower()))
+        if len(self.slot.forms) == 1 and self._before in rules.salutations and form.islower():
+            return (
+                Cased(form.capitalize(), fit)
+                if word in rules.titles and not typed
+                else Cased(form, fit * _NO_NAME)
+            )
+        return Cased(form, fit)
+
+    @cached_property
+    def _before(self) -> str:
+        return self.history[-1]
+
     def _chances(self, prefix: str, depth: int) -> tuple[dict[str, float], float]:
         """The candidates' chances, and the chance of all words with the prefix, on one scale."""
         words = list(filter(is_word, self.prediction.candidates(prefix, depth)))
@@ -155,6 +173,17 @@ class Ranker:
         chances = {word: chance for word, chance in pairs if chance}
         if (last := self.history[-1]) in chances and not is_doubled(self.prediction, last):
             chances[last] *= _STAMMER
+        if self.place == Place.OPENING and not prefix:
+            once = [
+                w
+                for w in self.history[-_JUST_TYPED:]
+                if w in chances and self.lexicon.draft.frequency(w) == 1
+            ]
+            parts = [part for name, part in self.prediction.parts.items() if name in LASTING]
+            usual = sum((weight * part.of(once) for weight, part in parts), np.zeros(len(once)))
+            chances |= {
+                word: min(chances[word], chance) for word, chance in zip(once, usual.tolist(), strict=True)
+            }
         return chances, candidates.beyond + sum(chances.values())
 
 

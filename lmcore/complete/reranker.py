@@ -20,7 +20,7 @@ WEIGHTS = Path(__file__).with_suffix(".json")
 MOST_CHANGE = 4.0
 """As a logarithm."""
 _RECENT_TOKENS, _STEM, _NEVER = 1000, 5, 5000
-_LONG_MATCH, _FIRST_TOKENS = 3, 30
+_LONG_MATCH = 3
 _BASE_TOKENS = 40_000
 """The workspace's word frequencies are smoothed with this many tokens of the base's."""
 _FLOORS = {
@@ -41,7 +41,7 @@ class Candidates(NamedTuple):
     """That of all other words with the prefix."""
     features: Features
     damping: float
-    """Near 1 in a set phrase, and in a document's first words. The prose that the network was fitted on has few."""
+    """Near 1 in a set phrase. The prose that the network was fitted on has few."""
 
 
 class Reranker:
@@ -58,7 +58,7 @@ class Reranker:
         """What follows the last word but one, which sees through an adverb or an adjective."""
 
     def candidates(self, words: Sequence[str], prefix: str) -> Candidates:
-        usage, damping = self._usage, max(1 - self._length / _FIRST_TOKENS, 0)
+        usage, damping = self._usage, 0.0
         row = dict(zip(FEATURES, table := np.zeros((len(FEATURES), len(words))), strict=True))
         for name, (weight, part) in self._prediction.parts.items():
             found = part.of(words)

@@ -2,25 +2,25 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from lmcore.arrays import MISSING
 from lmcore.complete.neural_rerank import WORDS_RERANKED, NeuralReranker
 from lmcore.complete.ranking import Option, Ranker, shortlist, with_phrases
 from lmcore.sources.draft import Draft
 from lmcore.sources.lexicon import Lexicon
 from lmcore.sources.model_set import ModelSet
 from lmcore.sources.vetoes import Vetoes
-from lmcore.text.buffer import Buffer
+from lmcore.text.buffer import Buffer, Piece
 from lmcore.text.cursor import read_slot, word_around
-from lmcore.text.words import CLOSING_QUOTE, fold, is_word, spelling
+from lmcore.text.words import fold, spelling
 
 _FEW_WORDS = 2
 """With fewer words than this left to fit the letters, one of the letters may be wrong."""
 _EXACT_FIRST = 7
-_APOSTROPHE_REACH = 50
+_STYLE_REACH = 50
 """In pieces."""
 _COMPOUND_REACH = 200
 """In characters."""
@@ -46,6 +46,8 @@ class _Context:
 
     ranker: Ranker
     apostrophe: str
+    accented: str
+    """How the nearest accented letter is written, in a format that has escapes for them."""
 
 
 class Suggester:
@@ -63,7 +65,7 @@ class Suggester:
     ) -> list[Suggestion]:
         index = buffer.index_at(offset)
         piece, origin = buffer.pieces[index], int(buffer.starts[index])
-        text, offset = piece.text, offset - origin
+        text, offset = piece.unescaped, offset - origin
         start, end = word_around(text, offset)
         context = self._context(models, buffer, index, start, offset, end)
         if context is None:
@@ -104,6 +106,8 @@ class Suggester:
             if rest and not absorbs_rest:
                 form += " "  # A new word in front of an old one.
             form = (unicodedata.normalize("NFD", form) if is_decomposed else form).replace("'", apostrophe)
+            if (escapes := piece.syntax.escapes) and len(context.accented) > 1:
+                form = "".join(escapes.write(letter, context.accented) for letter in form)
             span = origin + start, origin + (end if absorbs_rest else offset)
             suggestions.append(Suggestion(form, probability, *span, is_phrase, is_finished))
         return suggestions
@@ -115,10 +119,8 @@ class Suggester:
         if piece.is_region:
             return None
         before = piece.text[:start]
-        in_lower_case = piece.text[start:offset].islower() and not before[-2:-1].isalnum()
-        in_lower_case |= (
-            start == offset and bool(_SPEECH.fullmatch(before)) and _tags_speech(models, before[-3])
-        )
+        in_lower_case = piece.unescaped[start:offset].islower() and not before[-2:-1].isalnum()
+        in_lower_case |= start == offset and bool(_SPEECH.fullmatch(before))
         key = (models.model, buffer, self.draft.version, index, before, piece.text[end:], in_lower_case)
         if key != self._last[0]:
             context = None
@@ -126,19 +128,11 @@ class Suggester:
                 history = self.draft.history(buffer, index, slot)
                 usage = models.usage(models.identifier.after(history))
                 ranker = Ranker(Lexicon(usage, self.draft), models.model, history, slot)
-                context = _Context(ranker, _apostrophe(buffer, index))
+                apostrophe = next((near.apostrophe for near in _near(buffer, index) if near.apostrophe), "'")
+                others = _near(buffer, index) if piece.syntax.escapes else ()
+                context = _Context(ranker, apostrophe, next((n.accented for n in others if n.accented), ""))
             self._last = key, context
         return self._last[1]
-
-
-def _tags_speech(models: ModelSet, mark: str) -> bool:
-    """Whether the writer's sentences go on after such a quotation. The base has no marks, and cannot say how."""
-    for store in models.stores.values():
-        history = store.vocabulary.encode([mark, CLOSING_QUOTE]).tolist()
-        seen = store.counts.followers(history) if MISSING not in history else None
-        if seen and any(map(is_word, store.vocabulary.decode(seen[0]))):
-            return True
-    return False
 
 
 def _allowed(options: list[Option], head: str, vetoes: Vetoes) -> list[Option]:
@@ -146,8 +140,7 @@ def _allowed(options: list[Option], head: str, vetoes: Vetoes) -> list[Option]:
     return [option for option in options if not vetoes.rules_out_compound(head + option.form, len(head))]
 
 
-def _apostrophe(buffer: Buffer, index: int) -> str:
-    """The kind that the prose nearest to a piece uses, looking back first."""
-    back = reversed(buffer.pieces[max(index - _APOSTROPHE_REACH, 0) : index + 1])
-    near = chain(back, buffer.pieces[index + 1 : index + _APOSTROPHE_REACH])
-    return next((piece.apostrophe for piece in near if piece.apostrophe), "'")
+def _near(buffer: Buffer, index: int) -> Iterator[Piece]:
+    """The pieces whose style a suggestion follows, looking back first."""
+    back = reversed(buffer.pieces[max(index - _STYLE_REACH, 0) : index + 1])
+    return chain(back, buffer.pieces[index + 1 : index + _STYLE_REACH])

@@ -8,7 +8,7 @@ from lmcore.language.word_lists import BASE
 from lmcore.mixture.gated import GatedMixture, SourceScores, tables
 from lmcore.model import Tokens
 from lmcore.sources.casing import choose_form
-from lmcore.sources.model_set import ModelSet
+from lmcore.sources.model_set import LASTING, ModelSet
 from lmcore.text.words import is_plain_word, is_word
 
 _UNHEARD = 1e-9
@@ -20,11 +20,7 @@ class Surprises:
 
     def __init__(self, models: ModelSet, passage: Passage) -> None:
         self._models, self._passage = models, passage
-        sources = {
-            name: source
-            for name, source in models.model.sources.items()
-            if name in ("base", "workspace", "personal")
-        }
+        sources = {name: source for name, source in models.model.sources.items() if name in LASTING}
         self._model = GatedMixture(sources, models.gates)
         self._probabilities = np.zeros(len(passage))
         if len(passage):

@@ -10,20 +10,19 @@ from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.sparse import Unigrams
 from lmcore.mixture.ensemble import without_caches
 from lmcore.model import LanguageModel, Prediction, Scores, Tokens
-from lmcore.vocabulary import Vocabulary
+from lmcore.vocabulary import START, UNKNOWN, Vocabulary
 
 
 class Base(LanguageModel):
-    def __init__(self, model: LanguageModel) -> None:
+    def __init__(self, model: LanguageModel, frequencies: Floats | None = None) -> None:
+        """Without the `frequencies` of its words, the model's unigrams stand for them."""
         if model.scheme.unit != "word":
             raise InputError("A character model cannot be the base. Train one with words as its unit.")
         # The editor has caches of its own, and in a check a cache would let a slip vouch for itself.
         model = without_caches(model)
         self._model, self.vocabulary = model, model.vocabulary
         words = model.vocabulary.words
-        chances = (
-            model.unigrams.probabilities if isinstance(model, BackoffModel) else model.after([]).of(words)
-        )
+        chances = _unigrams(model) if frequencies is None else frequencies
         self._forms: dict[str, list[str]] = {}
         """Each word's forms in a model that has capitals, the commonest first."""
         if (joined := "".join(words)) != joined.lower():
@@ -34,18 +33,31 @@ class Base(LanguageModel):
         self.unigrams = Unigrams(self.vocabulary, chances)
 
     def after(self, history: Sequence[str]) -> Prediction:
-        if not self._forms:
-            return self._model.after(history)
-        return _Folded(self._model.after(self._usual(history)), self._forms)
+        prediction = self._model.after(self._usual(history))
+        return _Folded(prediction, self._forms) if self._forms else prediction
 
     def score(self, tokens: Tokens) -> Scores:
         """Of a word with several forms, only the commonest is counted."""
-        if self._forms:
-            tokens = Tokens(Vocabulary(self._usual(tokens.vocabulary.words)), tokens.ids, tokens.links)
-        return self._model.score(tokens)
+        words = self._usual(tokens.vocabulary.words)
+        scores = self._model.score(Tokens(Vocabulary(words), tokens.ids, tokens.links))
+        is_ours = [
+            word in self.vocabulary or usual != UNKNOWN
+            for word, usual in zip(tokens.vocabulary.words, words, strict=True)
+        ]
+        return scores._replace(probabilities=scores.probabilities * np.array(is_ours, bool)[tokens.ids])
 
     def _usual(self, words: Sequence[str]) -> list[str]:
-        return [self._forms.get(word, (word,))[0] for word in words]
+        """As the model has them. What follows a word that it lacks is what follows `<unk>`."""
+        known = self._model.vocabulary
+        if self._forms:
+            words = [self._forms.get(word, (word,))[0] for word in words]
+        return [word if word in known or word == START else UNKNOWN for word in words]
+
+
+def _unigrams(model: LanguageModel) -> Floats:
+    if isinstance(model, BackoffModel):
+        return model.unigrams.probabilities
+    return model.after([]).of(model.vocabulary.words)
 
 
 class _Folded(Prediction):

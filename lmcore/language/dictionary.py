@@ -1,7 +1,7 @@
 """Which words exist, how they are usually cased, and which are never volunteered."""
 
 import codecs
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import regex
@@ -31,9 +31,12 @@ class Dictionary:
     words: WordTable = field(default_factory=WordTable)
     """Each form under its word. The form is left out if it is the word itself."""
     taboo: WordTable = field(default_factory=WordTable)
+    dialects: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """Each dialect's own spellings, the most widely written dialect first."""
 
     @classmethod
     def of(cls, words: Iterable[str], taboo: Iterable[str] = ()) -> "Dictionary":
+        """A word's usual form comes before its others."""
         return cls(
             WordTable.of((form, "") if form.islower() else (form.lower(), form) for form in words),
             WordTable.of((word, "") for word in taboo),
@@ -44,8 +47,7 @@ class Dictionary:
 
     def forms(self, word: str) -> tuple[str, ...]:
         """The ways to case a word, the usual one first; none if it is not listed."""
-        cased = tuple(filter(None, listed := self.words.values(word)))
-        return (word, *cased) if "" in listed else cased[::-1]
+        return tuple([form or word for form in self.words.values(word)])
 
     def is_offensive(self, word: str) -> bool:
         return word in self.taboo or bool(_OFFENSIVE.fullmatch(word.removesuffix("'s")))

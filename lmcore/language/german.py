@@ -8,6 +8,9 @@ _NOUN = regex.compile(
     r"..(?:(?:ung|heit|keit|schaft|[st]ion|tät|tur|enz|anz)(?:en)?|nis(?:se[ns]?)?|tums?|lings?|ismus|ment(?:s|en?)?)$"
 )
 """These endings nearly always mark a noun."""
+_ARTICLE = regex.compile(r"d(?:e[mnrs]|ie|as)|[kmds]?ein(?:e[mnrs]?)?|[aiz]u?m|beim|vom|zur|[ai]ns")
+_NO_NOUN = regex.compile(r"(?:e[mnrs]?|t|ig|lich|isch|bar|los|nd|ch|al|iv|ell|ts)$")
+"""The endings of the adjectives and adverbs that may follow an article, and of the verbs that may follow a pronoun."""
 
 
 class German(Rules):
@@ -15,3 +18,9 @@ class German(Rules):
 
     def usual_case(self, word: str) -> str:
         return word.capitalize() if _NOUN.search(word) else word
+
+    def has_capital_after(self, before: str, word: str) -> bool:
+        """An adjective after "das" ends in e, so "das Essen" has a noun."""
+        if before == "das" and word.endswith("en"):
+            return True
+        return bool(_ARTICLE.fullmatch(before)) and not _NO_NOUN.search(word)

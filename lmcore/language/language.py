@@ -7,22 +7,26 @@ from string import ascii_lowercase
 from lmcore.language.base import Base
 from lmcore.language.dictionary import Dictionary
 from lmcore.language.edit_distance import edit_cost
-from lmcore.vocabulary import Vocabulary
+
+AUTO = "auto"
+"""The dialect that the writer's own spellings show."""
 
 
 class Rules:
     """What probabilities do not tell about a language. Its own file overrides whatever is known of it.
 
-    Completion uses `letters`, `digraphs` and `usual_case` in any language. The rest serves only the base's.
+    Completion uses `letters`, `digraphs` and the rules on capitals and names in any language.
+    The rest serves only the base's.
     """
 
     letters = ascii_lowercase + "'"
     digraphs: Mapping[str, str] = {}
     """How accented letters are spelt on a keyboard that lacks them."""
-    loanwords = Vocabulary()
-    """Words whose accents the bundled model lacks. They are as likely as their plain spellings."""
-    spoken_words: Container[str] = ()
-    """Words that the bundled model overrates for writing."""
+    calendar: Container[str] = ()
+    """Days and months, if they have capitals."""
+    salutations: Container[str] = ()
+    titles: Container[str] = ()
+    """The words that open a letter, and the common words that stand for a name after them."""
     commonest_words: Sequence[str] = ()
     """A base that lacks these is of another language, and gives no hints on grammar."""
     confusion_sets: Mapping[str, Sequence[str]] = {}
@@ -43,6 +47,10 @@ class Rules:
     def usual_case(self, word: str) -> str:
         """Of a word from a list that has no capitals."""
         return word
+
+    def has_capital_after(self, before: str, word: str) -> bool:
+        """Whether the word before shows that an uncommon word from such a list needs one."""
+        return False
 
     def is_correct(self, word: str, dictionary: Container[str]) -> bool:
         return word in dictionary
@@ -93,5 +101,5 @@ class Language:
     model: Base | None = None
     dictionary: Dictionary = field(default_factory=Dictionary)
     rules: Rules = field(default_factory=Rules)
-    is_bundled: bool = False
-    """The model is the one that Foreword installs, and not one that the user named."""
+    dialect: str = AUTO
+    """Which of the dictionary's dialects is offered."""

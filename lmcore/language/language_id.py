@@ -21,6 +21,8 @@ from lmcore.text.words import is_word
 _RARE = 3e-6
 _ODDS_OF_COMMON, _ODDS_OF_RARE, _ODDS_OF_UNKNOWN = 1.5, 1.0, 1.5
 _ODDS_PER_TENFOLD = 0.4
+_CLEAR_LEAD = 2.5
+"""In powers of ten. A word that is so much likelier in a list than in the base, such as "das", adds its lead."""
 _BORROWED = 3
 """A word this many times likelier in the base is its word, though another language's list has it."""
 _FADING = 0.93 ** np.arange(24)
@@ -95,9 +97,9 @@ class _Features(dict[str, bytes]):
                 sign[1:] = _ODDS_OF_RARE if in_base else _ODDS_OF_UNKNOWN
             for code, chance in {BASE: in_base, **self._lists.chances(word.rstrip("'"))}.items():
                 if chance >= COMMON and chance * _BORROWED > in_base:
-                    sign[self.codes.index(code)] += _ODDS_OF_COMMON + _ODDS_PER_TENFOLD * math.log10(
-                        chance / COMMON
-                    )
+                    odds = _ODDS_OF_COMMON + _ODDS_PER_TENFOLD * math.log10(chance / COMMON)
+                    lead = math.log10(chance / max(in_base, _RARE / 3))
+                    sign[self.codes.index(code)] += odds + lead * (lead > _CLEAR_LEAD)
         if len(self) >= _MOST_REMEMBERED:
             self.clear()
         self[word] = row = sign.tobytes()

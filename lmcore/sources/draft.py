@@ -96,6 +96,9 @@ class Draft:
         index = self._vocabulary.ids.get(word)
         return 0 if index is None or index >= len(self._frequencies) else int(self._frequencies[index])
 
+    def uses_among(self, words: frozenset[str]) -> list[str]:
+        return list(filter(self.frequency, words.intersection(self._vocabulary.words)))
+
     def _elsewhere(self, here: Buffer) -> Iterator[Piece]:
         others = [buffer for buffer in reversed(self._places) if buffer is not here]
         for rank, buffer in enumerate(others, 1):

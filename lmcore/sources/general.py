@@ -12,7 +12,7 @@ from lmcore.language.word_lists import BASE, WordLists
 from lmcore.model import ABSENT, LanguageModel, Prediction, Scores, Tokens
 from lmcore.text.words import is_word
 
-_MOST_EVIDENCE, _WORD_LIST = 2, 3
+_MOST_EVIDENCE, _WORD_LIST = 3, 4
 """A word list has an evidence level of its own, so that its weight is fitted apart from the base's."""
 _LOOK_BACK = 12
 

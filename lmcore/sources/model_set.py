@@ -24,6 +24,10 @@ from lmcore.text.words import is_word
 
 PRIORS_FILE = Path(__file__).with_name("priors.json")
 """Each source's log weights before it is fitted to a writer: by the tokens that it matched, and by the last token."""
+LASTING = "base", "workspace", "personal"
+"""The sources other than the caches."""
+BASE_ALONE = "base alone"
+"""The base's priors while nothing is stored. With the others, the caches would inherit the workspace's weight."""
 _FITTED_TOKENS = 1000
 """So much of each passage in the sample is scored."""
 _FEWEST_TO_FIT = 300
@@ -83,7 +87,10 @@ class ModelSet:
 
     @cached_property
     def model(self) -> GatedMixture:
-        return GatedMixture(self._sources, self.gates)
+        is_alone = not any(store.size for store in self.stores.values())
+        return GatedMixture(
+            self._sources, self.gates | {"base": PRIORS[BASE_ALONE]} if is_alone else self.gates
+        )
 
     @cached_property
     def _sources(self) -> dict[str, LanguageModel]:

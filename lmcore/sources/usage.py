@@ -1,7 +1,7 @@
 """What the stored texts and one language's dictionary say about single words. Answers are remembered."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -50,6 +50,14 @@ class Usage:
         """In all stores, or in so many."""
         found = (take(store.frequencies, store.vocabulary.encode(words)) for store in self.stores[:stores])
         return sum(found, np.zeros(len(words), np.int64))
+
+    @cached_property
+    def spellings_used(self) -> dict[str, int]:
+        """How many of each dialect's own spellings the store that speaks for the writer has."""
+        return {
+            dialect: int(np.count_nonzero(self.frequencies(list(spellings), stores=1)))
+            for dialect, spellings in self.language.dictionary.dialects.items()
+        }
 
     def in_general(self, words: Sequence[str]) -> Floats:
         """Each word's probability in the language, whatever precedes it."""

@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from lmcore.arrays import Ints
-from lmcore.text.syntax import LOOKAHEAD, Syntax
+from lmcore.text.syntax import LOOKAHEAD, Syntax, compiled
 
 _APOSTROPHE = regex.compile(r"['’](?<=\p{L}.)(?=\p{L})")
 _CLOSER_REACH = 200
@@ -33,6 +33,24 @@ class Piece:
         """The kind that its words use most; empty if they use none."""
         marks = _APOSTROPHE.findall(self.masked) if "'" in self.text or "’" in self.text else []
         return str(max("’'", key=marks.count)) if marks else ""
+
+    @cached_property
+    def unescaped(self) -> str:
+        """The text with each escape read as its letter. Soft hyphens, which words ignore, keep its length."""
+        if not (escapes := self.syntax.escapes):
+            return self.text
+        return compiled(escapes.pattern).sub(
+            lambda m: escapes.read(m[0]).ljust(len(m[0]), "\u00ad"), self.text
+        )
+
+    @cached_property
+    def accented(self) -> str:
+        """Its last letter that ASCII lacks, as the writer has put it; empty if it has none."""
+        escapes = self.syntax.escapes
+        found = (
+            compiled(rf"{escapes.pattern} | (?![a-zA-Z])\p{{Latin}}").findall(self.text) if escapes else ()
+        )
+        return str(found[-1]) if found else ""
 
 
 class Change(NamedTuple):

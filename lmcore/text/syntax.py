@@ -51,6 +51,15 @@ class Region:
     """The opener may stand anywhere in a line."""
 
 
+class Escapes(NamedTuple):
+    """How a format spells the letters that ASCII lacks."""
+
+    pattern: str
+    read: Callable[[str], str]
+    write: Callable[[str, str], str]
+    """Given a letter, and an escape whose style to follow."""
+
+
 @dataclass(frozen=True)
 class Syntax:
     name: str
@@ -61,6 +70,7 @@ class Syntax:
     """Matches, in a mask and up to the cursor, markup that has been opened and is still being typed."""
     paragraph_gap: str = r"[ \t\r]*+\n(?=[^\r\n])"
     """What follows a line break where a new piece begins."""
+    escapes: Escapes | None = None
 
     def mask(self, text: str) -> str:
         """The mask of a whole document."""

@@ -38,5 +38,5 @@ def test_a_network_has_the_features_of_its_code(features, module):
 
 
 def test_every_source_has_priors(writer):
-    assert set(PRIORS) == {*writer.models.model.sources, "personal"}
+    assert set(PRIORS) == {*writer.models.model.sources, "personal", "base alone"}
     assert {len(gates.by_evidence) for gates in PRIORS.values()} == {EVIDENCE_LEVELS}

@@ -8,8 +8,7 @@ import { promisify } from "node:util";
 import { LogOutputChannel } from "vscode";
 import { inEnvironment, onPath } from "./program";
 
-/** The general English model has wheels for the versions that are named, so they come first. */
-const PYTHONS = ["python3.13", "python3.12", "python3.11", "python3", "python", "py"];
+const PYTHONS = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
 const IS_NEW_ENOUGH = "import sys; sys.exit(sys.version_info < (3, 11))";
 
 /** -I keeps Python from importing anything from the current folder. */

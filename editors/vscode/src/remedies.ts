@@ -31,7 +31,7 @@ export async function offerRemedy({ kind, program }: Trouble, environment: strin
   const cause = kind === "old" ? old : "Foreword's server is not installed.";
   const python = await findPython();
   if (!python) {
-    return tell(`${cause} Install Python 3.11 to 3.13 from python.org, then open VS Code again.`);
+    return tell(`${cause} Install Python 3.11 or later from python.org, then open VS Code again.`);
   }
   const offer = `${cause} Install the one that the extension carries? pip will download its libraries.`;
   if (!(await window.showInformationMessage(offer, "Install"))) return;

@@ -1,19 +1,35 @@
-"""Where the general model of English comes from: the trigrams that the pocketsphinx package ships."""
+"""The general model and the dictionary of English, which ship in the package. `training/english` makes them."""
 
-from importlib import metadata
 from pathlib import Path
 
-from lmcore.errors import InputError
+import numpy as np
 
-_NO_ENGLISH = (
-    "General English is not installed, so only your own writing is used. Install Foreword with "
-    "Python 3.11 to 3.13, for which the pocketsphinx package has wheels, or set `base` to a model's path."
-)
+from lmcore.arrays import Floats
+from lmcore.formats.native import read_native
+from lmcore.language.base import Base
+from lmcore.language.dictionary import Dictionary
+from lmcore.storage.container import read_container, write_container
+from lmcore.text.wordtable import WordTable
+
+MODEL_FILE, WORDS_FILE = Path(__file__).with_name("english.model"), Path(__file__).with_name("english.words")
 
 
-def english_file() -> Path:
-    try:
-        package = metadata.distribution("pocketsphinx")
-    except metadata.PackageNotFoundError:
-        raise InputError(_NO_ENGLISH) from None
-    return Path(str(package.locate_file("pocketsphinx/model/en-us/en-us.lm.bin")))
+def read_base() -> Base:
+    return Base(read_native(MODEL_FILE), read_container(WORDS_FILE)[1]["frequencies"].astype(np.float64))
+
+
+def read_dictionary() -> Dictionary:
+    facts, arrays = read_container(WORDS_FILE)
+    dialects = {dialect: frozenset(words) for dialect, words in facts["dialects"].items()}
+    return Dictionary(WordTable(arrays["words"].tobytes()), WordTable(arrays["taboo"].tobytes()), dialects)
+
+
+def write_words(dictionary: Dictionary, frequencies: Floats) -> None:
+    """`frequencies` run beside the model's vocabulary."""
+    tables = {"words": dictionary.words, "taboo": dictionary.taboo}
+    write_container(
+        WORDS_FILE,
+        {"dialects": {dialect: sorted(words) for dialect, words in dictionary.dialects.items()}},
+        {name: np.frombuffer(bytes(table), np.uint8) for name, table in tables.items()}
+        | {"frequencies": frequencies.astype(np.float32)},
+    )

@@ -6,8 +6,9 @@ from collections.abc import Container, Sequence
 from lmcore.language.edit_distance import edit_cost
 from lmcore.language.english import word_forms
 from lmcore.language.language import Rules
-from lmcore.vocabulary import END, START, Vocabulary
+from lmcore.vocabulary import END, START
 
+DIALECTS = "us", "gb"
 _CONFUSED = """
     their there they're | your you're | its it's | then than | to too | affect effect | affects effects
     lose loose | losing loosing | whose who's | were where we're | accept except | whether weather | know no now
@@ -41,13 +42,11 @@ def _confusion_sets() -> dict[str, list[str]]:
 
 
 class English(Rules):
-    loanwords = Vocabulary(
-        "café cafés cliché clichés clichéd crème crêpe débâcle décor déjà éclair entrée façade fiancé fiancée "
-        "jalapeño naïve naïvely naïveté piñata protégé purée résumé résumés sauté soufflé touché voilà".split()
+    calendar = frozenset(
+        "monday tuesday wednesday thursday friday saturday sunday january february april june july september "
+        "october november december".split()
     )
-    spoken_words = frozenset(
-        "yeah yep yup nope uh um oh ah huh hmm wow okay gonna wanna gotta kinda sorta lotta dunno guys ain't".split()
-    )
+    salutations, titles = ("dear",), ("sir", "madam", "miss", "professor")
     commonest_words = "the", "of", "and"
     confusion_sets = _confusion_sets()
     articles = {"a": ["an"], "an": ["a"]}  # noqa: RUF012
@@ -70,7 +69,6 @@ class English(Rules):
             or word_forms.is_listed(stem)
             or (word.endswith(("'d", "'ll", "'ve", "'re")) and word.partition("'")[0] in dictionary)
             or not (stem.isascii() and stem.replace("'", "").isalpha())
-            or word_forms.is_british(stem, dictionary)
         )
 
     def is_derived(self, word: str, dictionary: Container[str]) -> bool:

@@ -3,7 +3,7 @@
 import csv
 import gzip
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from functools import cache
 from importlib import metadata
 
@@ -22,10 +22,6 @@ _AMERICAN = [
         (r"^en(?=qu)", "in"),
     ]
 ]  # fmt: skip
-_BRITISH = frozenset(
-    "aeroplane aluminium amongst artefact artefacts axe cheque cheques cosy draught gaol jewellery kerb "
-    "manoeuvre manoeuvres maths moustache plough pyjamas speciality storey sulphur tyre tyres whilst".split()
-)
 _AFFIXED = re.compile(
     r"(?:un|re|pre|non|de|sub|multi|over|under|mis|inter|co|anti|auto|semi|meta|micro|super|post)(.{3,})"
 )
@@ -40,15 +36,13 @@ _NO_PLURALS = re.compile(
 _BEFORE_ES = "s", "x", "z", "ch", "sh"
 
 
-def is_british(word: str, dictionary: Container[str]) -> bool:
-    """Whether a word that the American dictionary lacks is the British spelling of one that it has."""
+def american_spellings(word: str) -> Iterator[str]:
+    """What a word might be in America, if it is British. Most are no words."""
     american = word
     for pattern, replacement in _AMERICAN:
         if pattern.search(word):
-            american = pattern.sub(replacement, american)
-            if american in dictionary or pattern.sub(replacement, word) in dictionary:
-                return True
-    return word in _BRITISH
+            yield (american := pattern.sub(replacement, american))
+            yield pattern.sub(replacement, word)
 
 
 def without_an_affix(word: str) -> list[str]:

@@ -12,6 +12,7 @@ from functools import cache
 
 import regex
 
+from lmcore.text.markup.latex_letters import ACCENTS, ESCAPES, LETTERS
 from lmcore.text.masks import BREAK, OPAQUE, SKIP
 from lmcore.text.syntax import Region, Syntax
 
@@ -48,13 +49,6 @@ _AFTER_A_STOP = r"(?<=(?:\A|[.?!:{}\]]|\n|%.{0,200}\n)\s{0,40})"
 _LINE_END = r"[ \t]*+(?:[\n%}]|\Z)"
 _DIMENSION = r"[ =]*+-?[\d.]++ ?(?:pt|em|ex|[cm]m|in)\b"
 
-_ACCENTS = dict(
-    zip(
-        "\"'`^~=.cvuHkrdb",
-        "\u0308\u0301\u0300\u0302\u0303\u0304\u0307\u0327\u030c\u0306\u030b\u0328\u030a\u0323\u0331",
-        strict=True,
-    )
-)
 _SIGNS = {
     **{"\\" + sign: sign for sign in "%&$#_{}"},
     **dict.fromkeys(["~", "\\ ", "\\\n", "\\,", "\\;", "\\:"], " "),
@@ -66,9 +60,8 @@ _SIGNS = {
     "---": "—",
     "]": "]",
 }
-_LETTERS = dict(zip(regex.findall(r"\w+", "ss ae AE oe OE aa AA o O l L i"), "ßæÆœŒåÅøØłŁı", strict=True))
 _SPELT = {
-    **_LETTERS,
+    **LETTERS,
     "LaTeX": "LaTeX",
     "TeX": "TeX",
     "textendash": "–",
@@ -148,7 +141,7 @@ class _Reader:
         if token["name"]:
             return self._command(token["name"], start, end)
         if token["accent"]:
-            letter = unicodedata.normalize("NFC", token["letter"] + _ACCENTS[token["accent"][0]])
+            letter = unicodedata.normalize("NFC", token["letter"] + ACCENTS[token["accent"][0]])
             return letter, SKIP, end
         if token["definition"]:
             return "", BREAK, self._past(end)
@@ -163,7 +156,7 @@ class _Reader:
     def _command(self, name: str, start: int, end: int) -> tuple[str, str, int]:
         piece = self.piece
         if name in _SPELT:
-            return _SPELT[name], SKIP, end + (name in _LETTERS and piece.startswith(" ", end))
+            return _SPELT[name], SKIP, end + (name in LETTERS and piece.startswith(" ", end))
         if name == "item" and piece.startswith("[", end):
             self.closing[self.ends.get(end, 0) - 1] = BREAK
             return "", BREAK, end + 1
@@ -219,4 +212,4 @@ _REGIONS = (
     Region(r"\\iffalse\b", lambda _: r"\\fi\b"),
 )
 
-LATEX = Syntax("latex", lambda piece: _Reader(piece).mask(), _REGIONS)
+LATEX = Syntax("latex", lambda piece: _Reader(piece).mask(), _REGIONS, escapes=ESCAPES)

@@ -14,6 +14,8 @@ from typing import Any
 from foreword.config import home
 from lmcore.complete.eagerness import EAGERNESS
 from lmcore.errors import InputError
+from lmcore.language.english.rules import DIALECTS
+from lmcore.language.language import AUTO
 from lmcore.text.decoding import decode
 
 FILE_NAME = "foreword.toml"
@@ -59,6 +61,14 @@ class Settings:
         "The general model that is mixed with your own writing.",
         f'"{ENGLISH}", "{NO_BASE}" or the path of a model',
         lambda value: isinstance(value, str) and bool(value) and "\0" not in value,
+    )
+    dialect: str = _setting(
+        AUTO,
+        "dialect",
+        "Whether American or British spellings are offered. With auto, your own writing decides.",
+        '"auto", "us" or "gb"',
+        lambda value: value in (AUTO, *DIALECTS),
+        choices=(AUTO, *DIALECTS),
     )
     exclude: tuple[str, ...] = _setting(
         (),

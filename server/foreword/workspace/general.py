@@ -1,4 +1,4 @@
-"""Finding the general model and the dictionary, and converting them once into the user's cache."""
+"""Loading the general model, the dictionary and the word lists. What needs converting is kept in the user's cache."""
 
 import hashlib
 from collections.abc import Callable
@@ -14,9 +14,7 @@ from foreword.config.settings import ENGLISH, NO_BASE
 from lmcore.errors import InputError
 from lmcore.formats.native import read_native, write_native
 from lmcore.language.base import Base
-from lmcore.language.dictionary import Dictionary
-from lmcore.language.english.dictionary import english_words
-from lmcore.language.english.model import english_file
+from lmcore.language.english.model import read_base, read_dictionary
 from lmcore.language.english.rules import English
 from lmcore.language.language import Language
 from lmcore.language.word_lists import WordLists, common_words
@@ -27,22 +25,19 @@ from lmcore.text.wordtable import WordTable
 T = TypeVar("T")
 
 
+load_dictionary, _load_english = cache(read_dictionary), cache(read_base)
+
+
 def load_base(setting: str) -> Base | None:
+    if setting == ENGLISH:
+        return _load_english()
     return None if setting == NO_BASE else _load(*_source(setting))
 
 
 @lru_cache(maxsize=4)
-def base_language(model: Base | None, setting: str) -> Language:
+def base_language(model: Base | None, dialect: str) -> Language:
     """Whatever the model, the dictionary and the rules are those of English."""
-    return Language(model, load_dictionary(), English(), is_bundled=setting == ENGLISH)
-
-
-@cache
-def load_dictionary() -> Dictionary:
-    def make() -> dict[str, WordTable]:
-        return vars(Dictionary.of(**english_words()))
-
-    return Dictionary(**_cached_tables("spylls-en_US.tables", make))
+    return Language(model, load_dictionary(), English(), dialect)
 
 
 @cache
@@ -65,22 +60,19 @@ def find_word_lists() -> WordLists:
 
 
 def convert(setting: str) -> None:
-    """Fill the cache, so that whoever loads the base and the dictionary next does so at once."""
-    load_dictionary()
+    """Fill the cache, so that whoever loads the base and the word lists next does so at once."""
     find_word_lists()
-    if setting != NO_BASE and not (home.cache_folder() / _source(setting)[1]).exists():
+    if setting not in (ENGLISH, NO_BASE) and not (home.cache_folder() / _source(setting)[1]).exists():
         load_base(setting)
 
 
 def _source(setting: str) -> tuple[Path, str]:
     """The base's file, and a name in the cache that changes when it does."""
-    source = english_file() if setting == ENGLISH else Path(setting)
+    source = Path(setting)
     try:
         status = source.stat()
     except OSError as error:
         raise InputError(f"The base model {source} cannot be read: {error.strerror}.") from error
-    if setting == ENGLISH:
-        return source, f"en-us-{status.st_size}.model"
     stamp = repr((setting, status.st_size, status.st_mtime_ns))
     return source, f"{hashlib.sha256(stamp.encode()).hexdigest()[:20]}.model"
 

@@ -138,7 +138,8 @@ class Workspace:
                 self.reporter.warn(str(error))
             if is_wanted:
                 self._publish(
-                    base=base_language(model, name), lists=_NO_LISTS if name == NO_BASE else find_word_lists()
+                    base=base_language(model, self.settings.dialect),
+                    lists=_NO_LISTS if name == NO_BASE else find_word_lists(),
                 )
 
     @property

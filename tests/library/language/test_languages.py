@@ -89,3 +89,10 @@ def test_a_word_is_offered_with_its_accents_and_not_without(writer, with_extra, 
 
 def test_a_german_word_that_only_looks_unaccented_is_offered(writer, with_extra):
     assert "mochte" in writer.offers(f"{GERMAN} Er mocht|")
+
+
+def test_a_first_few_words_tell_the_language(writer, with_extra):
+    assert writer.offers("das ess|")[0] == "Essen"
+    offers = writer.offers("Mit freundlichen Gr|")
+    assert "Gruppe" in offers and "Green" not in offers
+    assert writer.offers("Los Angeles is a large ci|")[0] == "city"

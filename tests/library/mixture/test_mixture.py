@@ -1,13 +1,17 @@
 import random
+from dataclasses import replace
 from importlib.util import find_spec
 
 import numpy as np
 import pytest
 
 from foreword.workspace.general import find_word_lists, load_base
+from lmcore import train
 from lmcore.counts.sqlite.batch import Batch, Entry
 from lmcore.counts.sqlite.store import CountStore
+from lmcore.language.base import Base
 from lmcore.language.language import Language
+from lmcore.language.word_lists import WordLists
 from lmcore.mixture.caches import RecentWords, RepeatedPhrases
 from lmcore.model import LanguageModel, Tokens
 from lmcore.sources.model_set import ModelSet
@@ -18,7 +22,6 @@ from support.prose import invent
 
 @pytest.fixture
 def base():
-    need(find_spec("pocketsphinx"), "general English needs the pocketsphinx package")
     return load_base("english")
 
 
@@ -29,9 +32,11 @@ def models(base):
     return ModelSet(counts.snapshot(), Language(base), find_word_lists()).fitted()
 
 
-def test_the_base_is_read_as_its_makers_read_it(base):
+def test_a_sphinx_model_is_read_as_its_makers_read_it():
+    need(find_spec("pocketsphinx"), "it compares with the pocketsphinx package, of the extra dev")
     from pocketsphinx import Config, LogMath, NGramModel
 
+    base = load_base(Config()["lm"])
     theirs = NGramModel(Config(), LogMath(), Config()["lm"])
     rng, words = random.Random(1), base.vocabulary.words
     phrases = [["one", "of", "the"], ["<s>", "thank", "you"], ["of", "the", "zebra"], ["zebra", "the", "cat"]]
@@ -40,12 +45,19 @@ def test_the_base_is_read_as_its_makers_read_it(base):
         assert ours == pytest.approx(1.0001 ** theirs.prob(phrase[::-1]), rel=1e-3)
 
 
-def test_the_mixture_sums_to_one_after_any_history(models):
+@pytest.mark.parametrize(("is_quantised", "tolerance"), [(False, 1e-6), (True, 0.03)])
+def test_the_mixture_sums_to_one_after_any_history(models, is_quantised, tolerance):
+    """The base that ships is rounded to 8 bits, which moves a probability by up to 3%."""
+    if not is_quantised:
+        base = Base(
+            train([line.split() for line in invent(random.Random(4), 50).lower().split(".") if line.strip()])
+        )
+        models = replace(models, base=Language(base), lists=WordLists())
     text = Prose.of(invent(random.Random(2), 4) + " Well, a so-called quillery!").words
     words = list({*models.base.model.vocabulary, *models.written.vocabulary, *text})
     for end in range(1, len(text), 3):
         prediction = models.model.after(text[:end])
-        assert prediction.of(words).sum() == pytest.approx(1, abs=2e-3)  # The base is quantised.
+        assert prediction.of(words).sum() == pytest.approx(1, abs=tolerance)
         assert prediction.mass("th") == pytest.approx(
             prediction.of([w for w in words if w[:2] == "th"]).sum()
         )

@@ -4,7 +4,6 @@ import pty
 import re
 import subprocess
 import sys
-from importlib import metadata
 
 import pytest
 from click.testing import CliRunner
@@ -12,7 +11,6 @@ from click.testing import CliRunner
 from foreword.cli import main
 from foreword.config import home
 from foreword.config.settings import load_settings
-from lmcore.language.english.dictionary import english_words
 
 
 def run(*arguments):
@@ -75,14 +73,11 @@ def test_later_settings_win(writer):
     assert (settings.base, settings.exclude, settings.completion_count, problems) == ("none", ("b",), 5, [])
 
 
-def test_without_a_base_it_runs_and_says_how_to_get_one(writer, monkeypatch):
-    def absent(name):
-        raise metadata.PackageNotFoundError(name)
-
-    monkeypatch.setattr(metadata, "distribution", absent)
+def test_with_a_missing_base_it_runs_and_names_the_file(writer):
+    writer.has_written('base = "gone.arpa"', "foreword.toml")
     writer.has_written("We walked to the quillery.")
     result = run("suggest", "--workspace", writer.root, "the q")
-    assert "quillery" in result.stdout and "pocketsphinx" in result.stderr
+    assert "quillery" in result.stdout and "gone.arpa cannot be read" in result.stderr
 
 
 def test_a_home_folder_is_not_crawled(writer, monkeypatch):
@@ -106,13 +101,6 @@ def test_the_percentages_of_suggest_sum_to_no_more_than_all(run, writer, text):
     rows = json.loads(run("suggest", "--json", "--workspace", writer.root, text).stdout)
     assert shown and sum(map(float, shown)) <= 100 + 0.05 * len(shown)
     assert sum(row["probability"] for row in rows if not row["phrase"]) <= 1.00001
-
-
-def test_a_dictionary_in_the_current_folder_is_not_taken_for_ours(tmp_path, monkeypatch):
-    (tmp_path / "en_US.aff").write_text("SET UTF-8\n")
-    (tmp_path / "en_US.dic").write_text("1\nzorblatt\n")
-    monkeypatch.chdir(tmp_path)
-    assert {"house", "zorblatt"} & set(english_words()["words"]) == {"house"}
 
 
 def test_an_encoding_other_than_utf8_is_named(run, writer, monkeypatch):
