@@ -23,6 +23,7 @@ def foreword_home(tmp_path_factory, common_cache, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     (home / "cache").symlink_to(common_cache, target_is_directory=True)
     monkeypatch.setenv("FOREWORD_HOME", str(home))
+    monkeypatch.setenv("DICPATH", str(home))
     monkeypatch.delenv("FOREWORD_DEBUG", raising=False)
     return home
 

@@ -1,19 +1,37 @@
 """Plants mistakes in clean prose, to fit hints on. One sentence gets at most one."""
 
 import random
+import re
+from functools import cache
 from itertools import pairwise
 from string import ascii_lowercase
 
 from lmcore.hints.context import Context
+from lmcore.hints.detector import cased_like
 from lmcore.hints.edits.proposer import Proposer
 from lmcore.hints.kinds import Kind
+from lmcore.language.english import grammar
+from lmcore.language.english.paradigms import inflected, tags
+from lmcore.language.language import Rules
 from lmcore.text.sentences import Token, sentences
+from lmcore.vocabulary import END, START
 
 SHARES = {
-    Kind.SPELLING: 20, Kind.SLIP: 13, Kind.CONFUSED: 10, Kind.INFLECTION: 12, Kind.PREPOSITION: 9,
-    Kind.ARTICLE: 2, Kind.DOUBLED: 4, Kind.EXTRA: 4, Kind.DROPPED: 12, Kind.SWAPPED: 8, Kind.SPLIT: 2, Kind.JOINED: 2,
+    Kind.SPELLING: 20, Kind.SLIP: 9, Kind.CONFUSED: 16, Kind.AGREEMENT: 14, Kind.INFLECTION: 9, Kind.TENSE: 4,
+    Kind.APOSTROPHE: 2, Kind.PREPOSITION: 8, Kind.DOUBLED: 2, Kind.EXTRA: 3, Kind.DROPPED: 10, Kind.SWAPPED: 5,
+    Kind.SPLIT: 1.5, Kind.JOINED: 1.5,
 }  # fmt: skip
 """A judgement of how often writers make each kind."""
+_NOTORIOUS = 0.5
+"""The share of confusions that go to the sets that are mixed up most."""
+_LEAST_TYPED = 1e-7
+_BY_EAR = [
+    (re.compile(spelling), sound)
+    for spelling, sound in (rule.split(">") for rule in r"""ph>f ough>uf ight>ite ck>k c(?=[aoulr])>k c(?=[ei])>s
+        (?<=[aeiou])s(?=e)>z tion>shun sion>tion ie>ei ei>ie ea>ee ee>ea ou>u au>o ai>a ant>ent ent>ant ance>ence
+        ence>ance able>ible ible>able y>i ^wh>w ^kn>n ^wr>r x>ks qu>kw le$>el er$>or or$>er ary>ery ous>us ly$>ley e$>
+        (\w)\1>\1 (?<=[aeiou])([lmnrstp])(?=[aeiou])>\1\1""".split())
+]  # fmt: skip
 
 
 def with_slips(
@@ -23,21 +41,30 @@ def with_slips(
         if share < 1 and rng.random() > share:
             continue
         kind = rng.choices(list(SHARES), list(SHARES.values()))[0]
-        pairs = [(a, b) for a, b in pairwise(sentence) if a.word.isalpha() or "'" in a.word]
-        for token, following in rng.sample(pairs, len(pairs)):
+        words = [START, *(token.word for token in sentence), END]
+        pairs = [
+            (at, a, b) for at, (a, b) in enumerate(pairwise(sentence), 1) if a.word.isalpha() or "'" in a.word
+        ]
+        pairs = rng.sample(pairs, len(pairs))
+        if kind is Kind.CONFUSED and rng.random() < _NOTORIOUS:
+            pairs.sort(key=lambda pair: not _typed_for(context.rules, pair[1].word, True))
+        for at, token, following in pairs:
             is_ordinary = token.form == token.word or (token is sentence[0] and token.form.istitle())
-            if (
-                is_ordinary
-                and context.is_known(token.word)
-                and (fault := _fault(kind, token, following, context, proposer, rng))
-            ):
-                text, end = fault
-                masked = (
-                    masked[: token.start]
-                    + (text.capitalize() if token.form.istitle() else text)
-                    + masked[end:]
-                )
-                break
+            is_ordinary |= kind is Kind.SPELLING and (token.form.istitle() or token.form.isupper())
+            if is_ordinary and context.is_known(token.word):
+                fault: tuple[str, int] | None
+                if others := _mistaken_for(kind, words, at, context, proposer):
+                    fault = (
+                        rng.choices(
+                            others, [1 / n if kind is Kind.SLIP else 1 for n in range(1, len(others) + 1)]
+                        )[0],
+                        token.end,
+                    )
+                else:
+                    fault = _fault(kind, token, following, context, rng)
+                if fault:
+                    masked = masked[: token.start] + cased_like(token.form, fault[0]) + masked[fault[1] :]
+                    break
     return masked
 
 
@@ -53,14 +80,46 @@ def with_scrambles(masked: str, rng: random.Random) -> str:
     return masked
 
 
+@cache
+def _typed_for(rules: Rules, meant: str, is_often: bool = False) -> list[str]:
+    typed = [word for word, others in rules.confusion_sets.items() if meant in others]
+    return [word for word in typed if not is_often or (word, meant) in rules.often_confused]
+
+
+def _mistaken_for(kind: Kind, words: list[str], at: int, context: Context, proposer: Proposer) -> list[str]:
+    """The words that might stand in place of the right one."""
+    word = words[at]
+    if kind is Kind.CONFUSED:
+        return _typed_for(context.rules, word)
+    if kind in (Kind.AGREEMENT, Kind.INFLECTION):
+        patterns = (
+            [grammar.governed_forms]
+            if kind is Kind.INFLECTION
+            else [grammar.other_persons, grammar.other_numbers]
+        )
+        is_governed = grammar.governor(words, at) is not None and any(tag[:2] == "VB" for tag in tags(word))
+        rivals = (
+            [*inflected(word), *grammar.other_numbers(words, at)]
+            if is_governed == (kind is Kind.INFLECTION)
+            else []
+        )
+        return [
+            other
+            for other in rivals
+            if context.usage.in_general([other])[0] > _LEAST_TYPED
+            and any(word in pattern([*words[:at], other, *words[at + 1 :]], at) for pattern in patterns)
+        ]
+    return [new[0] for named, new, _ in proposer.replacements(word) if named == kind]
+
+
 def _fault(
-    kind: Kind, token: Token, following: Token, context: Context, proposer: Proposer, rng: random.Random
+    kind: Kind, token: Token, following: Token, context: Context, rng: random.Random
 ) -> tuple[str, int] | None:
     """What to write from the token's start, and up to where it replaces the text."""
     word, is_pair = token.word, following.form.isalpha() and following.start == token.end + 1
     match kind:
         case Kind.SPELLING if len(word) > 2 and rng.random() < len(word) / 9:
-            wrong = _mistyped(word, rng)
+            wrong = _by_ear(word, rng) if rng.random() < 0.35 else _mistyped(word, rng)
             wrong = _mistyped(wrong, rng) if len(word) > 5 and rng.random() < 0.25 else wrong
             return None if context.is_known(wrong) else (wrong, token.end)
         case Kind.DOUBLED if rng.random() < 3 / len(word):
@@ -77,15 +136,14 @@ def _fault(
             at = rng.randrange(2, len(word) - 1)
             is_plausible = context.is_known(word[:at]) and context.is_known(word[at:])
             return (f"{word[:at]} {word[at:]}", token.end) if is_plausible else None
-    others = [new[0] for named, new, _ in proposer.replacements(word) if named == kind]
-    return (
-        (
-            rng.choices(others, [1 / n for n in range(1, len(others) + 1)] if kind == Kind.SLIP else None)[0],
-            token.end,
-        )
-        if others
-        else None
-    )
+    return None
+
+
+def _by_ear(word: str, rng: random.Random) -> str:
+    fitting = [rule for rule in _BY_EAR if rule[0].search(word)]
+    for spelling, sound in rng.sample(fitting, min(len(fitting), rng.choice([1, 1, 2, 3]))):
+        word = spelling.sub(sound, word, count=1)
+    return word
 
 
 def _mistyped(word: str, rng: random.Random) -> str:

@@ -32,7 +32,7 @@ from lmcore.text.syntax import Syntax
 from training.faults import with_scrambles, with_slips
 from training.weights import save_network
 
-_FILES_PER_WRITER, _CHARACTERS_PER_FILE, _PLANTINGS = 48, 14_000, 4
+_FILES_PER_WRITER, _CHARACTERS_PER_FILE, _PLANTINGS = 40, 12_000, 4
 _MASKED = Syntax("masked", str)
 
 
@@ -41,7 +41,7 @@ class Task:
     path: Path
     hidden: int
     false_alarms: tuple[float, ...]
-    """In 1,000 clean words, at each sensitivity."""
+    """In 1,000 clean words, at each sensitivity. Without any, the thresholds are the code's."""
     reach: int
     """Of alarms within so many words, only the surest is raised."""
     names: tuple[str, ...] = ()
@@ -88,8 +88,8 @@ def labels_of(proposals: Proposals, spoilt: Passage, right: set[tuple[str, ...]]
 
 
 def refit(folders: Sequence[Path]) -> None:
-    edits = Task(classifier.WEIGHTS, 80, (0.4, 0.8, 1.5, 3.0, 6.0), reach=1)
-    runs = Task(unusual.WEIGHTS, 24, (0.2, 0.4, 0.9, 2.0, 4.0), reach=RUN)
+    edits = Task(classifier.WEIGHTS, 80, (), reach=1)
+    runs = Task(unusual.WEIGHTS, 24, (0.05, 0.1, 0.3, 1.0, 3.0), reach=RUN)
     rng, words = random.Random(1), 0
     for folder in folders:
         with opened(folder, fit=False) as workspace:
@@ -158,6 +158,10 @@ def _fit(task: Task, words: int) -> Network:
             odds[odds >= np.max([np.roll(odds, n) for n in range(-task.reach, task.reach + 1)], axis=0)]
         )
     ranked = np.sort(np.concatenate(peaks))[::-1]
+    if not task.false_alarms:
+        rates = [round(1000 * int((ranked > least).sum()) / words, 2) for least in classifier.THRESHOLDS]
+        print(f"Hints in 1,000 clean words, at each sensitivity: {rates}")
+        return network
     thresholds = ranked[[int(rate * words / 1000) for rate in task.false_alarms]].round(2)
     caught = (network(Features(task.names, rows[labels])) > thresholds[2]).mean()
     print(

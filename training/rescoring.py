@@ -26,7 +26,7 @@ from training.faults import with_slips
 from training.hints import labels_of, masks_of, read, sentences_of
 from training.weights import save_network
 
-_FILES, _CHARACTERS_PER_FILE = 8, 7000
+_FILES, _CHARACTERS_PER_FILE = 4, 6000
 _FEWER_FALSE_HINTS = 0.8
 
 
@@ -54,7 +54,7 @@ def refit(folders: Sequence[Path]) -> None:
 
 
 def _threshold() -> float:
-    return float(load_network(classifier.WEIGHTS).thresholds[2])
+    return classifier.THRESHOLDS[2]
 
 
 def _examples(workspace: Workspace, path: Path, masks: list[str], rng: random.Random) -> Iterator[Example]:

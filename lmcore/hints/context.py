@@ -1,15 +1,17 @@
 """What detectors are given: what is known of one language, and one passage's sentences in that language."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from lmcore.arrays import Flags, Ints
+from lmcore.hints.edits.cloze import Reading, load_cloze
 from lmcore.hints.log_probabilities import LogProbabilities, Scorer
 from lmcore.hints.passage import Passage
 from lmcore.language.dictionary import Dictionary
+from lmcore.language.english.paradigms import tags
 from lmcore.language.word_lists import BASE
 from lmcore.memo import remembered
 from lmcore.sources.model_set import ModelSet
@@ -17,6 +19,9 @@ from lmcore.sources.usage import Usage
 
 OWN_WORD_USES = 3
 """A word that other files use this often is the writer's own, whatever the dictionary says."""
+GOVERNED = 0.25
+"""A word governs a preposition that follows so many of its uses."""
+_SHORTEST_CAPITALISED = 5
 
 
 class Context:
@@ -28,6 +33,7 @@ class Context:
         self.has_grammar = code == BASE and bool(commonest and self.usage.in_general(commonest).all())
         """The classifier's weights are fitted for the base's language alone."""
         self.is_known = remembered(self._is_known, 20_000)
+        self.prepositions_after = remembered(self._prepositions_after, 5000)
 
     @cached_property
     def usage(self) -> Usage:
@@ -38,8 +44,14 @@ class Context:
         return self.usage.language.dictionary
 
     @cached_property
+    def letters(self) -> set[str]:
+        """Those of the language's commoner words."""
+        model = self.usage.language.model
+        return set(filter(str.isalpha, "".join(model.vocabulary.words[:2000]))) if model else set()
+
+    @cached_property
     def scorer(self) -> Scorer:
-        return Scorer(self.usage)
+        return Scorer(self.usage, self.is_known)
 
     def likeliest(self, words: Sequence[str], count: int, costs: Sequence[float] = ()) -> list[str]:
         """Of some candidate fixes, less those that must never be offered."""
@@ -49,6 +61,25 @@ class Context:
         return [w for _, w in ranked if not self.dictionary.is_offensive(w) and not usage.is_vetoed(w)][
             :count
         ]
+
+    def _prepositions_after(self, before: str, word: str) -> dict[str, float]:
+        """Their probabilities. Only a verb or an adjective has any, and not one that may be a noun here."""
+        model, prepositions, own = self.usage.language.model, self.rules.prepositions, tags(word)
+        is_noun = bool(own & {"NN", "NNS"}) and before not in (
+            "i",
+            "you",
+            "we",
+            "they",
+            "he",
+            "she",
+            "to",
+            "is",
+            "am",
+            "are",
+        )
+        if not model or is_noun or not any(tag.startswith(("VB", "JJ")) for tag in own):
+            return dict.fromkeys(prepositions, 0.0)
+        return dict(zip(prepositions, model.after([before, word]).of(prepositions).tolist(), strict=True))
 
     def _is_known(self, word: str) -> bool:
         uses = self.usage.frequency(self.rules.without_possessive(word))
@@ -71,6 +102,22 @@ class Scan:
         return self.context.scorer.score(self.passage.tokens)
 
     @cached_property
+    def is_guessed(self) -> Flags:
+        """Those whose hint shows only above the usual sensitivity."""
+        return np.zeros(len(self.passage), bool)
+
+    @cached_property
+    def cloze(self) -> Reading:
+        return Reading(load_cloze(), self.context.usage.language, self.passage.tokens, self.passage.starts)
+
+    def where(self, words: Iterable[str]) -> list[int]:
+        tokens = self.passage.tokens
+        found: list[int] = (
+            (self.here & np.isin(tokens.ids, tokens.vocabulary.encode(list(words)))).nonzero()[0].tolist()
+        )
+        return found
+
+    @cached_property
     def is_known(self) -> Flags:
         tokens, is_known = self.passage.tokens, self.context.is_known
         return np.array([not w[0].isalpha() or is_known(w) for w in tokens.vocabulary.words], bool)[
@@ -85,6 +132,31 @@ class Scan:
         for at, before, after in passage.beside_apostrophes():
             checked[at] &= not self.context.rules.is_clipped(passage.words[at], before, after)
         return checked
+
+    @cached_property
+    def is_shouted(self) -> Flags:
+        """The words in a run of three or more in capitals, which are words and not initials."""
+        passage = self.passage
+        is_upper = passage.is_word & ~passage.is_lower
+        is_upper[is_upper] = [passage.items[at].form.isupper() for at in is_upper.nonzero()[0].tolist()]
+        middles = is_upper & np.roll(is_upper, 1) & np.roll(is_upper, -1)
+        shouted: Flags = self.here & (middles | np.roll(middles, 1) | np.roll(middles, -1))
+        return shouted
+
+    @cached_property
+    def may_be_misspelt(self) -> Flags:
+        """The unknown words, unless they are initials, dialect, names in a program, or parts of a word."""
+        passage = self.passage
+        unknown: Flags = self.here & passage.is_word & ~self.is_known
+        for at in unknown.nonzero()[0].tolist():
+            word, form = passage.items[at][:2]
+            has_capitals = (form == word.capitalize() or self.is_shouted[at]) and len(
+                word
+            ) >= _SHORTEST_CAPITALISED
+            unknown[at] = (
+                self.is_checked[at] or (has_capitals and not passage.is_opening[at])
+            ) and passage.is_whole(at)
+        return unknown
 
     @cached_property
     def last(self) -> Ints:

@@ -1,9 +1,11 @@
 """The protocol that the detector of each kind of hint follows."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from importlib import import_module
+
+import numpy as np
 
 from lmcore.arrays import Flags
 from lmcore.hints.context import Context, Scan
@@ -16,6 +18,8 @@ from lmcore.hints.passage import Passage
 class Detector:
     """Finds one kind of hint in one language. It lasts as long as the models do, so it may remember."""
 
+    needs_grammar = True
+    """It serves only English, with a model of it."""
     is_fallback = False
     """It runs after the classifier, on the words that got no other hint."""
 
@@ -29,10 +33,15 @@ class Detector:
 class Strength(IntEnum):
     """What a detector knows of an edit that the classifier does not."""
 
+    UNLIKELY = -3
     DOUBTFUL = -1
     USUAL = 0
     LIKELY = 1
-    CERTAIN = 2
+
+    @classmethod
+    def of(cls, is_grammatical: bool | None) -> "Strength":
+        """Given what a pattern says of the text as it is written."""
+        return cls.USUAL if is_grammatical is None else cls.DOUBTFUL if is_grammatical else cls.LIKELY
 
 
 class EditDetector(Detector):
@@ -42,8 +51,10 @@ class EditDetector(Detector):
     """Whether `replacements` is asked about the words that are known nowhere, in place of the others."""
     is_always_scored = False
     """Its edits skip the quick first look, which drops those that gain little."""
-    least_gain = -math.inf
-    """The log of how many times likelier an edit must make the text."""
+    confirming_gain = math.inf
+    """A likely edit is shown if the cloze model gives it this log gain, whatever the classifier makes of it."""
+    in_quotation = -1.0
+    """What it adds to the log odds that the words are quoted, and so may be wrong on purpose."""
     reach = 1
     """One mistake lowers its neighbours' odds too, so no hint is raised within so many words of another."""
     takes_next_word = False
@@ -56,29 +67,46 @@ class EditDetector(Detector):
     def cost(self, word: str, replacement: Sequence[str]) -> float:
         return self.rules.edit_cost(word, replacement[0]) if len(replacement) == 1 else 0
 
-    def edits(self, passage: Passage, suspects: Flags) -> Edits | None:
+    def edits(self, scan: Scan, suspects: Flags) -> Edits | None:
         """Those that depend on the neighbours, at or beside the words that fit badly."""
         return None
+
+    def listed(self, passage: Passage, suspects: Flags, others: Callable[[int], Iterable[str]]) -> Edits:
+        """Edits that put other words of the dictionary in place of the suspects."""
+        pairs = [
+            (at, word)
+            for at in suspects.nonzero()[0].tolist()
+            for word in others(at)
+            if word in self.context.dictionary
+        ]
+        at, words = np.array([at for at, _ in pairs], np.int64), [word for _, word in pairs]
+        return Edits.of(self.kind, at, 1, passage.tokens.vocabulary.add(words))
 
     def strength(self, passage: Passage, edit: Edit) -> Strength:
         return Strength.USUAL
 
     def fix(self, passage: Passage, first: int, last: int, words: str) -> str:
         """The text to put in place of the hint's tokens, given the edit's new words as the writer spells them."""
-        return words[0].upper() + words[1:] if passage.is_opening[first] else words
+        return cased_like(passage.items[first].form, words)
 
-    def reason(self, new: str, gain: float) -> str:
-        if gain > math.log(1e6):
-            return f"“{new}” is over a million times likelier here."
-        times = f"{float(f'{math.exp(gain):.1g}'):,.0f}"
-        return (
-            f"“{new}” is about {times} times likelier here."
-            if gain > math.log(2)
-            else f"“{new}” fits better."
-        )
+    def cause(self, passage: Passage, edit: Edit) -> str:
+        """The word that its kind's message names: by default, the one that is added or taken out."""
+        return " ".join(edit.words) or passage.words[edit.at]
+
+    def message(self, passage: Passage, edit: Edit, old: str, new: str) -> str:
+        return self.kind.message.format(old=old, new=new, cause=self.cause(passage, edit))
+
+
+def cased_like(form: str, words: str) -> str:
+    if len(form) > 1 and form.isupper():
+        return words.upper()
+    return words[0].upper() + words[1:] if form[0].isupper() else words
 
 
 def detectors_for(context: Context) -> list[Detector]:
     """`detectors/spelling.py` defines `Spelling`, and so on for each kind."""
     modules = {kind: import_module(f"lmcore.hints.detectors.{kind}") for kind in Kind}
-    return [getattr(module, kind.title())(kind, context) for kind, module in modules.items()]
+    classes = {kind: getattr(module, kind.title()) for kind, module in modules.items()}
+    return [
+        made(kind, context) for kind, made in classes.items() if context.has_grammar or not made.needs_grammar
+    ]

@@ -18,10 +18,8 @@ class Hint:
     """The words of the span as models count them, parted by spaces."""
     context: str
     """The same with their neighbours in the sentence, which tells this hint from others like it."""
-    is_tentative: bool = False
-    """It falls short of the threshold, and is shown only in a text that is full of mistakes: see `display.py`."""
     is_sure: bool = False
-    """It is so typical a slip that repeating it makes no term of it."""
+    """It is nearly certain, and so is its first fix. Repeating such a misspelling makes no term of it."""
 
 
 Found = tuple[int, Hint]

@@ -26,18 +26,23 @@ class Kind(StrEnum):
     Where two kinds propose the same edit, the later one names it.
     """
 
-    SPELLING = "spelling", "“{old}” is in no dictionary.", Subject.WORD, 10.0
-    JOINED = "joined", "“{old}” may be two words.", Subject.WORD, 5.0
-    SLIP = "slip", "“{old}” may be a slip for “{new}”.", Subject.CHOICE, 1.0
-    INFLECTION = "inflection", "“{old}” may be the wrong form of the word."
-    PREPOSITION = "preposition", "“{old}” may be the wrong preposition."
-    CONFUSED = "confused", "“{old}” is easily confused with “{new}”."
-    ARTICLE = "article", "“{old}” may not suit the sound that follows."
-    DOUBLED = "doubled", "A word is doubled.", Subject.ORDER
-    EXTRA = "extra", "There may be a word too many.", Subject.ORDER
-    DROPPED = "dropped", "A word may be missing.", Subject.ORDER, 1.0
-    SWAPPED = "swapped", "Two words may have changed places.", Subject.ORDER
-    SPLIT = "split", "“{old}” may be one word."
+    SPELLING = "spelling", "“{old}” is in no dictionary. Did you mean “{new}”?", Subject.WORD, 1.0
+    JOINED = "joined", "“{old}” is in no dictionary. It may be two words: “{new}”.", Subject.WORD
+    SLIP = "slip", "“{old}” fits badly here, and is one key from “{new}”.", Subject.CHOICE, -1.0
+    TENSE = "tense", "“{old}” may be the wrong form: “{new}” fits better.", Subject.CHOICE, -2.5
+    PREPOSITION = "preposition", "The usual preposition here is “{new}”, not “{old}”.", Subject.CHOICE, -1.5
+    AGREEMENT = "agreement", "“{old}” does not agree with its subject. Use “{new}”.", Subject.CHOICE, -0.5
+    INFLECTION = "inflection", "After “{cause}”, the verb takes the form “{new}”."
+    CONFUSED = "confused", "“{old}” is easily confused with “{new}”, which fits here."
+    APOSTROPHE = "apostrophe", "Mind the apostrophe: “{old}” is written “{new}”.", Subject.CHOICE, -1.0
+    CAPITAL = "capital", "Mind the capitals: “{old}” is written “{new}”.", Subject.WORD
+    ARTICLE = "article", "“{new}” goes before {cause} sound."
+    PHRASE = "phrase", "The phrase is “{cause}”."
+    DOUBLED = "doubled", "“{new}” is doubled. Once is enough.", Subject.ORDER, 3.5
+    EXTRA = "extra", "“{cause}” may be a word too many.", Subject.ORDER, -0.7
+    DROPPED = "dropped", "“{cause}” may be missing before “{old}”.", Subject.ORDER, -1.5
+    SWAPPED = "swapped", "Two words may have changed places: “{new}” is usual.", Subject.ORDER, -2.0
+    SPLIT = "split", "“{old}” may be one word: “{new}”.", Subject.CHOICE, 1.5
     USAGE = "usage", "Elsewhere you write “{new}” {theirs:,} times, and “{old}” {ours}.", Subject.WORD
     UNUSUAL = (
         "unusual", "These words seldom come in this order, in your writing or in general. No small change helps.",
@@ -46,21 +51,28 @@ class Kind(StrEnum):
 
     message: str
     subject: Subject
-    allowance: float
-    """How far below the threshold, in log odds, it is still shown in a text that is full of mistakes.
+    prior: float
+    """The log of how much commoner it is among real mistakes than among those planted to fit the classifier.
 
-    Such a text has ten times the mistakes of edited prose, and a word in no dictionary is hardly ever a term.
-    Dropped words and near words have so many rivals that they gain less. Chosen with JFLEG in view.
+    It is a judgement. It is low for the kinds that only search for a likelier text, and know no cause.
     """
     severity: Severity
-    is_default: bool
-    """Whether it is shown unless a setting says otherwise."""
 
     def __new__(
-        cls, code: str, message: str = "", subject: Subject = Subject.CHOICE, allowance: float = 2.3,
-        severity: Severity = Severity.INFORMATION, is_default: bool = True,
+        cls, code: str, message: str = "", subject: Subject = Subject.CHOICE, prior: float = 0.0,
+        severity: Severity = Severity.INFORMATION,
     ) -> Self:  # fmt: skip
         kind = str.__new__(cls, code)
         kind._value_, kind.message, kind.subject = code, message, subject
-        kind.allowance, kind.severity, kind.is_default = allowance, severity, is_default
+        kind.prior, kind.severity = prior, severity
         return kind
+
+
+FORMER_CODES = {
+    Kind.AGREEMENT: (Kind.INFLECTION, Kind.CONFUSED),
+    Kind.TENSE: (Kind.INFLECTION,),
+    Kind.APOSTROPHE: (Kind.SPELLING,),
+    Kind.PHRASE: (Kind.SPELLING, Kind.CONFUSED, Kind.SLIP, Kind.EXTRA, Kind.SPLIT, Kind.INFLECTION),
+    Kind.CONFUSED: (Kind.SLIP,),
+}
+"""Earlier releases gave these hints under other codes, and a dismissal names its code."""

@@ -4,6 +4,7 @@ A token's pointwise mutual information (PMI) with its history is its log probabi
 with none. Rare words have low probabilities wherever they stand; a word in the wrong place has a negative PMI.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +34,9 @@ class LogProbabilities(NamedTuple):
 
 
 class Scorer:
-    def __init__(self, usage: Usage) -> None:
+    def __init__(self, usage: Usage, is_known: Callable[[str], bool]) -> None:
+        """A word that is not known counts as unseen, lest a misspelling in another file vouch for it."""
+        self._is_known = is_known
         self._base, self._written = usage.language.model, usage.written
         size = self._written.size if self._written else 0
         self._model = (
@@ -56,7 +59,8 @@ class Scorer:
         own = general = self.general(tokens)
         if self._model:
             vocabulary = self._model.vocabulary
-            ids = tokens.ids_in(vocabulary)
+            words = [w if not is_word(w) or self._is_known(w) else UNKNOWN for w in tokens.vocabulary.words]
+            ids = vocabulary.encode(words)[tokens.ids]
             ids = np.where(ids < 0, vocabulary.ids[UNKNOWN], ids)
             found = self._model.score(Tokens(vocabulary, ids, tokens.links)).probabilities
             own = np.log(np.maximum([found, self._model.unigrams.probabilities[ids]], _UNHEARD**2))

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import regex
 
 from lmcore.arrays import Flags, Ints
 from lmcore.language.language_id import LanguageIdentifier
 from lmcore.model import Tokens
 from lmcore.text.buffer import Piece
+from lmcore.text.masks import SKIP
 from lmcore.text.prose import Place, place_of
 from lmcore.text.sentences import Token, sentences
 from lmcore.text.words import CLOSING_QUOTE, HYPHEN, OPENING_QUOTE, is_word
@@ -15,6 +17,8 @@ from lmcore.vocabulary import END, START
 
 _PARAGRAPH_WEIGHT = 0.3
 """In telling a sentence's language, the rest of its piece counts for this much."""
+_CUT_BEFORE = regex.compile(r"(?r)(?:\p{L}[(\[]|\p{L}[)\]]|\\-?|\p{L}&#?\w+;|[@#$%=.+])")
+_CUT_AFTER = regex.compile(r"[(\[]\p{L}|[)\]]\p{L}|\\-|&#?\w+;\p{L}|=|\(\)")
 
 
 class Passage:
@@ -52,6 +56,10 @@ class Passage:
         self.is_doubled: Flags = is_repeated & ~self.is_hyphenated
         """The first of two equal words."""
         self.is_single: Flags = self.is_plain & ~self.is_doubled & ~np.roll(self.is_doubled, 1)
+        is_quote = np.isin(ids, self.tokens.vocabulary.encode([OPENING_QUOTE, CLOSING_QUOTE]))
+        last_quote = np.maximum.accumulate(np.arange(len(ids)) * is_quote)
+        is_after_opening = ids[last_quote] == self.tokens.vocabulary.ids.get(OPENING_QUOTE)
+        self.is_quoted: Flags = is_after_opening & (self.owners[last_quote] == self.owners)
         self.languages = self._languages(identifier)
         """For each token, the index in the identifier's codes of its sentence's language."""
 
@@ -68,6 +76,33 @@ class Passage:
         for at in (self.is_word & (np.roll(is_quote, 1) | np.roll(is_quote, -1))).nonzero()[0].tolist():
             item, text = self.items[at], self.piece(at).text
             yield at, text.endswith(("'", "’"), 0, item.start), text.startswith(("'", "’"), item.end)
+
+    def is_in_title(self, at: int) -> bool:
+        """Whether all the longer words of a sentence have capitals."""
+        words = (
+            item.form for item in self.items[self.sentence_start(at) : self.ends[at]] if len(item.word) > 4
+        )
+        return not any(form[0].islower() for form in words)
+
+    def follows_apostrophe(self, at: int) -> bool:
+        return self.piece(at).text.endswith(("'", "’"), 0, self.items[at].start)
+
+    def is_emphasised(self, at: int) -> bool:
+        """Whether markup sets off just this word, as it does a variable or a word that is talked about."""
+        item, masked = self.items[at], self.piece(at).masked
+        return masked.endswith(SKIP, 0, item.start) and masked.startswith(SKIP, item.end)
+
+    def is_whole(self, at: int) -> bool:
+        """Whether a word is no part of a longer one that markup or brackets cut, as "ies" is in "copy(ies)"."""
+        item, text = self.items[at], self.piece(at).text
+        return not (
+            _CUT_BEFORE.match(text, max(item.start - 12, 0), item.start) or _CUT_AFTER.match(text, item.end)
+        )
+
+    def stands_alone(self, at: int) -> bool:
+        """Whether it is a word of the sentence, and no label, variable or part of a name."""
+        is_joined = self.is_hyphenated[at] or "/" in (self.words[at - 1], self.words[at + 1])
+        return not is_joined and not self.is_emphasised(at) and self.is_whole(at)
 
     def sentence_start(self, at: int) -> int:
         """The index of the START of a token's sentence."""

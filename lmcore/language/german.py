@@ -4,6 +4,7 @@ import regex
 
 from lmcore.language.language import Rules
 
+_PREPOSITIONS = "an auf aus bei durch für gegen in mit nach über um unter von vor zu".split()
 _NOUN = regex.compile(
     r"..(?:(?:ung|heit|keit|schaft|[st]ion|tät|tur|enz|anz)(?:en)?|nis(?:se[ns]?)?|tums?|lings?|ismus|ment(?:s|en?)?)$"
 )
@@ -24,3 +25,10 @@ class German(Rules):
         if before == "das" and word.endswith("en"):
             return True
         return bool(_ARTICLE.fullmatch(before)) and not _NO_NOUN.search(word)
+
+    def may_double(self, before: str, word: str) -> bool:
+        """A relative pronoun, after a comma or a preposition, may meet the article: "die Frau, die die Post bringt"."""
+        is_relative = word in ("der", "die", "das", "den", "dem") and (
+            before == "," or before in _PREPOSITIONS
+        )
+        return is_relative or word in ("sie", "ihr", "sehr", "sein", "ist", "werden", "haben")

@@ -7,6 +7,7 @@ from string import ascii_lowercase
 from lmcore.language.base import Base
 from lmcore.language.dictionary import Dictionary
 from lmcore.language.edit_distance import edit_cost
+from lmcore.vocabulary import UNKNOWN
 
 AUTO = "auto"
 """The dialect that the writer's own spellings show."""
@@ -30,13 +31,14 @@ class Rules:
     commonest_words: Sequence[str] = ()
     """A base that lacks these is of another language, and gives no hints on grammar."""
     confusion_sets: Mapping[str, Sequence[str]] = {}
-    articles: Mapping[str, Sequence[str]] = {}
-    """Those whose choice depends on the next sound, each with its other forms."""
+    often_confused: Container[tuple[str, str]] = ()
     prepositions: Sequence[str] = ()
     function_words: Sequence[str] = ()
     """Those that get dropped, or typed by mistake."""
     one_letter_words: Container[str] = ()
-    can_be_doubled: Sequence[str] = ()
+    never_doubled: Container[str] = ()
+    never_doubled_first: Container[str] = ()
+    """The same at the start of a sentence."""
     numerals: Container[str] = ()
     """Any fits where another does, so none is ever taken for a typo."""
     negations: Container[str] = ()
@@ -76,21 +78,30 @@ class Rules:
         """The other forms of the same noun, verb or adjective."""
         return []
 
+    def word_class(self, word: str, dictionary: Dictionary) -> str:
+        """A token that stands for all words with the same parts of speech."""
+        return UNKNOWN
+
     def irregular_forms(self, word: str) -> list[str]:
         """For a word inflected by a rule that does not apply to it, the right forms."""
         return []
 
-    def is_free_choice(self, before: str, word: str, other: str) -> bool:
-        """Whether nearby words can seldom show that one inflection should be the other."""
-        return False
-
-    def article_for(self, word: str) -> str | None:
-        """None where the spelling does not tell."""
-        return None
-
-    def article_clashes(self, article: str, word: str) -> bool:
-        """Going by the word's first letter alone."""
-        return False
+    def may_double(self, before: str, word: str) -> bool:
+        """Whether grammar allows a word twice. Many languages repeat a pronoun, or a word after a comma."""
+        return before == "," or word in (
+            "je",
+            "se",
+            "si",
+            "ha",
+            "dat",
+            "het",
+            "det",
+            "som",
+            "no",
+            "che",
+            "is",
+            "var",
+        )
 
     def edit_cost(self, typed: str, meant: str) -> float:
         return edit_cost(typed, meant)

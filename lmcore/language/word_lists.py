@@ -1,6 +1,6 @@
 """The languages that are known by a list of word frequencies."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from lmcore.formats.frequencies import read_frequencies
 from lmcore.language.base import Base
 from lmcore.language.dictionary import Dictionary
 from lmcore.language.edit_distance import plain
+from lmcore.language.french import French
 from lmcore.language.german import German
 from lmcore.language.language import Language, Rules
 from lmcore.text.wordtable import WordTable
@@ -27,7 +28,7 @@ _ENGLISH_WORDS, _STRAY = 5000, 12
 """A word that is so many times more frequent in English has only strayed into another list."""
 _ACCENTS_DROPPED = 8
 """A word that is so many times more frequent with accents has nearly always just been typed without them."""
-_RULES: dict[str, Rules] = {"de": German()}
+_RULES: dict[str, Rules] = {"de": German(), "fr": French()}
 """The languages that have a file of their own, by their codes in `wordfreq`."""
 
 
@@ -40,6 +41,8 @@ class WordLists:
     """Every list holds the commonest English words too. This one tells which they are."""
     common: WordTable = field(default_factory=WordTable)
     """What `common_words` makes of the files."""
+    dictionaries: Sequence[Path] = ()
+    """Hunspell's, for hints."""
     _read: dict[str, Language] = field(default_factory=dict, init=False, repr=False)
 
     def chances(self, word: str) -> dict[str, float]:

@@ -14,6 +14,7 @@ from pathlib import Path
 from foreword.config import home
 from lmcore.formats.native import write_native
 from lmcore.language.english.model import MODEL_FILE, write_words
+from lmcore.language.english.rare_words import write_rare_words
 from lmcore.neural.runtime import Runtime
 from lmcore.storage.container import read_container
 from training.english import model, sampling
@@ -40,6 +41,7 @@ def build(folder: Path) -> None:
     registers = Registers(folder, lexicon := gather(folder))
     parts = [model.train_part(registers, name) for name in model.PARTS]
     merged, weights = model.merge(parts, model.train_listing(registers), folder)
+    write_rare_words(lexicon.rare)
     write_native(merged, MODEL_FILE)
     write_words(lexicon.dictionary(), model.frequencies(registers, weights, merged.vocabulary.words))
 

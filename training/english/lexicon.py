@@ -18,7 +18,7 @@ from lmcore.language.english.word_forms import american_spellings
 from lmcore.text.words import is_plain_word
 from training.english.sources import SOURCES, unpacked
 
-_COMMON, _USUAL, _RARE = 35, 60, 80
+_COMMON, _USUAL, _UNUSUAL, _RARE = 35, 60, 70, 80
 """SCOWL's sizes. A rare word is listed only if the corpus uses it, since most are likelier to be slips."""
 _LISTS = "english american british british_z variant_1 british_variant_1".split()
 _SOURCES_FOR_RARE, _SOURCES_FOR_NEW, _USES_FOR_NEW = 2, 4, 12
@@ -39,6 +39,8 @@ class Lexicon:
     """Those that the model should know, however seldom the corpus has them."""
     dialects: dict[str, str]
     other_spelling: dict[str, str]
+    rare: set[str]
+    """SCOWL's other words, without those that are known as misspellings."""
 
     def dictionary(self) -> Dictionary:
         forms = (form for word in sorted(self.forms) for form in self.forms[word])
@@ -87,7 +89,16 @@ def gather(folder: Path) -> Lexicon:
         if (dialect, dialects.get(other)) == ("gb", "us")
     }
     common = {form.lower() for form in scowl(_COMMON) | own if not form.endswith("'s")} & forms.keys()
-    return Lexicon(dict(forms), common, dialects, pairs | {us: gb for gb, us in pairs.items()})
+    rare = (
+        {
+            form.lower()
+            for form in scowl(_UNUSUAL) | {f for f in scowl(_RARE) if len(f) > _SHORTEST_NEW + 1}
+            if form.isalpha()
+        }
+        - forms.keys()
+        - misspelt
+    )
+    return Lexicon(dict(forms), common, dialects, pairs | {us: gb for gb, us in pairs.items()}, rare)
 
 
 def _usage(folder: Path) -> tuple[Counter[str], dict[str, float]]:

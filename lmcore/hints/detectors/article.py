@@ -1,19 +1,62 @@
-"""An article that does not suit the next sound: "a apple". Where the spelling does not tell, the models decide."""
+"""An article that does not suit the next sound: "a apple", "an unique", "a HTTP server", "an 20% cut"."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 
-from lmcore.hints.detector import EditDetector, Strength
-from lmcore.hints.edits.candidates import Edit
-from lmcore.hints.passage import Passage
+from lmcore.hints.context import Scan
+from lmcore.hints.detector import Detector
+from lmcore.hints.hint import Found
+from lmcore.hints.wording import certain_hint
+from lmcore.language.english.paradigms import tags
+from lmcore.language.english.sounds import articles_for
+from lmcore.text.words import NUMBER, OPENING_QUOTE
+
+_OTHER = {"a": "an", "an": "a"}
+_OVERWHELMING, _SEEN = 40, 3
+"""Where the spelling does not tell: how many times likelier a word is after the other article, and than alone."""
+_AFTER_A_LETTER = frozenset(
+    "and or is are in into of on as at if also equals it its it's i each either".split()
+)
 
 
-class Article(EditDetector):
-    def replacements(self, word: str) -> Iterable[Sequence[str]]:
-        return zip(self.rules.articles.get(word, ()))
+class Article(Detector):
+    def hints(self, scan: Scan) -> Iterator[Found]:
+        passage = scan.passage
+        for at in scan.where(_OTHER):
+            article, after = passage.words[at], at + 1 + (passage.words[at + 1] == OPENING_QUOTE)
+            if (
+                (scan.is_checked[at] or scan.is_shouted[at])
+                and passage.stands_alone(at)
+                and (passage.is_word[after] or passage.words[after] == NUMBER)
+                and self._clashes(
+                    article, passage.words[after], passage.source(after, after), bool(scan.is_shouted[after])
+                )
+                and not (len(passage.words[after]) == 1 and passage.words[after + 1] == ".")
+                and not passage.follows_apostrophe(after)
+            ):
+                sound = "a vowel" if article == "a" else "a consonant"
+                yield from certain_hint(scan, self, at, at, _OTHER[article], sound)
 
-    def strength(self, passage: Passage, edit: Edit) -> Strength:
-        word = passage.words[edit.at + 1]
-        is_plain = passage.is_lower[edit.at + 1] and word in self.context.dictionary
-        return (
-            Strength.CERTAIN if is_plain and [self.rules.article_for(word)] == edit.words else Strength.USUAL
+    def _clashes(self, article: str, word: str, form: str, is_shouted: bool) -> bool:
+        """Before "the" or "and", an article is some other slip, or the name of something."""
+        usage, forms = self.context.usage, self.context.dictionary.forms(word)
+        own = tags(word)
+        if (
+            word in _AFTER_A_LETTER
+            or word in self.rules.function_words
+            or (own and own <= {"VBZ", "VBP", "NNS"})
+        ):
+            return False
+        is_ordinary = bool(forms) and not forms[0][:2].isupper() and (is_shouted or not form.isupper())
+        if len(allowed := articles_for(form, is_ordinary)) == 1 and (
+            forms or word == NUMBER or form.isupper()
+        ):
+            return article not in allowed and (len(form) > 1 or word == NUMBER or form.isupper())
+        if word.startswith("sql"):  # Both readings are in use, however the corpus leans.
+            return False
+        assert usage.language.model
+        own_chance, other_chance = (
+            usage.language.model.after([one]).of([word])[0] for one in (article, _OTHER[article])
+        )
+        return word != NUMBER and bool(
+            other_chance > max(_OVERWHELMING * own_chance, _SEEN * usage.in_general([word])[0])
         )

@@ -2,9 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from lmcore.hints.detector import EditDetector
+from lmcore.hints.detector import EditDetector, Strength
+from lmcore.hints.edits.candidates import Edit
+from lmcore.hints.passage import Passage
 
 
 class Confused(EditDetector):
+    confirming_gain, in_quotation = 4.5, -0.5
+
     def replacements(self, word: str) -> Iterable[Sequence[str]]:
         return zip(self.rules.confusion_sets.get(word, ()))
+
+    def strength(self, passage: Passage, edit: Edit) -> Strength:
+        is_notorious = (passage.words[edit.at], edit.words[0]) in self.rules.often_confused
+        return Strength.LIKELY if is_notorious else Strength.DOUBTFUL

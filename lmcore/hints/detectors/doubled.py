@@ -1,25 +1,50 @@
-"""A word typed twice: "the the"."""
+"""A word typed twice: "the the". Where a language never doubles a word, that is enough; otherwise the models decide."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
 from lmcore.arrays import Flags
+from lmcore.hints.context import Scan
 from lmcore.hints.detector import EditDetector
 from lmcore.hints.edits.candidates import Edits
+from lmcore.hints.hint import Found
 from lmcore.hints.passage import Passage
+from lmcore.hints.wording import certain_deletion
+
+_COMMON = 1e-3
+"""Without grammar to go by, only a word as probable as this is never doubled for effect."""
 
 
 class Doubled(EditDetector):
-    is_always_scored = True
+    is_always_scored, needs_grammar = True, False
 
-    def edits(self, passage: Passage, suspects: Flags) -> Edits:
-        ids, allowed = passage.tokens.ids, passage.tokens.vocabulary.encode(self.rules.can_be_doubled)
-        at = (
-            passage.is_doubled & (passage.is_plain | passage.is_opening) & ~np.isin(ids, allowed)
-        ).nonzero()[0]
-        return Edits.of(self.kind, at, 2, ids[at])
+    def hints(self, scan: Scan) -> Iterator[Found]:
+        passage, context = scan.passage, self.context
+        for at in (passage.is_doubled & scan.is_checked).nonzero()[0].tolist():
+            before, word = passage.words[at - 1 : at + 1]
+            if context.has_grammar:
+                is_wrong = word in self.rules.never_doubled or (
+                    passage.is_opening[at]
+                    and passage.is_word[at + 2]
+                    and word in self.rules.never_doubled_first
+                )
+            else:
+                is_wrong = (
+                    not self.rules.may_double(before, word) and context.usage.in_general([word])[0] > _COMMON
+                )
+            if is_wrong and not (len(word) == 1 and passage.is_emphasised(at + 1)):
+                yield from certain_deletion(
+                    scan, self, at, self.kind.message.format(new=passage.source(at, at))
+                )
+
+    def edits(self, scan: Scan, suspects: Flags) -> Edits:
+        passage = scan.passage
+        at = (passage.is_doubled & (passage.is_plain | passage.is_opening)).nonzero()[0]
+        at = at[
+            np.array([not self.rules.may_double(*passage.words[i - 1 : i + 1]) for i in at.tolist()], bool)
+        ]
+        return Edits.of(self.kind, at, 2, passage.tokens.ids[at])
 
     def fix(self, passage: Passage, first: int, last: int, words: str) -> str:
         return passage.source(first, first)
-
-    def reason(self, new: str, gain: float) -> str:
-        return f"“{new}” once is enough."

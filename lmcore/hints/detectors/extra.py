@@ -3,6 +3,7 @@
 import numpy as np
 
 from lmcore.arrays import Flags
+from lmcore.hints.context import Scan
 from lmcore.hints.detector import EditDetector
 from lmcore.hints.edits.candidates import Edits
 from lmcore.hints.passage import Passage
@@ -11,7 +12,8 @@ from lmcore.hints.passage import Passage
 class Extra(EditDetector):
     takes_next_word = True
 
-    def edits(self, passage: Passage, suspects: Flags) -> Edits:
+    def edits(self, scan: Scan, suspects: Flags) -> Edits:
+        passage = scan.passage
         is_little = np.isin(passage.tokens.ids, passage.tokens.vocabulary.encode(self.rules.function_words))
         at = (suspects & passage.is_single & is_little & np.roll(passage.is_word, -1)).nonzero()[0]
         return Edits.of(self.kind, at, 1)

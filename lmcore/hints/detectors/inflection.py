@@ -1,16 +1,22 @@
-"""The wrong form of a noun, verb or adjective: "he go"."""
+"""The wrong form of a verb after an auxiliary, a modal, "to" or a preposition: "has wrote"."""
 
-from collections.abc import Iterable, Sequence
-
+from lmcore.arrays import Flags
+from lmcore.hints.context import Scan
 from lmcore.hints.detector import EditDetector, Strength
-from lmcore.hints.edits.candidates import Edit
+from lmcore.hints.edits.candidates import Edit, Edits
 from lmcore.hints.passage import Passage
+from lmcore.language.english import grammar
 
 
 class Inflection(EditDetector):
-    def replacements(self, word: str) -> Iterable[Sequence[str]]:
-        return [[form] for form in self.rules.inflections(word) if form in self.context.dictionary]
+    confirming_gain, in_quotation = 1.5, -3.0
+
+    def edits(self, scan: Scan, suspects: Flags) -> Edits:
+        passage = scan.passage
+        return self.listed(passage, suspects, lambda at: grammar.governed_forms(passage.words, at))
 
     def strength(self, passage: Passage, edit: Edit) -> Strength:
-        before, word = passage.words[edit.at - 1 : edit.at + 1]
-        return Strength.DOUBTFUL if self.rules.is_free_choice(before, word, edit.words[0]) else Strength.USUAL
+        return Strength.of(grammar.fits_governor(passage.words, edit.at))
+
+    def cause(self, passage: Passage, edit: Edit) -> str:
+        return passage.items[grammar.governor(passage.words, edit.at) or edit.at - 1].form

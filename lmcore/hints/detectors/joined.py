@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from lmcore.hints.detector import EditDetector, Strength
 from lmcore.hints.edits.candidates import Edit
 from lmcore.hints.passage import Passage
+from lmcore.language.english.rare_words import is_rare_word
 
 
 class Joined(EditDetector):
-    is_for_unknown_words = True
+    is_for_unknown_words, confirming_gain = True, 7.0
 
     def replacements(self, word: str) -> Iterable[Sequence[str]]:
         dictionary, short = self.context.dictionary, self.rules.one_letter_words
@@ -17,4 +18,11 @@ class Joined(EditDetector):
 
     def strength(self, passage: Passage, edit: Edit) -> Strength:
         """Unlike "infact", "stormwater" may be a compound."""
-        return Strength.LIKELY if edit.words[0] in self.rules.function_words else Strength.USUAL
+        word = passage.words[edit.at]
+        if is_rare_word(word) or not (passage.is_lower[edit.at] or passage.is_opening[edit.at]):
+            return Strength.UNLIKELY
+        return (
+            Strength.LIKELY
+            if set(edit.words) & {*self.rules.function_words} and len(word) < 9
+            else Strength.DOUBTFUL
+        )

@@ -1,6 +1,5 @@
 """A real word typed for a common one that is one edit away: "fro" for "for"."""
 
-import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -13,9 +12,6 @@ _COMMON_WORDS, _MOST_CANDIDATES = 9000, 8
 
 
 class Slip(EditDetector):
-    least_gain = math.log(30)
-    """Every word has neighbours, so one of them being somewhat likelier proves nothing."""
-
     def replacements(self, word: str) -> Iterable[Sequence[str]]:
         if word not in self.context.dictionary or word in self.rules.numerals:
             return ()

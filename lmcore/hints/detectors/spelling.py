@@ -1,5 +1,6 @@
-"""A word that is in no dictionary: "recieve"."""
+"""A word that is in no dictionary: "recieve", "Febuary", "fizicks", "2th"."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -7,78 +8,145 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from lmcore.arrays import largest
 from lmcore.hints.context import OWN_WORD_USES, Context, Scan
 from lmcore.hints.detector import EditDetector, Strength
 from lmcore.hints.edits.candidates import Edit
 from lmcore.hints.hint import Found
 from lmcore.hints.kinds import Kind
 from lmcore.hints.passage import Passage
-from lmcore.hints.wording import edit_hint
-from lmcore.language.edit_distance import one_edit_from, transpositions
+from lmcore.hints.word_list_spelling import misspellings
+from lmcore.hints.wording import certain_hint, edit_hint
+from lmcore.language.edit_distance import one_edit_from
+from lmcore.language.english import sounds
+from lmcore.language.english.rare_words import is_rare_word
 from lmcore.language.language import Language
+from lmcore.text.words import NUMBER
 
 _MOST_CANDIDATES = 12
 _LONG = 9
 """A word this long is still recognised three edits away."""
-_SHORTEST_TRANSPOSED, _COMMON = 5, 1e-5
+_SPELT_BY_SOUND, _COST_BY_SOUND, _COST_PER_LETTER = 20_000, 0.3, 0.2
+"""Only so many of the commonest words are found by their sound, at these costs."""
+_SHORTEST_PART, _NEAR_COST = 3, 1.2
+_SHORTEST_NEAR = 5
+"""A shorter word is near some other by chance."""
+_TYPICAL_COST, _FAMILIAR = 0.5, 1e-5
+_ORDINAL = re.compile(r"(\d{1,6})(st|nd|rd|th)")
 
 
 class Spelling(EditDetector):
     is_for_unknown_words = is_fallback = True
-    reach = 0
+    reach, needs_grammar, confirming_gain, in_quotation = 0, False, 4.0, -2.0
 
     def __init__(self, kind: Kind, context: Context) -> None:
         super().__init__(kind, context)
-        self._irregular_forms = lru_cache(1)(self.rules.irregular_forms)  # Each of a word's candidates asks.
+        # Each of a word's candidates asks.
+        self._irregular_forms, self._sounding_like = (
+            lru_cache(1)(self.rules.irregular_forms),
+            lru_cache(1)(_sounding_like),
+        )
 
     def replacements(self, word: str) -> Iterable[Sequence[str]]:
-        context, letters = self.context, {*self.rules.letters, *word}
+        context, letters, language = self.context, {*self.rules.letters, *word}, self.context.usage.language
         near = one_edit_from(word, lambda _: letters)
         near = {w for w in near if w in context.dictionary or context.usage.frequency(w) >= OWN_WORD_USES}
         if len(word) > 3:
-            rivals, most = _by_initial(context.usage.language).get(word[0], []), 2 + (len(word) >= _LONG)
+            rivals, most = _by_initial(language).get(word[0], []), 2 + (len(word) >= _LONG)
             near.update(
                 w for w, *_ in process.extract(word, rivals, scorer=OSA.distance, score_cutoff=most, limit=40)
             )
+        near.update(self._sounding_like(word, language))
         # A plural that the dictionary lacks is seldom meant as a possessive.
-        words = [
-            *{w for w in near if len(w) > 1 and not self.rules.is_possessive(w)}.union(
-                self._irregular_forms(word)
-            )
-        ]
+        near = {w for w in near if len(w) > 1 and self.rules.is_possessive(w) <= word.endswith("'s")}
+        words = [*near.union(self._irregular_forms(word))]
         return zip(context.likeliest(words, _MOST_CANDIDATES, [self.cost(word, [other]) for other in words]))
 
     def cost(self, word: str, replacement: Sequence[str]) -> float:
-        return 0.5 if replacement[0] in self._irregular_forms(word) else super().cost(word, replacement)
+        (meant,), cost = replacement, super().cost(word, replacement)
+        if meant in self._sounding_like(word, self.context.usage.language):
+            cost = min(cost, _COST_BY_SOUND + _COST_PER_LETTER * min(OSA.distance(word, meant), 3))
+        return 0.3 if meant in self._irregular_forms(word) else cost
 
     def strength(self, passage: Passage, edit: Edit) -> Strength:
-        is_coined = self.rules.is_derived(passage.words[edit.at], self.context.dictionary)
-        return Strength.LIKELY if passage.is_plain[edit.at] and not is_coined else Strength.USUAL
+        """Names have many variants, so one is taken for a slip only beside a name as familiar as "February"."""
+        context, word, (meant,) = self.context, passage.words[edit.at], edit.words
+        is_typical = self.rules.edit_cost(word, meant) < _TYPICAL_COST
+        if not (passage.is_lower[edit.at] or passage.is_opening[edit.at] or passage.is_in_title(edit.at)):
+            is_familiar = (
+                meant not in context.dictionary.forms(meant)
+                and context.usage.in_general([meant])[0] > _FAMILIAR
+            )
+            return Strength.USUAL if is_familiar or (is_typical and len(word) >= _LONG) else Strength.UNLIKELY
+        is_dialect = "'" in word.removesuffix("'s").removesuffix("n't")
+        is_fragment = passage.is_hyphenated[edit.at] and len(word) < 6
+        if (
+            is_rare_word(word)
+            or is_dialect
+            or is_fragment
+            or (passage.is_emphasised(edit.at) and not is_typical)
+        ):
+            return Strength.UNLIKELY
+        if meant in self._irregular_forms(word):
+            return Strength.LIKELY
+        if self.rules.is_derived(word, context.dictionary):
+            return Strength.USUAL if is_typical else Strength.UNLIKELY
+        distance = OSA.distance(word, meant)
+        halves = ((word[:at], word[at:]) for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1))
+        if distance > 1 and not is_typical and any(all(map(self._is_common, pair)) for pair in halves):
+            return Strength.UNLIKELY  # Such as "classname".
+        is_near = len(word) >= _SHORTEST_NEAR and (
+            distance == 1 or self.rules.edit_cost(word, meant) < _NEAR_COST
+        )
+        if not passage.is_lower[edit.at]:
+            is_plain = (
+                distance == 1 and len(word) >= _LONG - 2 and context.usage.in_general([meant])[0] > _FAMILIAR
+            )
+            is_plain |= (
+                is_typical
+                and passage.is_opening[edit.at]
+                and len(word) >= _SHORTEST_NEAR
+                and self._is_common(meant, 10 * _FAMILIAR)
+            )
+            return Strength.LIKELY if is_plain else Strength.USUAL
+        is_by_ear = len(word) > 3 and meant in self._sounding_like(word, context.usage.language)
+        return Strength.LIKELY if is_near or is_by_ear else Strength.USUAL
+
+    def _is_common(self, word: str, least: float = _FAMILIAR / 10) -> bool:
+        return bool(self.context.usage.in_general([word])[0] > least)
 
     def hints(self, scan: Scan) -> Iterator[Found]:
-        """Where there is no grammar to go by: two inner letters swapped, in a language of the workspace."""
-        context, passage = self.context, scan.passage
-        if context.has_grammar or context.code not in context.models.identifier.used:
+        passage = scan.passage
+        if not self.context.has_grammar:
+            for at, (best, *others) in misspellings(scan):
+                if hint := edit_hint(
+                    passage, self, Edit(self.kind, at, 1, [best]), [[word] for word in others]
+                ):
+                    yield at, hint
             return
-        usage, base = context.usage, context.models.base.dictionary
-        for at in (scan.here & passage.is_word & ~scan.taken).nonzero()[0].tolist():
-            word = passage.words[at]
-            if (
-                len(word) < _SHORTEST_TRANSPOSED
-                or usage.frequency(word)
-                or word in base
-                or usage.in_general([word])[0]
-            ):
-                continue
-            near = transpositions(word)[1:-2]
-            is_likely = (usage.frequencies(near) >= OWN_WORD_USES) | (usage.in_general(near) >= _COMMON)
-            best, *others = [[near[index]] for index in is_likely.nonzero()[0]] or [[]]
-            is_cased_alike = best and (
-                passage.is_lower[at] or passage.is_opening[at] or usage.frequency(best[0])
-            )
-            if is_cased_alike and (hint := edit_hint(passage, self, Edit(self.kind, at, 1, best), others, 0)):
-                scan.taken[at] = True
-                yield at, hint
+        for at in scan.where([NUMBER]):
+            if ordinal := _ORDINAL.fullmatch(passage.source(at, at)):
+                meant = ordinal[1] + sounds.ordinal_ending(int(ordinal[1]))
+                if meant != ordinal[0]:
+                    yield from certain_hint(
+                        scan, self, at, at, meant, message=f"“{ordinal[0]}” is written “{meant}”."
+                    )
+
+
+def _sounding_like(word: str, language: Language) -> list[str]:
+    return _by_sound(language).get(sounds.keys([word])[0], [])
+
+
+@lru_cache(maxsize=2)
+def _by_sound(language: Language) -> dict[str, list[str]]:
+    model = language.model
+    assert model
+    words = model.vocabulary.decode(largest(model.unigrams.probabilities, _SPELT_BY_SOUND))
+    words = [word for word in words if word.isalpha() and word in language.dictionary.forms(word)]
+    groups = defaultdict(list)
+    for word, key in zip(words, sounds.keys(words), strict=True):
+        groups[key].append(word)
+    return groups
 
 
 @lru_cache(maxsize=2)

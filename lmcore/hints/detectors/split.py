@@ -3,14 +3,18 @@
 import numpy as np
 
 from lmcore.arrays import Flags
+from lmcore.hints.context import Scan
 from lmcore.hints.detector import EditDetector
 from lmcore.hints.edits.candidates import Edits
-from lmcore.hints.passage import Passage
 
 
 class Split(EditDetector):
-    def edits(self, passage: Passage, suspects: Flags) -> Edits:
-        pairs = {at: "".join(passage.words[at : at + 2]) for at in passage.plain_pairs(suspects).tolist()}
+    def edits(self, scan: Scan, suspects: Flags) -> Edits:
+        passage = scan.passage
+        pairs = {
+            at: "".join(passage.words[at : at + 2])
+            for at in passage.plain_pairs(suspects | scan.may_be_misspelt).tolist()
+        }
         words = {at: word for at, word in pairs.items() if word in self.context.dictionary}
         joined = passage.tokens.vocabulary.add(list(words.values()))
         return Edits.of(self.kind, np.array(list(words), np.int64), 2, joined)

@@ -20,13 +20,12 @@ class Unusual(Detector):
     is_fallback = True
 
     def hints(self, scan: Scan) -> Iterator[Found]:
-        if not self.context.has_grammar:
-            return
         (starts, features), network = run_features(scan), load_network(WEIGHTS)
         margins = network(features) - network.thresholds[self.context.sensitivity - 1]
+        taken = scan.taken & ~scan.is_guessed
         for at in starts[(-margins).argsort(kind="stable")[: np.count_nonzero(margins > 0)]].tolist():
-            if not scan.taken[at - 1 : at + RUN + 1].any():
-                scan.taken[at : at + RUN] = True
+            if not taken[at - 1 : at + RUN + 1].any():
+                taken[at : at + RUN] = True
                 yield at, hint_on(scan.passage, at, at + RUN - 1, self.kind, self.kind.message)
 
 
@@ -39,6 +38,7 @@ def run_features(scan: Scan) -> tuple[Ints, Features]:
     pmi = {source: logs - alone for source, (logs, alone) in scored._asdict().items()}
     columns = {f"{source} pmi {step}": take(pmi[source], window[step]) for source in pmi for step in steps}
     columns |= {f"unigram {step}": take(scored.mixed[1], window[step]) for step in steps[:-1]}
+    columns |= {f"cloze pmi {step}": take(scan.cloze.pmi, window[step]) for step in steps}
     columns["workspace weight"] = np.full(len(at), scan.context.scorer.share)
     return at, Features.of(
         columns | {"word before": passage.is_word[at - 1], "word after": passage.is_word[at + RUN]}

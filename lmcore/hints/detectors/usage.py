@@ -28,6 +28,8 @@ def _opens_pair(passage: Passage, at: int) -> bool:
 
 
 class Usage(Detector):
+    needs_grammar = False
+
     def __init__(self, kind: Kind, context: Context) -> None:
         super().__init__(kind, context)
         self._dictionary = context.models.base.dictionary
@@ -54,7 +56,8 @@ class Usage(Detector):
                 found = (
                     None if passage.is_hyphenated[at] else self._preferred(form, bool(passage.is_opening[at]))
                 )
-            if found and not taken[at : last + 1].any() and can_be_rewritten(passage, at, last):
+            is_word = len(passage.words[at]) > 1 or last > at  # A letter may be a variable.
+            if found and is_word and not taken[at : last + 1].any() and can_be_rewritten(passage, at, last):
                 taken[at : last + 1] = True
                 fix, theirs, ours = found
                 fix = fix.capitalize() if fix.islower() and form[0].isupper() else fix

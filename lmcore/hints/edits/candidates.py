@@ -50,6 +50,11 @@ class Edits:
     def __getitem__(self, rows: Ints | Flags | list[int]) -> "Edits":
         return Edits(*(column[rows] for column in vars(self).values()))
 
+    def distinct(self) -> "Edits":
+        """Of equal edits, the one of the last kind stays."""
+        order = np.lexsort((-self.kinds, *(columns := (self.second, self.first, self.removed, self.at))))
+        return self[order[np.diff([column[order] for column in columns], prepend=-2).any(axis=0)]]
+
     def are(self, kind: Kind) -> Flags:
         flags: Flags = self.kinds == KINDS.index(kind)
         return flags

@@ -14,8 +14,11 @@ from lmcore.hints.kinds import Kind
 from lmcore.model import Tokens
 from lmcore.network import Features
 
+_UNHEARD, _NO_WORD = 2e-8, 0.15
+"""What stands for the probability of an unknown word, and of none."""
 
-def edit_features(scan: Scan, edits: Edits, kinds: Iterable[Kind]) -> Features:
+
+def edit_features(scan: Scan, edits: Edits, strengths: Ints, kinds: Iterable[Kind]) -> Features:
     """ "old" is the text as written and "new" the text as edited; numbers count tokens from the edit."""
     passage, context, at, following = scan.passage, scan.context, edits.at, edits.at + edits.removed
     tree, old, new = windows(scan, edits, following=3)
@@ -43,6 +46,12 @@ def edit_features(scan: Scan, edits: Edits, kinds: Iterable[Kind]) -> Features:
         "opens sentence": passage.is_opening[at], "hyphenated": passage.is_hyphenated[at], "edit cost": edits.costs,
         "workspace weight": np.full(len(at), context.scorer.share), **_word_features(scan, edits),
     }  # fmt: skip
+    columns |= _cloze_features(scan, edits) | _case_features(scan, edits)
+    is_grammar = edits.are(Kind.AGREEMENT) | edits.are(Kind.INFLECTION)
+    columns |= {
+        "breaks a pattern": is_grammar & (strengths > 0),
+        "keeps a pattern": is_grammar & (strengths < 0),
+    }
     columns |= {f"kind {kind}": edits.are(kind) for kind in kinds}
     clues, classes = word_classes(context.usage.language, tree.vocabulary)
     places = {
@@ -81,18 +90,50 @@ def windows(scan: Scan, edits: Edits, following: int) -> tuple[Tokens, Ints, Int
     return tree, old, new
 
 
+def cloze_gains(scan: Scan, edits: Edits) -> tuple[Floats, Floats, Floats]:
+    """The cloze model's PMI for the old and the new word, and the log of how many times likelier the new one is."""
+    ids, at, following = scan.passage.tokens.ids, edits.at, edits.at + edits.removed
+    old = np.where(edits.removed == 0, MISSING, ids[at])
+    asked = [(at - 1, np.minimum(at + 1, following), old), (at - 1, following, edits.first)]
+    old_pmi, new_pmi = np.split(scan.cloze.between(*map(np.concatenate, zip(*asked, strict=True))), 2)
+    vocabulary = scan.passage.tokens.vocabulary
+    alone = np.log(np.append(scan.context.usage.in_general(vocabulary.words) + _UNHEARD, _NO_WORD))
+    return old_pmi, new_pmi, new_pmi - old_pmi + alone[edits.first] - alone[old]
+
+
+def _cloze_features(scan: Scan, edits: Edits) -> dict[str, NDArray[Any]]:
+    """Of two new words, each is judged with the other left out."""
+    (old, new, gains), pmi, following = cloze_gains(scan, edits), scan.cloze.pmi, edits.at + edits.removed
+    is_pair = edits.second != MISSING
+    second = np.zeros(len(edits))
+    second[is_pair] = scan.cloze.between(edits.at[is_pair] - 1, following[is_pair], edits.second[is_pair])
+    return {
+        "cloze old": old, "cloze new": new, "cloze second": second, "cloze gain": gains,
+        "cloze before": pmi[edits.at - 1], "cloze last": pmi[following - 1], "cloze after": pmi[following],
+    }  # fmt: skip
+
+
+def _case_features(scan: Scan, edits: Edits) -> dict[str, NDArray[Any]]:
+    passage, dictionary = scan.passage, scan.context.dictionary
+    distinct, which = np.unique(edits.first, return_inverse=True)
+    forms = [dictionary.forms(word) for word in passage.tokens.vocabulary.decode(distinct)]
+    is_name = np.array([bool(cased) and not cased[0].islower() for cased in forms], bool)[which]
+    return {
+        "capitalised": ~(passage.is_lower | passage.is_opening)[edits.at], "shouted": scan.is_shouted[edits.at],
+        "new is a name": is_name & (edits.first != MISSING), "quoted": passage.is_quoted[edits.at],
+    }  # fmt: skip
+
+
 def _word_features(scan: Scan, edits: Edits) -> dict[str, NDArray[Any]]:
     passage, context = scan.passage, scan.context
     distinct, which = np.unique(passage.tokens.ids[edits.at], return_inverse=True)
-    words, clashes = passage.tokens.vocabulary.decode(distinct), edits.are(Kind.ARTICLE)
-    articles = edits.at[clashes].tolist()
-    clashes[clashes.nonzero()] = [
-        context.rules.article_clashes(*passage.words[at : at + 2]) for at in articles
-    ]
+    words = passage.tokens.vocabulary.decode(distinct)
     traits = {
         "length": [min(len(word), 12) for word in words],
-        "log uses": np.log1p(context.usage.frequencies(words)),
+        "log uses": np.log1p(
+            context.usage.frequencies(words) * np.array(list(map(context.is_known, words)), bool)
+        ),
         "in dictionary": [word in context.dictionary for word in words],
         "derived": [context.rules.is_derived(word, context.dictionary) for word in words],
     }
-    return {name: np.array(values)[which] for name, values in traits.items()} | {"article clashes": clashes}
+    return {name: np.array(values)[which] for name, values in traits.items()}

@@ -9,7 +9,7 @@ import numpy as np
 
 from lmcore.arrays import Floats, Ints
 from lmcore.hints.context import Scan
-from lmcore.hints.detector import EditDetector, Strength
+from lmcore.hints.detector import EditDetector
 from lmcore.hints.edits.candidates import Edit
 from lmcore.hints.edits.proposer import Proposals, Proposer
 from lmcore.hints.passage import Passage
@@ -55,7 +55,7 @@ def rescoring_features(
 ) -> tuple[Ints, Features]:
     """Of the edits that the transformer has answered for."""
     passage, edits, gains = scan.passage, proposals.edits, np.full(len(odds), np.nan)
-    rows = ((odds - threshold > -_REACH) & (proposals.strengths != Strength.CERTAIN)).nonzero()[0]
+    rows = (odds - threshold > -_REACH).nonzero()[0]
     rows = rows[np.lexsort((-odds[rows], edits.at[rows]))]
     rows = rows[np.arange(len(rows)) - edits.at[rows].searchsorted(edits.at[rows]) < _RIVALS]
     chosen = dict(zip(rows.tolist(), edits[rows].each(passage.tokens.vocabulary), strict=True))

@@ -5,19 +5,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lmcore.arrays import Flags, Floats, Ints
+from lmcore.arrays import Floats, Ints
 from lmcore.hints.context import Context, Scan
-from lmcore.hints.detector import Detector, EditDetector, Strength
+from lmcore.hints.detector import Detector, EditDetector
 from lmcore.hints.edits.candidates import KINDS, Edits
-from lmcore.hints.edits.features import edit_features, gain, windows
+from lmcore.hints.edits.features import cloze_gains, edit_features, gain, windows
 from lmcore.hints.kinds import Kind
 from lmcore.memo import remembered
 from lmcore.network import Features
 
 _WELL_PLACED = 2.2
 """A word is above suspicion when it and the next have at least this pointwise mutual information."""
-_LEAST_GAIN, _LEAST_PMI_GAIN, _CLEAR_GAIN = -3.0, 0.7, 4.0
-"""A first, quick look with the general model alone drops the edits that gain less."""
+_PER_COST = 5.0
+"""The log odds against each unit of a misspelling's cost, past that of a typical one."""
+_LEAST_CLOZE_GAIN = np.array([-1.5, 0.5])
+"""A first, quick look drops the edits of one word that gain less: where a cause is known, and where not."""
+_LEAST_GAIN, _LEAST_PMI_GAIN, _CLEAR_GAIN = -1.0, 0.7, 4.0
+"""The same for edits of two words, by the general model."""
 
 
 @dataclass(frozen=True)
@@ -25,11 +29,10 @@ class Proposals:
     edits: Edits
     strengths: Ints
     features: Features
-
-    @property
-    def gains(self) -> Floats:
-        """The log of how many times likelier each edit makes its window."""
-        return self.features.rows[:, self.features.names.index("mixed gain")]
+    spare_gains: Floats
+    """By how much the cloze model's log gain passes the one that would confirm the edit."""
+    in_quotation: Floats
+    """What each edit's log odds gain for being inside quotation marks."""
 
 
 class Proposer:
@@ -41,16 +44,23 @@ class Proposer:
     def propose(self, scan: Scan) -> Proposals:
         """The edits' words are added to the passage's vocabulary."""
         passage, pmi = scan.passage, np.subtract(*scan.log_probabilities.mixed)
-        suspects = scan.is_checked & ((np.minimum(pmi, np.roll(pmi, -1)) < _WELL_PLACED) | ~scan.is_known)
-        others = (detector.edits(passage, suspects) for detector in self.detectors.values())
-        edits = Edits.joined([self._replacing(scan, suspects.nonzero()[0]), *filter(None, others)])
-        edits, strengths = (edits := edits[scan.here[edits.at]]), np.zeros(len(edits), np.int64)
+        is_ill_placed = (np.minimum(pmi, np.roll(pmi, -1)) < _WELL_PLACED) | (scan.cloze.pmi < _WELL_PLACED)
+        suspects = scan.is_checked & scan.is_known & is_ill_placed & ~scan.taken
+        replaced = (suspects | scan.may_be_misspelt & ~scan.taken).nonzero()[0]
+        others = (detector.edits(scan, suspects) for detector in self.detectors.values())
+        edits = Edits.joined([self._replacing(scan, replaced), *filter(None, others)])
+        edits = self._promising(scan, edits[scan.here[edits.at]].distinct())
+        strengths = np.zeros(len(edits), np.int64)
         for kind, detector in self.detectors.items():
             if type(detector).strength is not EditDetector.strength:  # Most have none, and edits are many.
                 own = edits[edits.are(kind)].each(passage.tokens.vocabulary)
                 strengths[edits.are(kind)] = [detector.strength(passage, edit) for edit in own]
-        kept = self._is_promising(scan, edits) | (strengths == Strength.CERTAIN)
-        return Proposals(edits[kept], strengths[kept], edit_features(scan, edits[kept], self.detectors))
+        features = edit_features(scan, edits, strengths, self.detectors)
+        by_kind = (self.detectors.get(kind, EditDetector) for kind in KINDS)
+        needed, quoted = np.array([(by.confirming_gain, by.in_quotation) for by in by_kind])[edits.kinds].T
+        gains = features.rows[:, features.names.index("cloze gain")]
+        gains = gains - _PER_COST * (edits.costs - 0.5).clip(0) * edits.are(Kind.SPELLING)
+        return Proposals(edits, strengths, features, gains - needed, quoted * passage.is_quoted[edits.at])
 
     def _replacements(self, word: str) -> list[tuple[Kind, Sequence[str], float]]:
         is_unknown = not self._context.is_known(word)
@@ -77,11 +87,18 @@ class Proposer:
             np.array([cost for _, _, cost in flat], np.float64)[rows],
         )
 
-    def _is_promising(self, scan: Scan, edits: Edits) -> Flags:
-        tree, old, new = windows(scan, edits, following=1)
+    def _promising(self, scan: Scan, edits: Edits) -> Edits:
+        always = [KINDS.index(kind) for kind, detector in self.detectors.items() if detector.is_always_scored]
+        is_kept = (~scan.is_known[edits.at] & (edits.removed == 1)) | np.isin(edits.kinds, always)
+        is_single, is_open = (
+            edits.removed < 2,
+            np.isin(edits.kinds, [KINDS.index(k) for k in Kind if k.prior < 0]),
+        )
+        is_kept[is_single] |= (
+            cloze_gains(scan, edits[is_single])[2] > _LEAST_CLOZE_GAIN[is_open[is_single] * 1]
+        )
+        tree, old, new = windows(scan, edits[~is_single], following=1)
         logs, alone = self._context.scorer.general(tree)
         gains, pmi_gains = gain(logs, old, new), gain(logs - alone, old, new)
-        promising: Flags = (gains > _LEAST_GAIN) & ((pmi_gains > _LEAST_PMI_GAIN) | (gains > _CLEAR_GAIN))
-        always = [KINDS.index(kind) for kind, detector in self.detectors.items() if detector.is_always_scored]
-        promising |= (~scan.is_known[edits.at] & (edits.removed == 1)) | np.isin(edits.kinds, always)
-        return promising
+        is_kept[~is_single] |= (gains > _LEAST_GAIN) & ((pmi_gains > _LEAST_PMI_GAIN) | (gains > _CLEAR_GAIN))
+        return edits[is_kept]

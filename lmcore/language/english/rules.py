@@ -1,43 +1,42 @@
 """The rules of English: which words get confused, a or an, and what counts as rightly spelt."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
+from pathlib import Path
 
+from lmcore.language.dictionary import Dictionary
 from lmcore.language.edit_distance import edit_cost
-from lmcore.language.english import word_forms
+from lmcore.language.english import paradigms, word_forms
 from lmcore.language.language import Rules
-from lmcore.vocabulary import END, START
+from lmcore.vocabulary import END, START, UNKNOWN
 
 DIALECTS = "us", "gb"
-_CONFUSED = """
-    their there they're | your you're | its it's | then than | to too | affect effect | affects effects
-    lose loose | losing loosing | whose who's | were where we're | accept except | whether weather | know no now
-    knew new | here hear | quite quiet | through threw thorough though | thought though taught | of off
-    advice advise | breath breathe | choose chose choice | passed past | principal principle | lead led
-    peace piece | right write | weak week | whole hole | which witch | site sight cite | than that | let's lets
-    complement compliment | desert dessert | stationary stationery | precede proceed | personal personnel
-    brake break | buy by | our are hour | sea see | seen scene | wait weight | waist waste | wood would
-    live leave | lives leaves | life live | safe save | belief believe | proof prove | loss lose lost | feel fill
-    this these | that those | much many | less fewer | who which | other others another | good well | bare bear
-    meat meet | plain plane | role roll | some sum | steal steel | allowed aloud | fair fare
-    wander wonder | later latter | sense since | because cause | can't cant | won't wont | we'll well | form from
-"""
-_BEFORE_THE_PLAIN_FORM = frozenset(
-    "a an one each every another this to will can would should must not i you we they people could may don't "
-    "doesn't".split()
+_SOUNDS = ("aeiouy", "csz", "ckq", "gj", "mn", "dt", "fv", "bp")
+_DOUBLED = frozenset(
+    """had that there you it is do her very really so no yes ha bye far many long much well
+    now blah knock""".split()
 )
-"""After any other word, a final s is seldom an error that nearby words could show."""
-_UNCLEAR_SOUND = re.compile("h|x|eu|ew|on[ce]|u(?!n[^ia]|[mlpg])|[^aeiouy]{3}|(?:and|are|also|into)$")
-_VOWELS, _SOUNDS = "aeiou", ("aeiouy", "csz", "ckq", "gj", "mn", "dt", "fv", "bp")
+_PHRASAL = frozenset(
+    """check log sign come go get give hand turn fill plug opt move join bring take put let
+    call drop carry pass stand build kick step cash tune it them""".split()
+)
 _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm qa wsz edx rfc tgv yhb ujn ikm ol".split()
+
+
+def _confused() -> Iterator[tuple[str, str, bool]]:
+    """What is typed, what is meant, and whether that happens often."""
+    for line in Path(__file__).with_name("confused.txt").read_text("utf-8").splitlines():
+        typed, _, meant = line.partition("#")[0].rstrip("!").partition(">")
+        for word in typed.split():
+            yield from (
+                (word, other, line.endswith("!")) for other in (meant or typed).split() if other != word
+            )
 
 
 def _confusion_sets() -> dict[str, list[str]]:
     others: dict[str, list[str]] = {}
-    for group in map(str.split, re.split(r"[|\n]", _CONFUSED)):
-        for word in group:
-            others.setdefault(word, []).extend(other for other in group if other != word)
-    others["of"].append("have")  # As in "could of". Nobody errs the other way.
+    for typed, meant, _ in _confused():
+        others.setdefault(typed, []).append(meant)
     return others
 
 
@@ -49,11 +48,15 @@ class English(Rules):
     salutations, titles = ("dear",), ("sir", "madam", "miss", "professor")
     commonest_words = "the", "of", "and"
     confusion_sets = _confusion_sets()
-    articles = {"a": ["an"], "an": ["a"]}  # noqa: RUF012
+    often_confused = frozenset((typed, meant) for typed, meant, is_often in _confused() if is_often)
     prepositions = "of in on at for to with from by about into as".split()
     function_words = "the a an to of in for is are be it have that with on".split()
     one_letter_words = "a", "i"
-    can_be_doubled = "had", "that", "there"
+    never_doubled = frozenset(
+        "the a an and or but of from than my your our their its we they he she are were am has have been "
+        "would could should must not if which when because into these those".split()
+    )
+    never_doubled_first = frozenset("there this that it in on to for with as at by you is was".split())
     numerals = "two three four five six seven eight nine ten".split()
     negations = "not", "never"
     class_clues = (
@@ -66,7 +69,8 @@ class English(Rules):
         stem = self.without_possessive(word)
         return (
             stem in dictionary
-            or word_forms.is_listed(stem)
+            or bool(paradigms.tags(stem))
+            or (word.endswith(("ings", "nesses")) and word.removesuffix("s").removesuffix("e") in dictionary)
             or (word.endswith(("'d", "'ll", "'ve", "'re")) and word.partition("'")[0] in dictionary)
             or not (stem.isascii() and stem.replace("'", "").isalpha())
         )
@@ -83,13 +87,24 @@ class English(Rules):
 
     def is_possessive(self, word: str) -> bool:
         """Unlike "that's"."""
-        return word.endswith("'s") and word_forms.is_listed(word[:-2])
+        return word.endswith("'s") and bool(paradigms.tags(word[:-2]))
 
     def singular_and_plural(self, word: str) -> Sequence[str]:
         return (stem := word.removesuffix("s")), f"{stem}s"
 
     def inflections(self, word: str) -> list[str]:
-        return word_forms.inflections(word)
+        return paradigms.inflected(word)
+
+    def word_class(self, word: str, dictionary: Dictionary) -> str:
+        if word.endswith("'s"):
+            return "<'s>"
+        forms = dictionary.forms(word)
+        if forms and forms[0] != word:
+            return "<initials>" if forms[0].isupper() else "<name>"
+        if tags := paradigms.tags(word):
+            return f"<{' '.join(sorted(tags))}>"
+        ending = re.search("(ly|ing|ed|s|)$", word)
+        return f"<-{ending[0]}>" if forms and ending else UNKNOWN
 
     def irregular_forms(self, word: str) -> list[str]:
         """For "teached", the forms of "teach" that no rule gives."""
@@ -97,17 +112,11 @@ class English(Rules):
         forms = ((stem, form) for stem in stems for form in self.inflections(stem))
         return [form for stem, form in forms if not form.startswith(stem[:-1] + stem[-1:].strip("e"))]
 
-    def is_free_choice(self, before: str, word: str, other: str) -> bool:
-        return word.endswith("s") and len(other) < len(word) and before not in _BEFORE_THE_PLAIN_FORM
-
-    def article_for(self, word: str) -> str | None:
-        """Before a word of one or two letters, "a" could be a letter's name."""
-        if len(word) < 3 or _UNCLEAR_SOUND.match(word):
-            return None
-        return "an" if word[0] in _VOWELS else "a"
-
-    def article_clashes(self, article: str, word: str) -> bool:
-        return (article == "a") == (word[0] in _VOWELS)
+    def may_double(self, before: str, word: str) -> bool:
+        """As in "had had", and where a verb's particle meets a preposition: "check in in person"."""
+        if word in ("in", "on", "by", "over"):
+            return not _PHRASAL.isdisjoint([before, *paradigms.inflected(before, "VB")])
+        return word in _DOUBLED
 
     def edit_cost(self, typed: str, meant: str) -> float:
         return edit_cost(typed, meant, "aeiouy'h", _SOUNDS, _KEYBOARD)

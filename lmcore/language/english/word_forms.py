@@ -1,15 +1,7 @@
-"""How English words are formed: inflections, contractions, affixes and British spellings."""
+"""How English words are formed: contractions, affixes and British spellings."""
 
-import csv
-import gzip
 import re
 from collections.abc import Iterator
-from functools import cache
-from importlib import metadata
-
-from lmcore.text.wordtable import WordTable
-
-_AUXILIARIES = "is are am be|was were been|has have having had|do does|don't doesn't|isn't aren't".split("|")
 
 _AMERICAN = [
     (re.compile(british), american)
@@ -33,6 +25,18 @@ _NO_PLURALS = re.compile(
     r".*ss|.?s|his|has|was|its|yes|bus|gas|this|thus|plus|does|goes|news|lens|(?:her|y?our|their)s"
 )
 """To forget "Doe" is not to forget "does"."""
+_CONTRACTIONS = {
+    word.replace("'", ""): word
+    for word in [
+        *(
+            f"{verb}n't"
+            for verb in "is are was were has have had do does did ca wo could would should must need sha ai".split()
+        ),
+        *(f"{owner}'s" for owner in "it he she that there here what who where how let".split()),
+        *(f"{owner}'{end}" for owner in "i you we they".split() for end in ("ll", "d", "ve")),
+        *"i'm you're we're they're he'll she'll it'll that'll he'd she'd could've would've should've o'clock".split(),
+    ]
+}
 _BEFORE_ES = "s", "x", "z", "ch", "sh"
 
 
@@ -50,14 +54,9 @@ def without_an_affix(word: str) -> list[str]:
     return [*stems, prefixed[1]] if (prefixed := _AFFIXED.fullmatch(word)) else stems
 
 
-def is_listed(word: str) -> bool:
-    """The table of inflections has many learned words that the dictionary lacks."""
-    return word in _families()
-
-
-def inflections(word: str) -> list[str]:
-    """The other forms of the same noun, verb or adjective."""
-    return sorted({form for family in _families().values(word) for form in family.split()} - {word})
+def contraction(letters: str) -> str | None:
+    """The contraction that has these letters and an apostrophe."""
+    return _CONTRACTIONS.get(letters)
 
 
 def stem(word: str) -> str:
@@ -80,18 +79,3 @@ def base_forms(word: str) -> set[str]:
         elif owner.endswith("ies"):
             forms.add(f"{owner[:-3]}y")
     return forms
-
-
-@cache
-def _families() -> WordTable:
-    return WordTable.of((form, family) for family in _paradigms() for form in set(family.split()))
-
-
-def _paradigms() -> Iterator[str]:
-    """From LemmInflect's table. The package itself is not imported, since it would load spaCy if it found it."""
-    yield from _AUXILIARIES
-    path = metadata.distribution("lemminflect").locate_file("lemminflect/resources/infl_lu.csv.gz")
-    with gzip.open(str(path), "rt", encoding="utf-8") as table:
-        for lemma, _, *forms in csv.reader(table):
-            if lemma.isalpha() and lemma.islower() and lemma not in ("be", "have", "do"):
-                yield " ".join([lemma, *(form.partition("/")[0] for form in forms)])

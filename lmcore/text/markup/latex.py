@@ -96,7 +96,7 @@ _COMMANDS = (
 )
 _SWITCHES = (
     r"em|it|bf|sc|sl|rm|sf|tt|\w\wshape|\w\wseries|\w\wfamily|tiny|small|\w+size|(?i:large|huge)"
-    r"|noindent|centering|ragged\w+|protect|relax|xspace|nobreak"
+    r"|noindent|centering|ragged\w+|protect|relax|xspace|nobreak|allowbreak"
 )
 _DIVIDERS = r"item|par|\\|[hc]line|(?:top|c?mid|bottom)rule|maketitle|(?:new|clear)page|\w+skip"
 
@@ -162,6 +162,8 @@ class _Reader:
             return "", BREAK, end + 1
         if name in ("begin", "end"):
             return "", BREAK, self._past(end, None if name == "begin" else 1)
+        if name in ("allowbreak", "nobreak") and piece[start - 1 : start].isalpha():
+            return "", SKIP, end + piece.startswith(" ", end)  # It stands inside a word.
         if _compiled(_SWITCHES).fullmatch(name):
             return "", SKIP, end
         if _compiled(_DIVIDERS).fullmatch(name):

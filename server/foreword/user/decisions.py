@@ -15,6 +15,7 @@ from foreword.config import home
 from lmcore.counts.sqlite.database import DamageError, format_of, migrate, transaction, wrap
 from lmcore.errors import InputError
 from lmcore.hints.hint import Hint
+from lmcore.hints.kinds import FORMER_CODES
 from lmcore.language.english.word_forms import base_forms, stem, with_possessive
 from lmcore.sources.vetoes import MOST_PARTS, Vetoes
 from lmcore.text.words import HYPHEN, fold, is_plain_word
@@ -58,7 +59,8 @@ class Decided:
         return self.vetoes.rules_out(word) or word in self.accepted
 
     def dismisses(self, hint: Hint) -> bool:
-        return bool(self.dismissed) and self.vetoes.digest(f"{hint.kind} {hint.context}") in self.dismissed
+        codes = (hint.kind, *FORMER_CODES.get(hint.kind, ())) if self.dismissed else ()
+        return any(self.vetoes.digest(f"{code} {hint.context}") in self.dismissed for code in codes)
 
 
 class Decisions:

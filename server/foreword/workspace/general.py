@@ -13,6 +13,7 @@ from foreword.config import home
 from foreword.config.settings import ENGLISH, NO_BASE
 from lmcore.errors import InputError
 from lmcore.formats.native import read_native, write_native
+from lmcore.language import hunspell
 from lmcore.language.base import Base
 from lmcore.language.english.model import read_base, read_dictionary
 from lmcore.language.english.rules import English
@@ -40,13 +41,17 @@ def base_language(model: Base | None, dialect: str) -> Language:
     return Language(model, load_dictionary(), English(), dialect)
 
 
-@cache
 def find_word_lists() -> WordLists:
-    """The lists of the `languages` extra, if it is installed."""
+    """The lists of the `languages` extra, if it is installed, and the machine's dictionaries."""
+    return _word_lists(*hunspell.installed())
+
+
+@lru_cache(maxsize=1)
+def _word_lists(*dictionaries: Path) -> WordLists:
     try:
         package = metadata.distribution("wordfreq")
     except metadata.PackageNotFoundError:
-        return WordLists()
+        return WordLists(dictionaries=dictionaries)
     folder = Path(str(package.locate_file("wordfreq/data")))
     files = {
         path.name.split("_")[1].split(".")[0]: path
@@ -56,7 +61,7 @@ def find_word_lists() -> WordLists:
     lists = {code: files[code] for code in sorted(files.keys() - {"en", "ja", "zh"})}
     size = sum(path.stat().st_size for path in lists.values())
     tables = _cached_tables(f"wordfreq-{size}.tables", lambda: {"common": common_words(lists)})
-    return WordLists(lists, files.get("en"), **tables)
+    return WordLists(lists, files.get("en"), tables["common"], dictionaries)
 
 
 def convert(setting: str) -> None:

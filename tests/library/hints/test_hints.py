@@ -1,12 +1,17 @@
 import random
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+from foreword.workspace.general import load_dictionary
 from foreword.workspace.proofreader import Proofreader
+from lmcore.hints.kinds import Kind
+from lmcore.language.english.rules import English
 from lmcore.text.buffer import Buffer
 from lmcore.text.markup import syntax_for
+from support.needs import need
 from support.prose import invent
 
 
@@ -48,6 +53,34 @@ def mended(writer, text):
             "I left be cause it was late.",
             "I left because it was late.",
         ),
+        ("spelling", "We sail on Saterday, if we can.", "We sail on Saturday, if we can."),
+        ("spelling", "# A Guide to Goverment Forms", "# A Guide to Government Forms"),
+        ("spelling", "THIS IS DEFINATELY WRONG.", "THIS IS DEFINITELY WRONG."),
+        ("spelling", "It was a well-writen book.", "It was a well-written book."),
+        ("spelling", "He took a fotograf of the lake.", "He took a photograph of the lake."),
+        ("spelling", "She came 23th in the race.", "She came 23rd in the race."),
+        ("apostrophe", "Im sure of it.", "I'm sure of it."),
+        ("apostrophe", "We did'nt see it.", "We didn't see it."),
+        ("apostrophe", "They couldn;t come.", "They couldn't come."),
+        ("capital", "Then i left the room.", "Then I left the room."),
+        ("capital", "She lives in portugal now.", "She lives in Portugal now."),
+        ("capital", "See you on thursday.", "See you on Thursday."),
+        ("capital", "WHere is the key?", "Where is the key?"),
+        ("article", "It is an useful tool.", "It is a useful tool."),
+        ("article", "She is a honest judge.", "She is an honest judge."),
+        ("article", "They sent a SMS to us.", "They sent an SMS to us."),
+        ("article", "It was a 80% rise.", "It was an 80% rise."),
+        ("agreement", "My sister live in a small town.", "My sister lives in a small town."),
+        ("agreement", "We was late for the train.", "We were late for the train."),
+        ("agreement", "I waited for three hour at the gate.", "I waited for three hours at the gate."),
+        ("inflection", "He has never spoke to me about it.", "He has never spoken to me about it."),
+        ("inflection", "Did she told you the news?", "Did she tell you the news?"),
+        ("inflection", "Thank you for help us with the move.", "Thank you for helping us with the move."),
+        ("phrase", "It is not wrong per say.", "It is not wrong per se."),
+        ("phrase", "We sold the old furnitures.", "We sold the old furniture."),
+        ("phrase", "This way is more easier.", "This way is easier."),
+        ("doubled", "Read the *the* book.", "Read *the* book."),
+        ("doubled", "It it was a long day.", "It was a long day."),
         ("joined", "We have alot of time.", "We have a lot of time."),
     ],
 )
@@ -67,6 +100,12 @@ def test_a_slip_gets_its_fix(writer, kind, wrong, right):
         "Thank you for the",
         "I was thinkin' o' goin' 'ome with you.",
         "I know that that is true, and this code will now compile.",
+        "Please log in in the morning.",
+        "The board demands that she resign, as if she were guilty.",
+        "Does the set of rules apply to an hour-long SQL query?",
+        "For each i in the list, the term *a* is added, and *a* outweighs *b*.",
+        "List the propert(ies) and the fileName in an 11-page form.",
+        "The async worker reads an acyclic graph from stdin.",
     ],
 )
 def test_names_british_spellings_foreign_passages_and_code_get_none(writer, text):
@@ -107,22 +146,88 @@ def test_a_fix_never_loses_markup(writer):
     assert [hint for hint in hints(writer, "This is one *the* of best days.") if hint.kind == "swapped"] == []
 
 
-def test_a_text_full_of_slips_gets_the_doubtful_hints_too(writer):
-    doubtful = "I look forward to hear from you."
-    hasty = "We recieve leters. It is definately wierd. They beleive the goverment.\n\n"
-    assert hints(writer, doubtful) == []
-    assert hints(writer, hasty + doubtful)[-1].fixes[0] == "hearing"
+def test_mending_one_mistake_never_hides_another(writer):
+    text = "We recieve leters. It is definately wierd. They beleive the goverment. We was very quite.\n"
+    found = hints(writer, text)
+    assert len(found) >= 7
+    for hint in found:
+        after = hints(writer, text[: hint.start] + hint.fixes[0] + text[hint.end :])
+        assert {other.word for other in after} >= {other.word for other in found if other != hint}
+
+
+@pytest.mark.parametrize(("uses", "count"), [(1, 1), (2, 1), (3, 0)])
+def test_a_misspelling_is_the_writers_own_only_after_three_uses(writer, uses, count):
+    writer.has_written("We have to compyle the module. " * uses)
+    assert len(hints(writer, "We have to compyle the module.")) == count
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.org", r"See the para\-graph above."),
+        ("a.adoc", "It wasn&#8217;t there."),
+        ("a.tex", r"See the para\allowbreak graph above."),
+    ],
+)
+def test_markup_inside_a_word_raises_nothing(writer, name, text):
+    assert hints(writer, text, name) == []
+
+
+def test_there_are_many_confusion_sets_and_all_are_words():
+    sets, dictionary = English.confusion_sets, load_dictionary()
+    assert len({frozenset([word, *others]) for word, others in sets.items()}) >= 150
+    assert [word for others in sets.values() for word in others if word not in dictionary] == []
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        (
+            "Wir haben die Aufgabe natürlcih nicht in der Schule gemacht.",
+            "Wir haben die Aufgabe natürlich nicht in der Schule gemacht.",
+        ),
+        ("Er hat mit mit dem Hund und der Katze gespielt.", "Er hat mit dem Hund und der Katze gespielt."),
+        (
+            "Il est dans la maison, et c'est un problèmme pour nous.",
+            "Il est dans la maison, et c'est un problème pour nous.",
+        ),
+        ("Vamos a la la casa de mi madre con los niños.", "Vamos a la casa de mi madre con los niños."),
+    ],
+)
+def test_another_language_gets_spelling_and_doubled_words(writer, wrong, right):
+    need(find_spec("wordfreq"), "Needs the extra `languages`.")
+    assert mended(writer, wrong)[1] == right
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Das ist die Frau, die die Post in das Haus bringt.",
+        "Nous nous levons tôt dans la maison de mes parents.",
+    ],
+)
+def test_another_language_may_double_a_word(writer, text):
+    assert hints(writer, text) == []
+
+
+def test_a_hunspell_dictionary_gives_a_language_its_lexicon(writer, tmp_path, monkeypatch):
+    (tmp_path / "xx_XX.aff").write_text("SET UTF-8\nSFX A Y 1\nSFX A 0 ix .\n")
+    (tmp_path / "xx_XX.dic").write_text("6\nzuv\nqel\nmirv\ntalq\nvorq\nbrannok/A\n")
+    monkeypatch.setenv("DICPATH", str(tmp_path))
+    assert hints(writer, "Zuv qel mirv brannokix talq vorq.") == []
+    assert mended(writer, "Zuv qel mirv branokix talq vorq.")[1] == "Zuv qel mirv brannokix talq vorq."
 
 
 def test_sensitivity_only_adds_hints(writer):
     rng = random.Random(1)
     words = ("We all know that it is hard to find the time for a long walk in the hills. " * 30).split()
     text = " ".join(word for word in words if rng.random() > 0.07)
-    counts = []
-    for level in 1, 3, 5:
+    text, found = f"Thier dog is old. We was late. Before leave, we eat.\n\n{text}", []
+    for level in range(1, 6):
         writer.has_written(f"hints.sensitivity = {level}", "foreword.toml")
-        counts.append(len(hints(writer, text)))
-    assert counts[0] < counts[1] < counts[2]
+        found.append({(hint.start, hint.word) for hint in hints(writer, text)})
+    assert (0, "thier") in found[0] and found[0] <= found[1] <= found[2] <= found[3] <= found[4]
+    assert found[0] < found[2] < found[4]
 
 
 def test_a_paragraphs_hints_do_not_depend_on_its_company(writer):
@@ -186,6 +291,6 @@ def test_a_word_that_no_other_file_has_is_surprising(writer):
 def test_the_manuals_examples_are_found(writer):
     page = (Path(__file__).parents[3] / "docs" / "hints.md").read_text("utf-8")
     rows = re.findall(r"^\| `(\w+)` \|.*\| (.*)\*(.+)\*(.*) → (.+) \|$", page, re.MULTILINE)
-    assert len(rows) == 12
+    assert len(rows) == len(Kind) - 3  # Two need a workspace or have no fix, and one a higher sensitivity.
     for kind, before, wrong, after, right in rows:
         assert mended(writer, before + wrong + after) == (kind, before + right + after)

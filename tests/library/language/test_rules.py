@@ -23,7 +23,7 @@ def test_one_edit_is_what_the_distance_says():
         }
 
 
-@pytest.mark.parametrize("text", ["the the cat", "a apple", "der der hund"])
+@pytest.mark.parametrize("text", ["a apple", "isnt der hund", "der hund and i"])
 def test_a_language_without_rules_gets_no_english_hints(text):
     sentences = [["the", "cat", "of", "an", "apple", "and", "a", "der", "hund"]] * 3
     language = Language(Base(train(sentences, order=2)), Dictionary.of(sentences[0]), Rules())

@@ -1,0 +1,42 @@
+"""A verb that does not agree with its subject, or a noun with its determiner: "he go", "many year"."""
+
+import numpy as np
+
+from lmcore.arrays import Flags
+from lmcore.hints.context import Scan
+from lmcore.hints.detector import EditDetector, Strength
+from lmcore.hints.edits.candidates import Edit, Edits
+from lmcore.hints.passage import Passage
+from lmcore.language.english import grammar
+from lmcore.language.english.paradigms import tags
+
+_FINITE, _LEAST_PMI = ("is", "are", "has", "have"), -1.0
+"""A word that may also be a noun is taken for a verb only where one of these would fit so well."""
+
+
+class Agreement(EditDetector):
+    confirming_gain, in_quotation = 2.2, -3.5
+
+    def edits(self, scan: Scan, suspects: Flags) -> Edits:
+        words, vocabulary = scan.passage.words, scan.passage.tokens.vocabulary
+        verbs = {
+            at: forms for at in suspects.nonzero()[0].tolist() if (forms := grammar.other_persons(words, at))
+        }
+        nouns = np.array([at for at in verbs if tags(words[at]) & {"NN", "NNS"}], np.int64)
+        at = nouns.repeat(len(_FINITE))
+        pmi = scan.cloze.between(at - 1, at + 1, np.tile(vocabulary.add(_FINITE), len(nouns)))
+        for noun in nouns[pmi.reshape(-1, len(_FINITE)).max(axis=1) < _LEAST_PMI].tolist():
+            del verbs[noun]
+        return self.listed(
+            scan.passage, suspects, lambda at: [*verbs.get(at, ()), *grammar.other_numbers(words, at)]
+        )
+
+    def strength(self, passage: Passage, edit: Edit) -> Strength:
+        if edit.words[0] in grammar.other_numbers(passage.words, edit.at):
+            return Strength.of(False if grammar.numbers_clash(passage.words, edit.at) else None)
+        return Strength.of(grammar.agrees(passage.words, edit.at))
+
+    def message(self, passage: Passage, edit: Edit, old: str, new: str) -> str:
+        if edit.words[0] not in grammar.other_numbers(passage.words, edit.at):
+            return super().message(passage, edit, old, new)
+        return f"“{old}” does not agree in number with the words beside it, which take “{new}”."

@@ -1,0 +1,102 @@
+"""A capital that is missing or stray: "i", "monday", "london", "THe"."""
+
+import re
+from collections.abc import Iterator
+
+from lmcore.hints.context import OWN_WORD_USES, Context, Scan
+from lmcore.hints.detector import Detector
+from lmcore.hints.hint import Found
+from lmcore.hints.kinds import Kind
+from lmcore.hints.wording import certain_hint
+from lmcore.language.english.paradigms import tags
+from lmcore.memo import remembered
+from lmcore.text.words import NUMBER
+
+_PRONOUN = "i", "i'm", "i've", "i'll", "i'd"
+_BESIDE_PRONOUN = frozenset("can could will would shall should may might must cannot".split())
+_NEVER_AFTER_PRONOUN = frozenset("is has to in of and or for on by with as at from the a".split())
+_BEFORE_A_VARIABLE = frozenset(
+    "each every index row column variable element item step the an of to at in".split()
+)
+_MONTHS_AND_WORDS, _BEFORE_A_MONTH = (
+    ("march", "may", "august"),
+    ("in", "since", "until", "early", "late", "next"),
+)
+_STRAY = re.compile(r"[A-Z]{2}(?!s$|ed$|ing$|'s$)[a-z']+|[A-Za-z][a-z]+[A-Z][a-z']*")
+_LEAST_PROBABLE, _AFTER_IN = 2e-7, 5.0
+"""A place is at least so common, and so many times commoner after "in"."""
+_COMMON = 3e-6
+_PEOPLES = "ish", "ese", "ian", "can", "ean", "nch", "man", "ans"
+
+
+class Capital(Detector):
+    def __init__(self, kind: Kind, context: Context) -> None:
+        super().__init__(kind, context)
+        self._proper_form = remembered(self._proper, 20_000)
+
+    def hints(self, scan: Scan) -> Iterator[Found]:
+        passage = scan.passage
+        for at in (scan.here & passage.is_word & ~passage.is_opening).nonzero()[0].tolist():
+            word, form = passage.items[at][:2]
+            if form != word:
+                meant = self._without_stray(form, word) if _STRAY.fullmatch(form) else None
+            elif word in _PRONOUN or word in _MONTHS_AND_WORDS:
+                meant = word.capitalize() if self._needs_one_here(scan, at) else None
+            else:
+                meant = self._proper_form(word)
+            if meant and passage.stands_alone(at):
+                yield from certain_hint(scan, self, at, at, meant, keeps_case=False)
+
+    def _needs_one_here(self, scan: Scan, at: int) -> bool:
+        """An "i" may be a variable or a numeral, and "march" a word."""
+        before, word, after = scan.passage.words[at - 1 : at + 2]
+        if word in _MONTHS_AND_WORDS:
+            return before in _BEFORE_A_MONTH and (after in (NUMBER, ".", ",")) and word != "may"
+        is_verb = (
+            after in _BESIDE_PRONOUN
+            or after.endswith("n't")
+            or bool(tags(after) & {"VB", "VBP", "VBD", "RB"})
+        )
+        if word != "i" or (before, after) == ("and", ".") or (before in _BESIDE_PRONOUN and after == "?"):
+            return word != "i" or before != "and" or len(scan.passage.words[at - 2]) > 1
+        return is_verb and after not in _NEVER_AFTER_PRONOUN and before not in _BEFORE_A_VARIABLE
+
+    def _proper(self, word: str) -> str | None:
+        """People and programs are left alone: their names serve in lower case as handles and commands."""
+        usage, forms = self.context.usage, self.context.dictionary.forms(word)
+        if not forms or forms[0] != word.capitalize() or word in forms or len(word) < 4:
+            return None
+        (alone,), model = usage.in_general([word]), usage.language.model
+        if alone < _LEAST_PROBABLE or not model or usage.uses_as_written(word) >= OWN_WORD_USES:
+            return None
+        is_place = model.after(["in"]).of([word])[0] > _AFTER_IN * alone
+        is_people = word.endswith(_PEOPLES) and alone > _COMMON
+        return forms[0] if word in self.rules.calendar or is_place or is_people else None
+
+    def _without_stray(self, form: str, word: str) -> str | None:
+        """ "fileName" is two words, and so a name in a program."""
+        dictionary = self.context.dictionary
+        forms, parts = dictionary.forms(word), [part.lower() for part in re.findall(r".[^A-Z]*", form)]
+        is_identifier = len(parts[0]) > 1 and all(
+            part in dictionary.forms(part)
+            and (len(part) > 3 or tags(part) or part in self.rules.prepositions or part == "up")
+            for part in parts
+        )
+        if (
+            not forms
+            or form in forms
+            or is_identifier
+            or self.context.usage.uses_as_written(form) >= OWN_WORD_USES
+        ):
+            return None
+        if self.context.usage.in_general([word])[0] < _COMMON:
+            return None
+        if word in forms:
+            return (
+                word.capitalize()
+                if form[0].isupper() and form[1].isupper()
+                else word
+                if form[0].islower()
+                else None
+            )
+        return forms[0] if forms[0].istitle() and form[:2].isupper() else None

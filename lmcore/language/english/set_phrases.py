@@ -1,0 +1,71 @@
+"""Reads `phrases.txt`, and finds its mistakes in a sentence."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from lmcore.text.words import is_word
+from lmcore.vocabulary import START
+
+_MARK = "$"
+_UNCOUNTABLE = """information advice furniture equipment luggage baggage homework housework knowledge feedback
+    software hardware evidence research progress garbage rubbish machinery scenery vocabulary jewelry jewellery
+    traffic stuff slang clothing money music weather accommodation guidance training cutlery"""
+_SOMETIMES_COUNTED = (
+    "evidence research progress vocabulary stuff weather accommodation training money machinery"
+)
+"""Their plurals are also verbs, or right in some fields."""
+
+
+class Phrase(NamedTuple):
+    before: list[str]
+    typed: list[str]
+    meant: str
+    after: list[str]
+
+
+def uncountable(word: str) -> bool:
+    return word in _nouns()
+
+
+def wrong_plural(word: str) -> str | None:
+    """The noun of which a word is a plural that does not exist."""
+    noun = word[:-3] + "y" if word.endswith("ies") else word[:-1]
+    return (
+        noun if word.endswith("s") and uncountable(noun) and noun not in _SOMETIMES_COUNTED.split() else None
+    )
+
+
+def mistakes(words: Sequence[str], at: int) -> Iterator[Phrase]:
+    """Those whose wrong words begin at an index."""
+    for phrase in _phrases().get(words[at], ()):
+        first, pattern = at - len(phrase.before), [*phrase.before, *phrase.typed, *phrase.after]
+        found = words[max(first, 0) : first + len(pattern)]
+        if len(found) == len(pattern) and all(map(_matches, pattern, found)):
+            yield phrase
+
+
+def _matches(pattern: str, word: str) -> bool:
+    choices = pattern.lstrip("!").split("|")
+    is_mark = not is_word(word) and word != START and word != "-"
+    return (word in choices or (_MARK in choices and is_mark)) != pattern.startswith("!")
+
+
+@cache
+def _nouns() -> frozenset[str]:
+    return frozenset(_UNCOUNTABLE.split())
+
+
+@cache
+def _phrases() -> dict[str, list[Phrase]]:
+    found = defaultdict(list)
+    for line in Path(__file__).with_name("phrases.txt").read_text("utf-8").splitlines():
+        if not line.startswith("#"):
+            parts = line.split()
+            (at,) = (at for at, part in enumerate(parts) if ">" in part.replace("<number>", ""))
+            typed, meant = parts[at].split(">")
+            for words in (choice.split("_") for choice in typed.split("|")):
+                found[words[0]].append(Phrase(parts[:at], words, meant.replace("_", " "), parts[at + 1 :]))
+    return dict(found)
