@@ -1,6 +1,6 @@
 """The one place that decides which of a document's hints the writer sees."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, replace
 
 import regex
@@ -20,8 +20,7 @@ _GAP_BEFORE = regex.compile(r"(?r)[ \t,*_-]*(?:\r?\n[ \t>]*)?")
 
 @dataclass(frozen=True)
 class Preferences:
-    kinds: Mapping[Kind, bool]
-    """Those that a setting turns on or off."""
+    disabled: Container[str]
     is_accepted: Callable[[str], bool]
     is_dismissed: Callable[[Hint], bool]
 
@@ -31,11 +30,11 @@ class Review:
     hints: list[Hint]
     """In order, with offsets in the document."""
     is_cut_short: bool = False
-    """There were more than `MOST_HINTS`."""
+    """There were more than were asked for."""
 
 
 def choose(
-    found: Iterable[tuple[Piece, list[Hint]]], wanted: Preferences, uses: Callable[[str], int]
+    found: Iterable[tuple[Piece, list[Hint]]], wanted: Preferences, uses: Callable[[str], int], most: int
 ) -> Review:
     """`uses` counts a word in the whole document. No more pieces are asked for once there are enough hints."""
     switches, hints, read = Switches(), list[Hint](), 0
@@ -43,7 +42,7 @@ def choose(
         switches.enter(piece)
         for hint in own:
             if (
-                wanted.kinds.get(hint.kind, True)
+                hint.kind not in wanted.disabled
                 and switches.is_on(hint.start)
                 and (hint.kind.subject is Subject.ORDER or not wanted.is_accepted(hint.word))
                 and not wanted.is_dismissed(hint)
@@ -55,9 +54,9 @@ def choose(
             ):
                 hints.append(replace(hint, start=read + hint.start, end=read + hint.end))
         read += len(piece.text)
-        if len(hints) > MOST_HINTS:
+        if len(hints) > most:
             break
-    return Review(hints[:MOST_HINTS], is_cut_short=len(hints) > MOST_HINTS)
+    return Review(hints[:most], is_cut_short=len(hints) > most)
 
 
 def while_typing(hints: list[Hint], text: str, cursor: int) -> list[Hint]:

@@ -37,6 +37,10 @@ class Surprise(NamedTuple):
 
 
 class Explanation(NamedTuple):
-    surprise: Surprise
-    likelier: list[tuple[str, float]]
-    """Words that were more probable in its place, with their probabilities."""
+    """What is known of a word that has no hint."""
+
+    start: int
+    end: int
+    is_known: bool
+    evidence: str
+    """In a sentence for the user, if their other files have the word."""

@@ -68,6 +68,27 @@ class Kind(StrEnum):
         return kind
 
 
+MEANINGS = {
+    Kind.SPELLING: "Not a word, but close to one.",
+    Kind.JOINED: "Two words written as one.",
+    Kind.SLIP: "A real word, typed for another.",
+    Kind.TENSE: "Another tense or form of a word fits far better.",
+    Kind.PREPOSITION: "The wrong preposition.",
+    Kind.AGREEMENT: "A verb and its subject, or a noun and its determiner, disagree.",
+    Kind.INFLECTION: "The wrong form of a verb after an auxiliary, a modal or a preposition.",
+    Kind.CONFUSED: "Words that are often mixed up.",
+    Kind.APOSTROPHE: "A lost or misplaced apostrophe.",
+    Kind.CAPITAL: "A missing or stray capital.",
+    Kind.ARTICLE: "“a” for “an”, or the reverse.",
+    Kind.PHRASE: "A set phrase gone wrong, or a plural that does not exist.",
+    Kind.DOUBLED: "A word twice.",
+    Kind.EXTRA: "A word too many.",
+    Kind.DROPPED: "A word missing.",
+    Kind.SWAPPED: "Two words in the wrong order.",
+    Kind.SPLIT: "One word written as two.",
+    Kind.USAGE: "The workspace nearly always writes it another way.",
+    Kind.UNUSUAL: "A very improbable run of known words.",
+}
 FORMER_CODES = {
     Kind.AGREEMENT: (Kind.INFLECTION, Kind.CONFUSED),
     Kind.TENSE: (Kind.INFLECTION,),

@@ -6,13 +6,10 @@ from lmcore.hints.hint import Explanation, Surprise
 from lmcore.hints.passage import Passage
 from lmcore.language.word_lists import BASE
 from lmcore.mixture.gated import GatedMixture, SourceScores, tables
-from lmcore.model import Tokens
-from lmcore.sources.casing import choose_form
 from lmcore.sources.model_set import LASTING, ModelSet
-from lmcore.text.words import is_plain_word, is_word
+from lmcore.text.words import is_word
 
 _UNHEARD = 1e-9
-_LIKELIER = 5
 
 
 class Surprises:
@@ -48,25 +45,11 @@ class Surprises:
         at = next((at for at in words if passage.items[at].start <= offset <= passage.items[at].end), None)
         if at is None:
             return None
-        history, surprise = Tokens(passage.tokens.vocabulary, passage.tokens.ids[:at]), self._surprise(at)
-        prediction, usage = (
-            self._model.after(history),
-            self._models.usage(self._models.identifier.after(history)),
-        )
-        rivals = [
-            word
-            for word in prediction.candidates("", 2 * _LIKELIER)
-            if is_plain_word(word) and word != passage.words[at]
-        ]
-        ranked = sorted(zip(prediction.of(rivals).tolist(), rivals, strict=True), reverse=True)
-        likelier = [
-            (choose_form(usage.forms(word, passage.place(at)), "", passage.place(at)).text, chance)
-            for chance, word in ranked
-            if chance > surprise.probability
-            and (usage.frequency(word) or word in usage.language.dictionary)
-            and not (usage.language.dictionary.is_offensive(word) or usage.is_vetoed(word))
-        ]
-        return Explanation(surprise, likelier[:_LIKELIER])
+        word, (start, end, _, evidence) = passage.words[at], self._surprise(at)
+        code = self._models.identifier.codes[passage.languages[at]]
+        is_used = self._models.usage(BASE).frequency(word) > 0
+        is_known = code != BASE or self._models.base.rules.is_correct(word, self._models.base.dictionary)
+        return Explanation(start, end, is_known, evidence * is_used)
 
     def _surprise(self, at: int) -> Surprise:
         passage = self._passage

@@ -196,18 +196,53 @@ def test_a_fix_while_typing_keeps_the_place(nvim):
     assert nvim.text == "We went to the house and sat|"
 
 
-def test_a_dismissed_hint_goes_at_once(nvim):
-    nvim.lua("""
-        vim.ui.select = function(items, _, choose)
-          choose(vim.iter(items):find(function(item) return item.action.title == "Dismiss this hint" end))
+def will_choose(nvim, label):
+    nvim.lua(
+        """
+        local label = ...
+        vim.ui.select = function(items, options, choose)
+          choose(vim.iter(items):find(function(item) return options.format_item(item):find(label, 1, true) end))
         end
-    """)
+        """,
+        label,
+    )
+
+
+def act(nvim, title):
+    will_choose(nvim, title)
     nvim.start_at("You will recieve the letter|")
     nvim.type(".")
     nvim.press("<Esc>")
     eventually(lambda: nvim.hints)
     nvim.press("0", "]d", "gra")
     eventually(lambda: not nvim.hints)
+
+
+@pytest.mark.parametrize(
+    ("action", "undoing"),
+    [("Dismiss the hint on “recieve”", "dismissed last"), ("Always accept", "recieve (accepted)")],
+)
+def test_a_refused_hint_goes_at_once_and_can_be_restored(nvim, action, undoing):
+    act(nvim, action)
+    will_choose(nvim, undoing)
+    nvim.press(":Foreword decisions<CR>")
+    eventually(lambda: nvim.hints)
+
+
+def test_a_word_is_added_to_the_project_and_saved(nvim, tmp_path):
+    act(nvim, "the project's words")
+    assert 'words = ["recieve"]' in (tmp_path / "foreword.toml").read_text()
+
+
+def test_all_sure_mistakes_are_fixed_by_one_command(nvim):
+    nvim.start_at("It isnt a owl.|")
+    nvim.press("<Esc>", ":Foreword fix<CR>")
+    eventually(lambda: nvim.text.replace("|", "") == "It isn't an owl.")
+
+
+def test_asking_while_paused_says_so(nvim):
+    nvim.press("<Esc>", ":Foreword pause<CR>", ":messages clear<CR>", "i", "<C-Space>")
+    assert "paused until" in nvim.messages
 
 
 @pytest.mark.parametrize("command", ["ban", "forget"])

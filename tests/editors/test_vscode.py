@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -104,6 +105,24 @@ def begin(code, text, seconds=0.5):
     code.type(text[-1])
     code.wait(seconds)
     code.until(lambda: code.listed)
+
+
+def choose(code, *labels):
+    """From the status bar's menu, and from the lists that follow."""
+    code.page.locator(".statusbar-item[id*='foreword']").click()
+    for label in labels:
+        code.page.locator(".quick-input-list .monaco-list-row", has_text=label).first.click()
+
+
+def act(code, title):
+    """On the hint at the start of the text."""
+    code.until(lambda: code.hints)
+    code.press("Escape", "Control+Home", "ArrowRight", "Control+.")
+    rows = code.page.locator(".action-widget .monaco-list-row")
+    rows.filter(has_text=title).wait_for()
+    while title not in rows.and_(code.page.locator(".focused")).text_content():
+        code.press("ArrowDown")
+    code.press("Enter")
 
 
 def becomes(code, text):
@@ -314,7 +333,9 @@ def test_a_pause_outlasts_a_restart(code):
     code.until(lambda: code.status == "Foreword: paused")
     code.type("Please find att")
     assert stays_quiet(code)
-    code.page.locator(".statusbar-item[id*='foreword']").click()
+    code.press("Control+Space")
+    code.until(lambda: code.messages == ["Foreword is paused."])
+    choose(code, "Resume")
     code.until_ready()
 
 
@@ -333,7 +354,7 @@ def test_a_reload_keeps_the_pause_and_the_users_program(code, programs, tmp_path
         code.configure_user({})
         code.reload()
     code.until(lambda: code.status == "Foreword: paused", 60)
-    code.page.locator(".statusbar-item[id*='foreword']").click()
+    choose(code, "Resume")
     code.until_ready()
 
 
@@ -371,12 +392,70 @@ def test_a_file_without_a_folder_is_served_and_nothing_of_its_neighbours_is_stor
     assert b"zookeeper" in kept_bytes() and b"quibblewick" not in kept_bytes()
 
 
-def test_the_report_opens_beside_the_text(code):
-    code.type("We said hello to the giraffe.")
-    code.command("Foreword: Open the Report")
+def test_the_report_has_one_tab_and_the_theme_and_its_links_move_the_cursor(code):
+    code.type("We did not recieve the giraffe.")
     page = code.page.frame_locator("iframe.webview").frame_locator("#active-frame")
-    page.get_by_text("giraffe").first.wait_for()
-    code.command("View: Close All Editors in Group")
+    for _ in range(2):
+        code.command("Foreword: Open the Report")
+        code.wait(1)
+        page.get_by_text("1 likely mistake in 6 words").wait_for()
+    assert code.page.locator(".tab", has_text="Foreword report").count() == 1
+    background = "element => getComputedStyle(element).backgroundColor"
+    assert page.locator("body").evaluate(background) == code.page.locator(
+        ".monaco-editor-background"
+    ).first.evaluate(background)
+    page.get_by_text("draft.md:1:12").click()
+    page.locator("li.target").wait_for()
+    code.page.locator(".statusbar-item", has_text="7 selected").wait_for()
+    code.type("get")
+    becomes(code, "We did not get the giraffe.")
+    code.page.locator(".tab", has_text="Foreword report").click(button="middle")
+
+
+@pytest.mark.parametrize(
+    ("action", "undoing"), [("Dismiss the hint on “Recieve”", "dismissed last"), ("Always accept", "recieve")]
+)
+def test_a_decision_is_undone_from_the_menu(code, action, undoing):
+    code.type("Recieve the letter now. ")
+    act(code, action)
+    code.until(lambda: not code.hints)
+    choose(code, "Banned words", undoing)
+    code.until(lambda: code.hints)
+
+
+def test_hints_come_back_when_turned_on_and_the_menu_sets_their_sensitivity(code):
+    code.configure({"foreword.hints.enabled": False})
+    code.wait(2)
+    code.type("Recieve the letter now. ")
+    code.wait(1)
+    assert not code.hints
+    code.configure({})
+    code.until(lambda: code.hints)
+    choose(code, "Sensitivity", "Every doubt")
+    code.wait(1)
+    choose(code)
+    code.page.locator(
+        ".quick-input-list .monaco-list-row", has_text=re.compile(r"Sensitivity of hints\s*5")
+    ).wait_for()
+    code.press("Escape")
+    code.configure_user({})
+
+
+def test_a_word_is_added_to_the_project_and_saved(code, folder):
+    code.type("Recieve the letter now. ")
+    try:
+        act(code, "the project's words")
+        code.until(lambda: not code.hints)
+        assert (folder / "foreword.toml").read_text() == '[hints]\nwords = ["Recieve"]\n'
+    finally:
+        (folder / "foreword.toml").unlink(missing_ok=True)
+
+
+def test_fix_all_mends_the_sure_mistakes(code):
+    code.page.keyboard.insert_text("It isnt a owl, and we did not recieve it. ")
+    code.until(lambda: code.hints)
+    code.command("Fix All")
+    becomes(code, "It isn't an owl, and we did not receive it. ")
 
 
 def test_an_untitled_text_is_served_and_source_code_is_not(code):

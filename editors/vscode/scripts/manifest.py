@@ -10,6 +10,7 @@ from typing import Any
 
 from foreword.config.settings import RULES, Rule, Settings
 from lmcore.complete.ranking import IN_VIEW
+from lmcore.hints.kinds import MEANINGS
 
 MANIFEST = Path(__file__).resolve().parents[1] / "package.json"
 LANGUAGES = (
@@ -61,11 +62,13 @@ def _setting(default: object, rule: Rule) -> dict[str, Any]:
         "description": rule.purpose,
     }
     if rule.choices:
-        schema["enum"] = rule.choices
+        schema |= {"enum": list(rule.choices), "enumDescriptions": list(rule.choices.values())}
     elif not isinstance(default, bool):
         schema["description"] += f" It must be {rule.allowed}."
     if isinstance(default, tuple):
         schema["items"] = {"type": "string"}
+    if rule.key == "hints.disabled":
+        schema["items"] |= {"enum": list(MEANINGS), "enumDescriptions": list(MEANINGS.values())}
     # The server trusts the editor's base wherever it lies.
     return _for_the_user_alone(schema) if rule.key == "base" else schema
 

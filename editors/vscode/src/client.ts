@@ -1,7 +1,7 @@
 // The language client for one server process.
 
 import { ChildProcess } from "node:child_process";
-import { LogOutputChannel, Uri } from "vscode";
+import { LogOutputChannel, Uri, workspace } from "vscode";
 import { CloseAction, ErrorAction, InitializeParams, LanguageClient } from "vscode-languageclient/node";
 import { activationEvents } from "../package.json";
 import { serverSettings } from "./settings";
@@ -30,6 +30,11 @@ export class Client extends LanguageClient {
           ),
         provideInlineCompletionItems: (document, position, context, token, next) =>
           ghost.provide(document, position, token, () => next(document, position, context, token)),
+        // The edit has been applied by now, and takes effect once it is saved.
+        executeCommand: async (command, args, next) =>
+          command === "foreword.wordAdded"
+            ? (await workspace.openTextDocument(this.protocol2CodeConverter.asUri(args[0]))).save()
+            : next(command, args),
         workspace: {
           configuration: ({ items }) =>
             items.map(({ scopeUri }) => serverSettings(scopeUri ? Uri.parse(scopeUri) : undefined)),

@@ -34,7 +34,7 @@ export class Server {
   ) {}
 
   /** Kept with the workspace, so that it outlasts a reload of the window. */
-  private get paused(): boolean {
+  get paused(): boolean {
     return this.memory.get("paused", false);
   }
 

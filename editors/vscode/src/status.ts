@@ -39,8 +39,8 @@ export class Status {
     const count = `${words.toLocaleString("en")} ${words === 1 ? "word" : "words"}`;
     const [icon, text, action, command] = {
       starting: ["sync~spin", "starting", "Show the log", "log"],
-      running: [learning ? "sync~spin" : "edit", learning ? "learning" : count, "Pause", "pause"],
-      paused: ["debug-pause", "paused", "Resume", "pause"],
+      running: [learning ? "sync~spin" : "edit", learning ? "learning" : count, "Open the menu", "menu"],
+      paused: ["debug-pause", "paused", "Open the menu", "menu"],
       stopped: ["warning", "stopped", "Restart", "restart"],
     }[this.state];
     this.item.name = "Foreword";

@@ -63,6 +63,7 @@ for command in (
     control.ban,
     control.unban,
     control.forget,
+    control.decisions,
     control.reset,
     export.model,
     evaluate.evaluate,

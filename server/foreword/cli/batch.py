@@ -6,6 +6,7 @@ from dataclasses import replace
 from foreword.cli.sources import Source
 from foreword.cli.terminal import Failure, warn
 from foreword.cli.workspace import opened
+from foreword.config.settings import SENSITIVITIES
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.workspace import Workspace
 from lmcore.errors import InputError
@@ -17,19 +18,27 @@ from lmcore.text.syntax import Syntax
 
 
 class Batch:
-    def __init__(self, sensitivity: int | None) -> None:
-        self._sensitivity = sensitivity
-        self.has_failed = False
+    def __init__(self, sensitivity: int | None, neural: bool = True) -> None:
+        self._sensitivity, self._neural, self._told = sensitivity, neural, set[str]()
+        self.has_failed, self.extra_sensitivity = False, 0
 
     def fail(self, message: str) -> None:
-        warn(f"Error: {message}")
+        self._tell(f"Error: {message}")
         self.has_failed = True
+
+    def _tell(self, message: str) -> None:
+        """Once, though the texts may be read several times."""
+        if message not in self._told:
+            self._told.add(message)
+            warn(message)
 
     def read(self, sources: Sequence[Source]) -> Iterator[tuple[Source, Buffer, Proofreader]]:
         """Use each proofreader before asking for the next text: its workspace may then be closed."""
         for root, is_stored in dict.fromkeys((source.root, source.is_stored) for source in sources):
             try:
-                with opened(root, neural=True, is_stored=is_stored, learn=bool(root), fit=False) as workspace:
+                with opened(
+                    root, neural=self._neural, is_stored=is_stored, learn=bool(root), fit=False
+                ) as workspace:
                     yield from self._read_in(workspace, [s for s in sources if s.root == root])
             except Failure as error:
                 self.fail(error.message)
@@ -37,15 +46,17 @@ class Batch:
     def _read_in(
         self, workspace: Workspace, sources: Sequence[Source]
     ) -> Iterator[tuple[Source, Buffer, Proofreader]]:
-        if self._sensitivity:
-            workspace.settings = replace(workspace.settings, hints_sensitivity=self._sensitivity)
+        sensitivity = (self._sensitivity or workspace.settings.hints_sensitivity) + self.extra_sensitivity
+        workspace.settings = replace(
+            workspace.settings, hints_sensitivity=min(sensitivity, max(SENSITIVITIES))
+        )
         proofreader = Proofreader(workspace)
         for source in sources:
             if not (syntax := _syntax_of(source, workspace.settings.comments)):
-                warn(f"Skipped {source.name}: it is code. Set `comments = true` to check its comments.")
+                self._tell(f"Skipped {source.name}: it is code. Set `comments = true` to check its comments.")
                 continue
             try:
-                text = source.read()
+                text = source.read(self._tell)
             except InputError as error:
                 self.fail(f"{source.name}: {error}.")
                 continue

@@ -2,13 +2,20 @@
 
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from foreword.cli.terminal import number_of, say, say_json, warn
+from foreword.cli.terminal import Failure, number_of, say, say_json, warn
 from foreword.cli.workspace import FOLDER
+
+if TYPE_CHECKING:
+    from foreword.cli.checking import Checked, Run
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def source_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -41,15 +48,28 @@ def source_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["text", "json", "github"]),
+    type=click.Choice(["text", "json", "github", "sarif"]),
     default="text",
     help="How hints are printed [default: text].",
 )
 @source_options
+@click.option("--fix", is_flag=True, help="Apply the fixes that are nearly certain, and report the rest.")
+@click.option("--diff", is_flag=True, help="Only show those fixes, as a patch.")
+@click.option("--baseline", metavar="FILE", type=_FILE, help="Leave out the hints that FILE records.")
+@click.option("--write-baseline", metavar="FILE", type=_FILE, help="Record today's hints in FILE.")
+@click.option("--since", metavar="REF", help="Only hints on lines that have changed since a commit.")
+@click.option("--exit-zero", is_flag=True, help="Exit with 0 even if there are hints.")
+@click.option(
+    "--no-personal",
+    is_flag=True,
+    help="Ignore your own settings, corpus, decisions, dictionaries and transformer.",
+)
 def check(
-    form: str, folder: Path | None, sensitivity: int | None, stdin_name: str | None, paths: tuple[str, ...]
-) -> None:
-    """Point out likely slips and unusual phrasing.
+    form: str, folder: Path | None, sensitivity: int | None, stdin_name: str | None, paths: tuple[str, ...],
+    fix: bool, diff: bool, baseline: Path | None, write_baseline: Path | None, since: str | None, exit_zero: bool,
+    no_personal: bool,
+) -> None:  # fmt: skip
+    """Point out likely mistakes and unusual phrasing.
 
     A PATH is a file, a folder, or - for standard input. Exits with 0 if there are no hints, 1 if
     there are some, and 2 if a path could not be checked.
@@ -57,29 +77,77 @@ def check(
     \b
     Examples:
       foreword check README.md docs
+      foreword check --fix docs
+      foreword check --no-personal --baseline .foreword-baseline docs
       git show HEAD:paper.tex | foreword check --stdin-name paper.tex -
     """
+    from foreword.cli.baseline import Baseline
     from foreword.cli.batch import Batch
-    from foreword.cli.findings import Finding
+    from foreword.cli.changes import Changes
+    from foreword.cli.checking import Run, as_a_new_user
     from foreword.cli.sources import find_sources
-    from foreword.report.places import Places
 
-    batch, width = Batch(sensitivity), shutil.get_terminal_size((100, 24)).columns
-    objects, hints, files = [], 0, 0
-    for source, buffer, proofreader in batch.read(find_sources(paths, folder, stdin_name, batch.fail)):
-        review, places = proofreader.review(buffer, source.path), Places(buffer.text)
-        for hint in review.hints:
-            finding = Finding(source.name, places, hint)
-            if form == "json":
-                objects.append(finding.as_json())
+    if write_baseline and (fix or diff or baseline or since is not None or "-" in paths):
+        raise Failure("--write-baseline takes whole files, without --fix, --diff, --baseline, --since or -.")
+    if diff and form != "text":
+        raise Failure("--diff prints a patch, so it takes no --format.")
+    if fix and not diff and "-" in paths:
+        raise Failure("Standard input cannot be fixed in place. Use --diff.")
+    with as_a_new_user() if no_personal else nullcontext():
+        batch = Batch(sensitivity, neural=not no_personal)
+        sources = find_sources(paths, folder, stdin_name, batch.fail)
+        run = Run(
+            batch,
+            sources,
+            Baseline(baseline) if baseline else None,
+            None if since is None else Changes(since),
+        )
+        run.verify()
+        if write_baseline:
+            (record := Baseline(write_baseline)).ensure_writable()
+            warn(f"Recorded {number_of(run.record(record), 'hint')} in {write_baseline}.")
+            return
+        count = _show_diff(run) if diff else _report(run, run.fix() if fix else run.check(), form)
+    sys.exit(2 if batch.has_failed else 1 if count and not exit_zero else 0)
+
+
+def _report(run: "Run", found: Iterable["Checked"], form: str) -> int:
+    from foreword.cli.findings import Finding
+    from foreword.cli.sarif import sarif
+
+    width, kept, hints, files = shutil.get_terminal_size((100, 24)).columns, list[Finding](), 0, 0
+    for each in found:
+        for finding in (Finding(each.source.name, each.places, hint) for hint in each.hints):
+            if form in ("json", "sarif"):
+                kept.append(finding)
             else:
                 for line in [finding.as_annotation()] if form == "github" else finding.as_text(width):
                     say(line)
-        if review.is_cut_short:
-            warn(f"{source.name} has more hints; only the first {len(review.hints):,} are shown.")
-        hints, files = hints + len(review.hints), files + 1
-    if form == "json":
-        say_json(objects)
-    elif form == "text" and (files or not batch.has_failed):
+        if each.is_cut_short:
+            warn(f"{each.source.name} has more hints; only the first {len(each.hints):,} are shown.")
+        hints, files = hints + len(each.hints), files + 1
+    if run.fixed:
+        warn(f"Fixed {number_of(run.fixed.total(), 'mistake')} in {number_of(len(run.fixed), 'file')}.")
+    if form in ("json", "sarif"):
+        say_json(sarif(kept) if form == "sarif" else [finding.as_json() for finding in kept])
+    elif form == "text" and (files or not run.batch.has_failed):
         warn(f"{number_of(hints, 'hint')} in {number_of(files, 'file')}.")
-    sys.exit(2 if batch.has_failed else 1 if hints else 0)
+    return hints
+
+
+def _show_diff(run: "Run") -> int:
+    """A terminal gets its control characters escaped, and a pipe the patch as it is."""
+    from foreword.cli.fixing import diff, with_fixes
+
+    count = 0
+    for each in run.check(is_whole=True):
+        name, text = Path(each.source.name).as_posix(), each.places.text
+        for line in diff(name, text, with_fixes(text, each.sure)) if each.sure else ():
+            if sys.stdout.isatty():
+                for part in line.expandtabs().rstrip("\r\n").split("\n"):
+                    say(part)
+            else:
+                click.echo(line.encode(errors="surrogateescape"), nl=False)
+        count += len(each.sure)
+    warn(f"--fix would mend {number_of(count, 'mistake')}.")
+    return count

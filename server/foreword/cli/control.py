@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from foreword.cli.terminal import Failure, say, say_json, warn
+from foreword.cli.terminal import Failure, number_of, say, say_json, warn
 from foreword.cli.workspace import folder_option, json_option, opened
 
 _words = click.argument("words", metavar="WORD...", nargs=-1, required=True)
@@ -61,7 +61,38 @@ def unban(words: tuple[str, ...]) -> None:
 
     undone = Decisions(warn).unban(words)
     for word in words:
-        say(f"{word}: {'back to normal' if word in undone else 'was not banned or forgotten'}.")
+        say(f"{word}: {'back to normal' if word in undone else 'was not banned, forgotten or accepted'}.")
+
+
+@click.command()
+@click.option("--restore", "words", metavar="WORD", multiple=True, help="Undo what was decided about a word.")
+@click.option("--restore-last", is_flag=True, help="Bring back the hint that was dismissed last.")
+@click.option("--restore-all", is_flag=True, help="Bring back every dismissed hint.")
+@json_option
+def decisions(words: tuple[str, ...], restore_last: bool, restore_all: bool, as_json: bool) -> None:
+    """List your banned and accepted words, count your dismissed hints, and undo any of them.
+
+    \b
+    Examples:
+      foreword decisions
+      foreword decisions --restore-last
+    """
+    from foreword.user.decisions import Decisions
+
+    store = Decisions(warn)
+    undone = store.unban(words) if words else set()
+    for word in words:
+        warn(f"{word}: {'back to normal' if word in undone else 'was not banned, forgotten or accepted'}.")
+    if restore_last or restore_all:
+        warn(f"Restored {number_of(store.restore_hints(is_all=restore_all), 'hint')}.")
+    summary = store.read().summary()
+    if as_json:
+        say_json(summary)
+        return
+    say(f"Banned     {', '.join(summary['banned']) or 'no words'}")
+    say(f"Accepted   {', '.join(summary['accepted']) or 'no words'}")
+    say(f"Forgotten  {number_of(summary['forgotten'], 'word')}")
+    say(f"Dismissed  {number_of(summary['dismissed'], 'hint')}")
 
 
 @click.command()

@@ -29,9 +29,9 @@ if TYPE_CHECKING:
 def report(
     output: Path, folder: Path | None, sensitivity: int | None, stdin_name: str | None, paths: tuple[str, ...]
 ) -> None:
-    """Write a page that shades each word by its surprise.
+    """Write a page of what to mend.
 
-    The page is one HTML file, which also lists the hints and the least fluent sentences. A PATH is
+    It is one HTML file, with the hints, the sentences to reread, and each word shaded by its surprise. A PATH is
     a file, a folder, or - for standard input.
 
     \b

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from foreword.cli.terminal import warn_of_encoding
+from foreword.cli.terminal import encoding_notice
 from foreword.config import home
 from foreword.config.settings import FILE_NAME, load_settings
 from foreword.index.files import LARGEST_FILE, list_prose, read_bytes
@@ -28,14 +28,14 @@ class Source:
     is_stored: bool = True
     """False if `root` is no workspace of the user's, so that its counts must stay in memory."""
 
-    def read(self) -> str:
+    def read(self, tell: Callable[[str], None]) -> str:
         if self.path and not self.is_piped:
             data = read_bytes(self.path)
         elif len(data := sys.stdin.buffer.read(LARGEST_FILE + 1) if sys.stdin else b"") > LARGEST_FILE:
             raise InputError(f"it is larger than {LARGEST_FILE // 1_000_000} MB")
         text = decode(data, encoding := detect_encoding(data))
         if unusual := unless_utf8(encoding):
-            warn_of_encoding(self.name, unusual)
+            tell(encoding_notice(self.name, unusual))
         return text
 
 
@@ -95,6 +95,8 @@ def _in_folder(name: str, folder: Path, root: Path | None, fail: Callable[[str],
         if str(folder) in problem:
             fail(problem)
     for path in sorted(path for path, _ in listing.files.values() if path.is_relative_to(folder)):
+        if str(path) in settings.hints_word_lists:
+            continue
         shown = str(Path(name) / path.relative_to(folder))
         own = root or root_for(path.parent)
         yield Source(shown, path, own or folder, is_named=False, is_stored=bool(own))

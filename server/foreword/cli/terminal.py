@@ -70,8 +70,8 @@ def warn(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def warn_of_encoding(name: str, encoding: str, remedy: str = "save it as UTF-8") -> None:
-    warn(f"{name} was read as {encoding}. If its accents come out wrong, {remedy}.")
+def encoding_notice(name: str, encoding: str, remedy: str = "save it as UTF-8") -> str:
+    return f"{name} was read as {encoding}. If its accents come out wrong, {remedy}."
 
 
 @contextmanager

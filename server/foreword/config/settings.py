@@ -14,12 +14,20 @@ from typing import Any
 from foreword.config import home
 from lmcore.complete.eagerness import EAGERNESS
 from lmcore.errors import InputError
+from lmcore.hints.kinds import Kind
 from lmcore.language.english.rules import DIALECTS
 from lmcore.language.language import AUTO
 from lmcore.text.decoding import decode
 
 FILE_NAME = "foreword.toml"
 ENGLISH, NO_BASE = "english", "none"
+SENSITIVITIES = {
+    1: "Only mistakes that are nearly certain.",
+    2: "Likely mistakes.",
+    3: "Everyday mistakes, with few false alarms.",
+    4: "Also guesses: near words, tenses, prepositions and word order.",
+    5: "Every doubt, for a last proofreading.",
+}
 
 
 @dataclass(frozen=True)
@@ -30,8 +38,8 @@ class Rule:
     purpose: str
     allowed: str
     accepts: Callable[[Any], bool]
-    choices: tuple[object, ...] = ()
-    """Every value allowed, where they are few."""
+    choices: Mapping[Any, str]
+    """Every value allowed, where they are few, and what it means."""
 
 
 def _setting(
@@ -40,7 +48,7 @@ def _setting(
     purpose: str,
     allowed: str,
     accepts: Callable[[Any], bool],
-    choices: tuple[object, ...] = (),
+    choices: Mapping[Any, str] = {},
 ) -> Any:
     return field(default=default, metadata={"rule": Rule(key, purpose, allowed, accepts, choices)})
 
@@ -68,7 +76,11 @@ class Settings:
         "Whether American or British spellings are offered. With auto, your own writing decides.",
         '"auto", "us" or "gb"',
         lambda value: value in (AUTO, *DIALECTS),
-        choices=(AUTO, *DIALECTS),
+        choices={
+            AUTO: "As you spell: American, until you use more British spellings.",
+            "us": "American: color, organize.",
+            "gb": "British: colour, organise.",
+        },
     )
     exclude: tuple[str, ...] = _setting(
         (),
@@ -86,7 +98,12 @@ class Settings:
         "How sure Foreword must be before a list or ghost text appears unasked.",
         '"asked", "sparing", "normal" or "always"',
         lambda value: value in EAGERNESS,
-        choices=EAGERNESS,
+        choices={
+            "asked": "Only when you press Ctrl+Space.",
+            "sparing": "Only when the word is likely to be among the first five.",
+            "normal": "A list as you type, and ghost text when it is likely to be right.",
+            "always": "A list and ghost text at every key.",
+        },
     )
     completion_enabled: bool = _switch(True, "completion.enabled", "Whether words are offered.")
     completion_count: int = _setting(
@@ -103,7 +120,7 @@ class Settings:
         "Higher finds more slips, and raises more false alarms.",
         "a whole number from 1 to 5",
         lambda value: type(value) is int and 1 <= value <= 5,
-        choices=(1, 2, 3, 4, 5),
+        choices=SENSITIVITIES,
     )
     hints_unusual: bool = _switch(
         True, "hints.unusual", "Whether unusual phrasing with no fix is pointed out."
@@ -114,6 +131,22 @@ class Settings:
         "Words that are always right.",
         "a list of words",
         lambda value: isinstance(value, list) and all(isinstance(word, str) for word in value),
+    )
+    hints_word_lists: tuple[str, ...] = _setting(
+        (),
+        "hints.word_lists",
+        "Files of words that are always right, one to a line, as cspell, Vale and Hunspell keep them.",
+        "a list of paths inside the workspace",
+        lambda value: (
+            isinstance(value, list) and all(isinstance(path, str) and "\0" not in path for path in value)
+        ),
+    )
+    hints_disabled: tuple[str, ...] = _setting(
+        (),
+        "hints.disabled",
+        "Kinds of hint that are not reported.",
+        f"a list of these codes: {', '.join(Kind)}",
+        lambda value: isinstance(value, list) and all(code in list(Kind) for code in value),
     )
     neural_enabled: bool = _switch(
         False, "neural.enabled", "Whether the transformer from `foreword neural install` joins in."
@@ -147,6 +180,8 @@ def load_settings(root: Path | None, editor: Sequence[Any] = ()) -> tuple[Settin
             try:
                 name, value = _check(key, value)
                 is_path = name == "base" and value not in (ENGLISH, NO_BASE)
+                if name == "hints_word_lists":
+                    value = tuple(_inside(path, folder) for path in value)
                 values[name] = _locate(value, folder, confined) if is_path else value
             except InputError as error:
                 problems.append(f"{origin}: {error}.")
@@ -203,6 +238,14 @@ def _check(key: str, value: Any) -> tuple[str, Any]:
     if not rule.accepts(value):
         raise InputError(f"{key} must be {rule.allowed}, not {value!r:.60}")
     return name, tuple(value) if isinstance(value, list) else value
+
+
+def _inside(name: str, folder: Path | None) -> str:
+    if not folder or not (path := Path(os.path.realpath(folder / name))).is_relative_to(folder.resolve()):
+        raise InputError(
+            f"hints.word_lists may name only files inside {folder or 'an open folder'}, not {name!r}"
+        )
+    return str(path)
 
 
 def _locate(value: str, folder: Path | None, confined: bool) -> str:

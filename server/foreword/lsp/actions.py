@@ -1,26 +1,29 @@
-"""What can be done about a hint: its fixes, dismissing it, and accepting its word."""
+"""What can be done about a hint: its fixes, dismissing it, accepting its word, and fixing all that is sure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
 from lsprotocol import types
 
+from foreword.config.settings import FILE_NAME
 from foreword.lsp.connection import Connection
 from foreword.lsp.diagnostics import diagnostic
 from foreword.lsp.documents import Documents
+from foreword.lsp.project_words import edit_adding
 from foreword.lsp.snapshot import DocumentSnapshot
 from foreword.lsp.uris import path_of
-from foreword.user.decisions import Decisions
+from foreword.user.decisions import Decisions, as_decided
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.session import Session
 from lmcore.errors import InputError
 from lmcore.hints.hint import Hint
 from lmcore.hints.kinds import Subject
+from lmcore.text.words import NUMBER
 
-_DISMISS, _ACCEPT = "foreword.dismiss", "foreword.acceptWord"
-_QUICK_FIX = types.CodeActionKind.QuickFix
+_DISMISS, _ACCEPT, _WORD_ADDED = "foreword.dismiss", "foreword.acceptWord", "foreword.wordAdded"
+_QUICK_FIX, _FIX_ALL = types.CodeActionKind.QuickFix, types.CodeActionKind.SourceFixAll
 
 
 class Actions:
@@ -29,13 +32,16 @@ class Actions:
     ) -> None:
         self._connection, self._session, self._documents = connection, session, documents
         self._on_decision = on_decision
-        connection.on(types.TEXT_DOCUMENT_CODE_ACTION, self._asked, types.CodeActionOptions([_QUICK_FIX]))
+        connection.on(
+            types.TEXT_DOCUMENT_CODE_ACTION, self._asked, types.CodeActionOptions([_QUICK_FIX, _FIX_ALL])
+        )
         connection.on_command(_DISMISS, partial(self._decide, Decisions.dismiss), count=3)
         connection.on_command(_ACCEPT, partial(self._decide, Decisions.accept), count=2)
+        connection.on_command(_WORD_ADDED, self._word_added, count=1)
 
     def _asked(self, params: types.CodeActionParams) -> Future[Any] | None:
-        document, only = self._documents.open.get(params.text_document.uri), params.context.only
-        if not document or (only and _QUICK_FIX not in only):
+        document = self._documents.open.get(params.text_document.uri)
+        if not document or not any(_is_wanted(kind, params) for kind in (_QUICK_FIX, _FIX_ALL)):
             return None
         snapshot = DocumentSnapshot(self._session, document)
         return snapshot.submit(partial(self._actions, snapshot, params))
@@ -44,29 +50,64 @@ class Actions:
         self, snapshot: DocumentSnapshot, params: types.CodeActionParams, proofreader: Proofreader
     ) -> list[dict[str, Any]]:
         """The diagnostics that the editor sends along may be of an older text, and are not used."""
-        hints = snapshot.review(proofreader).hints
+        every = hints = snapshot.review(proofreader).hints
         if params.context.trigger_kind == types.CodeActionTriggerKind.Automatic:
             hints = snapshot.settled(hints)
         start, end = snapshot.offset(params.range.start), snapshot.offset(params.range.end)
-        hints = [hint for hint in hints if hint.start <= end and start <= hint.end]
+        hints = [
+            hint
+            for hint in hints
+            if hint.start <= end and start <= hint.end and _is_wanted(_QUICK_FIX, params)
+        ]
         hints.sort(key=lambda hint: (hint.start, hint.end) != (start, end))
         actions = [self._fix(snapshot, hint, fix) for hint in hints for fix in hint.fixes]
-        for hint in hints:
-            text = _quoted(snapshot.text[hint.start : hint.end])
-            title = f"Dismiss this hint on {text}" if len(hints) > 1 else "Dismiss this hint"
-            actions.append(_command(snapshot, hint, title, _DISMISS, hint.kind.value, hint.context))
-            if hint.kind.subject is Subject.WORD:
-                actions.append(_command(snapshot, hint, f"Always accept {text}", _ACCEPT, hint.word))
+        actions += [action for hint in hints for action in self._refusals(snapshot, hint)]
+        sure = [(hint, hint.fixes[0]) for hint in every if hint.is_sure]
+        if sure and _is_wanted(_FIX_ALL, params) and (params.context.only or (hints and len(sure) > 1)):
+            actions.append(
+                {"title": "Fix all sure mistakes", "kind": _FIX_ALL.value, "edit": self._edit(snapshot, sure)}
+            )
         snapshot.ensure_current()
         return actions
 
-    def _fix(self, snapshot: DocumentSnapshot, hint: Hint, fix: str) -> dict[str, Any]:
-        edits = [{"range": snapshot.lines.range(hint.start, hint.end), "newText": fix}]
-        edit: dict[str, Any] = {"changes": {snapshot.uri: edits}}
+    def _refusals(self, snapshot: DocumentSnapshot, hint: Hint) -> Iterator[dict[str, Any]]:
+        written, root = snapshot.text[hint.start : hint.end], snapshot.worker.workspace.root
+        text = _quoted(written)
+        yield _command(
+            snapshot,
+            hint,
+            f"Dismiss the hint on {text}",
+            _DISMISS,
+            snapshot.uri,
+            hint.kind.value,
+            hint.context,
+        )
+        if hint.kind.subject is not Subject.WORD or hint.word == NUMBER:
+            return
+        yield _command(snapshot, hint, f"Always accept {text}", _ACCEPT, snapshot.uri, hint.word)
+        can_create = "create" in (
+            self._connection.declared("workspace.workspace_edit.resource_operations") or ()
+        )
+        word = written if as_decided(written) == as_decided(hint.word) else as_decided(hint.word)
+        is_inside = root and snapshot.path and snapshot.path.is_relative_to(root)
+        if root and is_inside and (edit := edit_adding(word, root, self._documents.encoding, can_create)):
+            title, settings = f"Add {text} to the project's words", (root / FILE_NAME).as_uri()
+            yield _command(snapshot, hint, title, _WORD_ADDED, settings) | {"edit": edit}
+
+    def _word_added(self, uri: str) -> None:
+        """Our own clients save the file instead."""
+        message = f"Foreword: save {FILE_NAME}, and the word is accepted."
+        self._connection.window_show_message(types.ShowMessageParams(types.MessageType.Info, message))
+
+    def _edit(self, snapshot: DocumentSnapshot, fixes: list[tuple[Hint, str]]) -> dict[str, Any]:
+        edits = [{"range": snapshot.lines.range(hint.start, hint.end), "newText": fix} for hint, fix in fixes]
         if self._connection.can("workspace.workspace_edit.document_changes"):
             document = {"uri": snapshot.uri, "version": snapshot.version}
-            edit = {"documentChanges": [{"textDocument": document, "edits": edits}]}
-        old = _quoted(snapshot.text[hint.start : hint.end])
+            return {"documentChanges": [{"textDocument": document, "edits": edits}]}
+        return {"changes": {snapshot.uri: edits}}
+
+    def _fix(self, snapshot: DocumentSnapshot, hint: Hint, fix: str) -> dict[str, Any]:
+        old, edit = _quoted(snapshot.text[hint.start : hint.end]), self._edit(snapshot, [(hint, fix)])
         title = f"Change {old} to {_quoted(fix)}" if fix.strip() else f"Remove {old}"
         return {**_action(snapshot, hint, title), "isPreferred": fix == hint.fixes[0], "edit": edit}
 
@@ -82,6 +123,13 @@ class Actions:
         return self._session.worker_of(path_of(uri)).submit(record)
 
 
+def _is_wanted(kind: types.CodeActionKind, params: types.CodeActionParams) -> bool:
+    """Kinds form a tree, so "source" takes in "source.fixAll"."""
+    return not params.context.only or any(
+        one in (kind.value, kind.value.split(".")[0]) for one in params.context.only
+    )
+
+
 def _action(snapshot: DocumentSnapshot, hint: Hint, title: str) -> dict[str, Any]:
     return {"title": title, "kind": _QUICK_FIX.value, "diagnostics": [diagnostic(snapshot, hint)]}
 
@@ -89,7 +137,7 @@ def _action(snapshot: DocumentSnapshot, hint: Hint, title: str) -> dict[str, Any
 def _command(
     snapshot: DocumentSnapshot, hint: Hint, title: str, name: str, *arguments: str
 ) -> dict[str, Any]:
-    command = {"title": title, "command": name, "arguments": [snapshot.uri, *arguments]}
+    command = {"title": title, "command": name, "arguments": arguments}
     return {**_action(snapshot, hint, title), "command": command}
 
 

@@ -1,4 +1,4 @@
-"""The commands behind an editor's menu: pause, rebuild, the report, and banning or forgetting a word."""
+"""The commands behind an editor's menu: pause, rebuild, the report, and the writer's decisions."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -8,8 +8,10 @@ from typing import Any
 from pygls.exceptions import JsonRpcInvalidParams
 
 from foreword.config import home
+from foreword.config.settings import RULES
 from foreword.lsp.connection import Connection
 from foreword.lsp.documents import Documents
+from foreword.lsp.uris import path_of
 from foreword.user import erasing, report_file
 from foreword.user.decisions import Decisions
 from foreword.workspace.proofreader import Proofreader
@@ -17,7 +19,13 @@ from foreword.workspace.session import Session
 from lmcore.errors import InputError
 from lmcore.text.buffer import Buffer
 
-_Decider = Callable[[Decisions, list[str]], dict[str, bool] | None]
+_Decider = Callable[[Decisions, list[str]], object]
+
+
+def _restore_hints(decisions: Decisions, which: list[str]) -> dict[str, int]:
+    if which not in (["last"], ["all"]):
+        raise InputError('foreword.restoreHints takes "last" or "all".')
+    return {"restored": decisions.restore_hints(is_all=which == ["all"])}
 
 
 class Commands:
@@ -33,17 +41,27 @@ class Commands:
             "ban": Decisions.ban,
             "unban": lambda decisions, words: {"changed": bool(decisions.unban(words))},
             "forget": erasing.forget,
+            "restoreHints": _restore_hints,
         }
         for name, decide in deciders.items():
             connection.on_command(f"foreword.{name}", partial(self._decide, decide), count=1)
+        connection.on_command(
+            "foreword.decisions", partial(self._decide, lambda store, _: store.read().summary()), count=0
+        )
+        connection.on_command("foreword.settings", self._settings, count=1)
 
-    def _decide(self, decide: _Decider, word: str) -> Future[Any]:
+    def _settings(self, uri: str) -> dict[str, object]:
+        """Those in force for a document."""
+        settings = self._session.settings_of(path_of(uri))
+        return {key: getattr(settings, name) for key, (name, _) in RULES.items()}
+
+    def _decide(self, decide: _Decider, *words: str) -> Future[Any]:
         """It is answered once the decision is stored and in force; `unban`, with whether it undid anything."""
         workers = list(self._session.workers.values())
 
-        def record(proofreader: Proofreader) -> dict[str, bool] | None:
+        def record(proofreader: Proofreader) -> object:
             try:
-                return decide(proofreader.decisions, [word])
+                return decide(proofreader.decisions, list(words))
             except InputError as error:
                 raise JsonRpcInvalidParams(str(error)) from None
             finally:

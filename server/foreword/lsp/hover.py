@@ -1,4 +1,4 @@
-"""How probable the word under the pointer is, and why."""
+"""Says what is wrong with the word under the pointer, or that it is fine."""
 
 import re
 from concurrent.futures import Future
@@ -11,7 +11,6 @@ from foreword.lsp.documents import Documents
 from foreword.lsp.snapshot import DocumentSnapshot
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.session import Session
-from lmcore.hints.hint import Explanation
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>&~|$#!]")
 
@@ -29,39 +28,29 @@ def hover(
     index = document.buffer.index_at(offset)
     piece, origin = snapshot.pieces[index], int(document.buffer.starts[index])
 
+    def answer(start: int, end: int, *paragraphs: str) -> types.Hover:
+        texts = (" ".join(paragraph.split()) for paragraph in paragraphs if paragraph)
+        shown = (
+            _MARKUP.sub(r"\\\g<0>", text) if kind is types.MarkupKind.Markdown else text for text in texts
+        )
+        ends = [types.Position(*snapshot.lines.position(at)) for at in (start, end)]
+        return types.Hover(types.MarkupContent(kind, "\n\n".join(shown)), types.Range(*ends))
+
     def explain(proofreader: Proofreader) -> types.Hover | None:
-        snapshot.ensure_current()
+        for hint in snapshot.review(proofreader).hints:
+            if hint.start <= offset <= hint.end:
+                others = " or ".join(f"“{fix}”" for fix in hint.fixes[1:])
+                return answer(hint.start, hint.end, hint.message, others and f"Or it may be {others}.")
         if not snapshot.is_checked or not (
             found := proofreader.explain(piece, offset - origin, snapshot.path)
         ):
             return None
-        start, end = found.surprise.start, found.surprise.end
-        ends = [types.Position(*snapshot.lines.position(origin + at)) for at in (start, end)]
-        content = types.MarkupContent(kind, _describe(piece.text[start:end], found, kind))
-        return types.Hover(content, types.Range(*ends))
+        word = piece.text[found.start : found.end]
+        verdict = (
+            "looks fine here."
+            if found.is_known
+            else "is in no dictionary, and is left alone as a name or a term."
+        )
+        return answer(origin + found.start, origin + found.end, f"“{word}” {verdict}", found.evidence)
 
     return snapshot.submit(explain)
-
-
-def _describe(word: str, explanation: Explanation, kind: types.MarkupKind) -> str:
-    is_markdown, surprise = kind is types.MarkupKind.Markdown, explanation.surprise
-
-    def shown(text: str) -> str:
-        return _MARKUP.sub(r"\\\g<0>" if is_markdown else r"\g<0>", " ".join(text.split()))
-
-    likelier = ", ".join(f"{shown(other)} ({_chance(chance)})" for other, chance in explanation.likelier)
-    bold = "**" if is_markdown else ""
-    paragraphs = [
-        f"{bold}{shown(word)}{bold}: probability {_chance(surprise.probability)} here.",
-        shown(surprise.evidence),
-        likelier and f"Likelier: {likelier}.",
-    ]
-    return "\n\n".join(filter(None, paragraphs))
-
-
-def _chance(probability: float) -> str:
-    if probability >= 0.01:
-        return f"{probability:.0%}"
-    if probability < 1e-9:
-        return "under 1 in a billion"
-    return f"1 in {float(f'{1 / probability:.2g}'):,.0f}"

@@ -10,9 +10,10 @@ from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
 
-from foreword.report.assessment import Assessment, Sentence, mean_bits
+from foreword.report.assessment import Assessment, Sentence
 from foreword.report.markup import Span, escape, mark_up
 from lmcore.hints.hint import Hint, Surprise
+from lmcore.hints.kinds import Kind
 
 _OPENING = "<!doctype html>\n<!-- A report by Foreword. -->\n<!-- foreword: off -->\n"
 _SHADES = 1_000, 20_000, 400_000
@@ -41,32 +42,41 @@ def is_report(path: Path) -> bool:
 def _page(documents: Sequence[Assessment]) -> Iterator[str]:
     sentences = ((number, s) for number, document in enumerate(documents) for s in document.sentences)
     ranked = heapq.nlargest(_LISTED_SENTENCES, sentences, key=lambda entry: entry[1].bits)
-    words = [word for document in documents for word in document.words]
     subject = escape(documents[0].name) if len(documents) == 1 else f"{len(documents):,} files"
     yield f"""{_OPENING}<html lang="en">
 <head>
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Fluency of {subject}</title>
+<title>What to mend in {subject}</title>
 <style>
 {files(__package__).joinpath("style.css").read_text("utf-8")}</style>
 </head>
 <body>
 <header>
-<h1>Fluency of {subject}</h1>
-<dl>
-<div><dt>Words</dt><dd>{len(words):,}</dd></div>
-<div><dt>Hints</dt><dd>{sum(len(document.hints) for document in documents):,}</dd></div>
-<div><dt>Mean surprise</dt><dd>{mean_bits(words):.1f} <small>bits a word</small></dd></div>
-</dl>
+<h1>What to mend in {subject}</h1>
+{_summary(documents)}
 </header>
-<nav><a href="#hints">Hints</a> <a href="#sentences">Least fluent sentences</a> <a href="#text">Text</a></nav>
+<nav><a href="#hints">Hints</a> <a href="#sentences">Sentences to reread</a> <a href="#text">Text</a></nav>
 <main>"""
     yield from _hints(documents)
     yield from _sentences(documents, ranked)
     yield from _texts(documents, ranked)
     yield "</main>\n</body>\n</html>\n"
+
+
+def _summary(documents: Sequence[Assessment]) -> str:
+    kinds = [hint.kind for document in documents for hint in document.hints]
+    unusual, words = kinds.count(Kind.UNUSUAL), sum(len(document.words) for document in documents)
+    summary = f"<p>{_number(len(kinds) - unusual, 'likely mistake')} in {_number(words, 'word')}.</p>"
+    faint = "An editor marks those only faintly, and VS Code leaves them out of Problems."
+    return summary + f'\n<p class="note">Also {_number(unusual, "unusual phrase")}. {faint}</p>' * bool(
+        unusual
+    )
+
+
+def _number(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _hints(documents: Sequence[Assessment]) -> Iterator[str]:
@@ -75,7 +85,8 @@ def _hints(documents: Sequence[Assessment]) -> Iterator[str]:
         if document.is_cut_short:
             shown = f"only the first {len(document.hints):,} are shown"
             yield f'<p class="note">{escape(document.name)} has more hints; {shown}.</p>'
-    items = [_hint(n, document, hint) for n, document in enumerate(documents) for hint in document.hints]
+    found = [(n, document, hint) for n, document in enumerate(documents) for hint in document.hints]
+    items = [_hint(*each) for each in sorted(found, key=lambda each: each[2].kind is Kind.UNUSUAL)]
     yield from ["<ol>", *items, "</ol>"] if items else ['<p class="note">There are no hints.</p>']
     yield "</section>"
 
@@ -93,18 +104,18 @@ def _hint(number: int, document: Assessment, hint: Hint) -> str:
 
 
 def _sentences(documents: Sequence[Assessment], ranked: Sequence[_Ranked]) -> Iterator[str]:
-    yield '<section id="sentences">\n<h2>Least fluent sentences</h2>'
+    yield '<section id="sentences">\n<h2>Sentences to reread</h2>'
     if not ranked:
         yield '<p class="note">No sentence is long enough to rank.</p>\n</section>'
         return
     yield '<p class="note">Their words were the hardest to foresee. That can be a fault, or a fresh idea.</p>'
     yield "<ol>"
-    for number, (start, end, bits) in ranked:
+    for number, (start, end, _) in ranked:
         quote = documents[number].places.text[start:end]
         quote = f"{quote[:_LONGEST_QUOTE]}…" if len(quote) > _LONGEST_QUOTE else quote
         yield (
             f'<li><div class="place">{_link(documents[number], start, f"sentence-{number}-{start}")}'
-            f' <span class="tag">{bits:.1f} bits a word</span></div>'
+            "</div>"
             f'<samp class="quote" dir="auto">{escape(quote)}</samp></li>'
         )
     yield "</ol>\n</section>"
@@ -125,7 +136,7 @@ def _texts(documents: Sequence[Assessment], ranked: Sequence[_Ranked]) -> Iterat
             attributes = f'class="hint" id="hint-{key}" href="#about-{key}" title="{title}"'
             spans.append(Span(hint.start, hint.end, "a", attributes))
         spans += map(_shaded, document.words)
-        figures = f"{len(document.words):,} words, {mean_bits(document.words):.1f} bits a word"
+        figures = f"{len(document.words):,} words"
         yield f"<article>\n<h3>{escape(document.name)} <small>{figures}</small></h3>"
         yield f"<pre>{mark_up(document.places.text, spans)}</pre>\n</article>"
     yield "</section>"
@@ -146,5 +157,7 @@ def _key(number: int, hint: Hint) -> str:
 
 
 def _link(document: Assessment, offset: int, target: str) -> str:
+    """An editor that shows the page moves its cursor by the data, whose column counts UTF-16 units from 0."""
     line, column = document.places.position(offset)
-    return f'<a href="#{target}">{escape(document.name)}:{line}:{column}</a>'
+    units = len(document.places.text[offset - column + 1 : offset].encode("utf-16-le", "surrogatepass")) // 2
+    return f'<a href="#{target}" data-line="{line}" data-column="{units}">{escape(document.name)}:{line}:{column}</a>'

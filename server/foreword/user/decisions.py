@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from foreword.config import home
 from lmcore.counts.sqlite.database import DamageError, format_of, migrate, transaction, wrap
@@ -54,6 +54,12 @@ class Decided:
     dismissed: frozenset[str] = frozenset()
     accepted: frozenset[str] = frozenset()
     sources: tuple[Source, ...] = ()
+    last_dismissed: str = ""
+
+    def summary(self) -> dict[str, Any]:
+        """Forgotten words and dismissed hints are kept only as hashes, so they can only be counted."""
+        counts = {"forgotten": len(self.vetoes.forgotten), "dismissed": len(self.dismissed)}
+        return {"banned": sorted(self.vetoes.banned), "accepted": sorted(self.accepted), **counts}
 
     def speaks_of(self, word: str) -> bool:
         return self.vetoes.rules_out(word) or word in self.accepted
@@ -77,6 +83,16 @@ class Decisions:
         self._change(
             lambda old: replace(old, dismissed=old.dismissed | {old.vetoes.digest(f"{kind} {context}")})
         )
+
+    def restore_hints(self, is_all: bool) -> int:
+        """Undoes the last dismissal, or all. Returns how many that was."""
+        before = len(self.read().dismissed)
+        self._change(
+            lambda old: replace(
+                old, dismissed=frozenset() if is_all else old.dismissed - {old.last_dismissed}
+            )
+        )
+        return before - len(self.read().dismissed)
 
     def accept(self, word: str) -> None:
         self._change(lambda old: replace(old, accepted=old.accepted | {as_decided(word)}))
@@ -202,15 +218,19 @@ def _connect(path: Path) -> sqlite3.Connection:
 
 def _decided(db: sqlite3.Connection) -> Decided:
     values: defaultdict[str, set[str]] = defaultdict(set)
-    for kind, value in db.execute("SELECT kind, value FROM decisions"):
+    last: dict[str, str] = {}
+    for kind, value in db.execute("SELECT kind, value FROM decisions ORDER BY rowid"):
         values[kind].add(value)
+        last[kind] = value
     if len(values[_SALT]) != 1:
         raise DamageError("there is no salt")
     vetoes = Vetoes(frozenset(values[_BANNED]), frozenset(values[_FORGOTTEN]), min(values[_SALT]))
     sources = tuple(
         Source(path, tuple(me), commits) for path, me, commits in map(json.loads, sorted(values[_SOURCE]))
     )
-    return Decided(vetoes, frozenset(values[_DISMISSED]), frozenset(values[_ACCEPTED]), sources)
+    return Decided(
+        vetoes, frozenset(values[_DISMISSED]), frozenset(values[_ACCEPTED]), sources, last.get(_DISMISSED, "")
+    )
 
 
 def _rows(decided: Decided) -> set[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """Checks documents against a workspace, and remembers what it found. The editor and the commands both ask here."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -11,7 +11,7 @@ import regex
 from foreword.user.decisions import as_decided
 from foreword.workers.jobs import Callback
 from foreword.workspace.workspace import Workspace
-from lmcore.hints.display import Preferences, Review, choose
+from lmcore.hints.display import MOST_HINTS, Preferences, Review, choose
 from lmcore.hints.hint import Explanation, Hint, Surprise
 from lmcore.hints.kinds import Kind
 from lmcore.text.buffer import Buffer, Piece
@@ -37,6 +37,7 @@ class Proofreader:
         path: Path | None,
         pieces: Sequence[Piece] = (),
         before_batch: Callable[[], None] = lambda: None,
+        most: int = MOST_HINTS,
     ) -> Review:
         """Give the `pieces` of a buffer that may change meanwhile.
 
@@ -48,15 +49,19 @@ class Proofreader:
             pieces or buffer.pieces,
         )
         accepted = decided.accepted | set(map(as_decided, settings.hints_words))
-        kinds = {Kind.UNUSUAL: settings.hints_unusual}
+        disabled = {*settings.hints_disabled, *([] if settings.hints_unusual else [Kind.UNUSUAL])}
+        lists: list[Container[str]] = [accepted, *self._workspace.word_lists]
         counts, rules = (
             cache(lambda: self._count(buffer, pieces, before_batch)),
             self._workspace.models.base.rules,
         )
         return choose(
             self._found(pieces, path, before_batch),
-            Preferences(kinds, lambda word: as_decided(word) in accepted, decided.dismisses),
+            Preferences(
+                disabled, lambda word: any(as_decided(word) in one for one in lists), decided.dismisses
+            ),
             lambda word: sum(counts()[form] for form in rules.singular_and_plural(word)),
+            most,
         )
 
     def explain(self, piece: Piece, offset: int, path: Path | None) -> Explanation | None:

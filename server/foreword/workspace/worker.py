@@ -87,6 +87,7 @@ class WorkspaceWorker:
         if any(
             syntax_for(p.name, comments=self.workspace.settings.comments)
             or p.name in _RULE_FILES
+            or str(p) in self.workspace.settings.hints_word_lists
             or p in folders
             or p.is_dir()
             for p in paths
@@ -205,7 +206,8 @@ class WorkspaceWorker:
     def _announce(self) -> None:
         if self._is_stopping:
             return
-        models, settings = self.workspace.models, (self.workspace.settings, self.workspace.neural)
+        workspace, models = self.workspace, self.workspace.models
+        settings = workspace.settings, workspace.neural, workspace.decided, workspace.word_lists
         if models is not self._announced[0] or settings != self._announced[1]:
             self._announced = models, settings
             self._on_change()
@@ -239,6 +241,7 @@ class WorkspaceWorker:
                 *folder.listing.folders,
                 next(filter(Path.is_dir, [folder.root, *folder.root.parents])),
             }
+        wanted |= {Path(path).parent for path in self.workspace.settings.hints_word_lists}
         wanted = set(filter(Path.is_dir, wanted))
         old = self._watcher
         if not old or old.is_stale or old.folders != wanted:

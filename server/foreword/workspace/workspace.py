@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from foreword.config.settings import NO_BASE, Settings, load_settings
+from foreword.config.word_lists import WordList, read_word_lists
 from foreword.index.folder import Folder
 from foreword.index.learning import Reporter
 from foreword.index.recovering_store import RecoveringStore
@@ -67,6 +68,7 @@ class Workspace:
         self.personal = Personal(reporter)
         self.decisions, self.decided, self._problem = Decisions(reporter.warn), Decided(), ""
         self.settings, self.models, self._is_fitted = Settings(), ModelSet(), True
+        self.word_lists: tuple[WordList, ...] = ()
         self._refreshed: object = None
         self._checkers: dict[Hashable, tuple[Path | None, Checker]] = {}
 
@@ -83,8 +85,8 @@ class Workspace:
         if not settings.may_learn:
             settings = replace(settings, exclude=self.settings.exclude, comments=self.settings.comments)
             problems[-1] += " Nothing new is learnt until the settings are fixed."
-        self.settings = settings
-        return problems
+        self.settings, (self.word_lists, unread) = settings, read_word_lists(settings.hints_word_lists)
+        return problems + unread
 
     def refresh(
         self,

@@ -52,7 +52,7 @@ def luminance(colour):
 
 def test_the_prose_stays_text_and_nothing_is_fetched(page):
     assert page.locator("pre").text_content() == PROSE
-    assert page.title() == f"Fluency of {NAME}"
+    assert page.title() == f"What to mend in {NAME}"
     assert page.locator("script, link, b, [src], [href]:not([href^='#'])").count() == 0
     assert not re.search(r"url\(|@import", page.locator("style").text_content())
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

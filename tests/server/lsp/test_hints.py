@@ -1,6 +1,9 @@
+import re
+import tomllib
+
 import pytest
 
-from support.client import Editor, eventually
+from support.client import Editor, eventually, offset_of
 
 URI = "untitled:draft"
 TYPO = "We hope that you will recieve the letter soon.\n"
@@ -175,10 +178,85 @@ def test_a_file_full_of_errors_gets_a_thousand_hints_and_says_so_once(puller):
     assert sum("1,000" in note["message"] for note in puller.heard("window/showMessage")) == 1
 
 
-def test_a_hover_gives_the_probability_and_likelier_words(puller):
-    puller.write(URI, "Hello.\n\nThank you very ele*phant* indeed.")
-    at = {"line": 2, "character": 16}
-    hover = puller.request("textDocument/hover", textDocument={"uri": URI}, position=at)["result"]
-    assert hover["range"]["start"] == {"line": 2, "character": 15}
-    assert hover["contents"]["value"].startswith(r"**ele\*phant**: probability 1 in ")
-    assert "Likelier: much" in hover["contents"]["value"]
+def hovered(editor, text, character):
+    editor.write(URI, text)
+    at = {"line": 0, "character": character}
+    return editor.request("textDocument/hover", textDocument={"uri": URI}, position=at)["result"]["contents"][
+        "value"
+    ]
+
+
+def test_a_hover_agrees_with_the_hint(puller):
+    assert hovered(puller, "We saw a owl there.", 7) == "“an” goes before a vowel sound."
+    shown = hovered(puller, "We like it alot now.", 12)
+    assert shown.startswith(puller.diagnostics(URI)[0]["message"]) and "a lot" in shown
+    assert not any(f"“{word}”" in shown for word in ("about", "all"))
+
+
+def test_a_hover_says_that_a_word_is_fine_and_keeps_it_text(puller):
+    assert hovered(puller, "We saw an ele*phant* there.", 11) == r"“ele\*phant” looks fine here."
+
+
+def test_every_action_names_its_hint(puller):
+    puller.write(URI, TYPO)
+    assert {"“recieve”" in action["title"] for action in puller.actions(URI, puller.diagnostics(URI)[0])} == {
+        True
+    }
+
+
+@pytest.mark.parametrize(
+    ("decision", "undoing"),
+    [
+        ("dismiss", ["restoreHints", "last"]),
+        ("dismiss", ["restoreHints", "all"]),
+        ("acceptWord", ["unban", "recieve"]),
+    ],
+)
+def test_h8_a_hint_comes_back_without_an_edit(editor, decision, undoing):
+    def pushed():
+        return [len(sent["diagnostics"]) for sent in editor.heard("textDocument/publishDiagnostics")[-1:]]
+
+    editor.write(URI, TYPO)
+    choose(editor, f"foreword.{decision}")
+    eventually(lambda: pushed() == [0])
+    decided = editor.command("decisions")["result"]
+    assert decided["dismissed"] + len(decided["accepted"]) == 1
+    editor.command(*undoing)
+    eventually(lambda: pushed() == [1])
+
+
+def test_fix_all_mends_what_is_sure(puller):
+    puller.write(URI, f"{TYPO}It isnt a owl.")
+    nowhere = {"line": 0, "character": 0}
+    params = {
+        "range": {"start": nowhere, "end": nowhere},
+        "context": {"diagnostics": [], "only": ["source.fixAll"]},
+    }
+    (action,) = puller.request("textDocument/codeAction", textDocument={"uri": URI}, **params)["result"]
+    assert action["kind"] == "source.fixAll"
+    assert [edit["newText"] for edit in action["edit"]["changes"][URI]] == ["receive", "isn't", "an"]
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        "",
+        "# Ours.\r\nhints.sensitivity = 3 # usual\r\n",
+        '[hints] # Ours.\nwords = [\n  "zed", # a name\n]\n\n[completion]\ncount = 5',
+        "# Ours.\n[completion]\ncount = 5 # 😀",
+        "hints = { unusual = false } # Ours.\n",
+    ],
+)
+def test_a_word_is_added_to_the_project_by_an_edit_that_keeps_the_rest(puller, tmp_path, old):
+    (settings := tmp_path / "foreword.toml").write_bytes(old.encode())
+    puller.write(uri := (tmp_path / "letter.md").as_uri(), TYPO)
+    (action,) = [a for a in puller.actions(uri, puller.diagnostics(uri)[0]) if "project" in a["title"]]
+    (edit,) = action["edit"]["changes"][settings.as_uri()]
+    start, end = (offset_of(old, edit["range"][side], "utf-16") for side in ("start", "end"))
+    new = old[:start] + edit["newText"] + old[end:]
+    assert settings.read_bytes() == old.encode() and re.findall("#[^\r\n]*", new) == re.findall(
+        "#[^\r\n]*", old
+    )
+    assert tomllib.loads(new)["hints"]["words"][-1] == "recieve"
+    settings.write_bytes(new.encode())
+    eventually(lambda: puller.flagged(uri) == [])

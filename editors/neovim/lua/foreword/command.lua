@@ -67,7 +67,7 @@ local function about_words(name, outcome)
       end
       execute(client, name, { word }, function(result)
         local is_unchanged = type(result) == "table" and not result.changed
-        note((is_unchanged and "“%s” was not banned or forgotten." or outcome):format(word))
+        note((is_unchanged and "“%s” was not banned, forgotten or accepted." or outcome):format(word))
       end, function(problem)
         level = vim.log.levels.WARN
         note(problem)
@@ -76,7 +76,47 @@ local function about_words(name, outcome)
   end)
 end
 
+local function choose_what_to_restore(client, decided)
+  local choices = {}
+  if decided.dismissed > 0 then
+    table.insert(choices, { "The hint dismissed last", "restoreHints", "last" })
+    table.insert(choices, { ("All dismissed hints (%d)"):format(decided.dismissed), "restoreHints", "all" })
+  end
+  for _, state in ipairs({ "accepted", "banned" }) do
+    for _, word in ipairs(decided[state]) do
+      table.insert(choices, { ("%s (%s)"):format(word, state), "unban", word })
+    end
+  end
+  if #choices == 0 then
+    return say("no word is banned or accepted, and no hint is dismissed.")
+  end
+  local function label(choice)
+    return choice[1]
+  end
+  vim.ui.select(choices, { prompt = "Choose what to restore", format_item = label }, function(choice)
+    if choice then
+      execute(client, choice[2], { choice[3] }, function()
+        say("restored.")
+      end)
+    end
+  end)
+end
+
 local subcommands = {
+  decisions = here(function(client)
+    execute(client, "decisions", {}, function(decided)
+      choose_what_to_restore(client, decided)
+    end)
+  end),
+  fix = here(function()
+    vim.lsp.buf.code_action({
+      context = { only = { "source.fixAll" }, diagnostics = {} },
+      filter = function(action)
+        return action.title == "Fix all sure mistakes"
+      end,
+      apply = true,
+    })
+  end),
   ban = about_words("ban", "“%s” is banned."),
   forget = about_words("forget", "“%s” is forgotten."),
   unban = about_words("unban", "“%s” may be offered again."),

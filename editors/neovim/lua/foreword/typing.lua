@@ -121,6 +121,9 @@ end
 
 --- Enters the list, or opens it whatever the eagerness. Where the list is another plugin's, asks for a ghost.
 function M.ask()
+  if require("foreword.server").is_paused then
+    return vim.notify("Foreword: paused until :Foreword resume.")
+  end
   local here = served[api.nvim_get_current_buf()]
   if list.is_visible() then
     api.nvim_select_popupmenu_item(0, false, false, {})

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from foreword.cli.lm.options import named_encoding
-from foreword.cli.terminal import progress_bar, warn, warn_of_encoding
+from foreword.cli.terminal import encoding_notice, progress_bar, warn
 from foreword.index.walking import walk
 from lmcore import Corpus, InputError, LanguageModel, tokenize
 from lmcore.formats.files import is_native, read_model
@@ -42,7 +42,7 @@ def _encoding_of(name: str) -> EncodingOf:
 
     def guess(data: bytes) -> str:
         if unusual := unless_utf8(encoding := detect_encoding(data)):
-            warn_of_encoding(name, unusual, "name its encoding with --encoding")
+            warn(encoding_notice(name, unusual, "name its encoding with --encoding"))
         return encoding
 
     named = named_encoding()

@@ -14,6 +14,10 @@ _NO_FETCHING = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINA
 
 
 def ask_git(folder: Path, *arguments: str) -> str:
+    return git_output(folder, *arguments).decode(errors="replace")
+
+
+def git_output(folder: Path, *arguments: str) -> bytes:
     """Only for plumbing commands: `git log` and its like obey settings that name programs."""
     inherited = {
         name: value
@@ -35,7 +39,7 @@ def ask_git(folder: Path, *arguments: str) -> str:
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().partition("\n")[0].removeprefix("fatal: ")
         raise InputError(f"Git cannot read {folder}: {cause.rstrip('.')}.")
-    return done.stdout.decode(errors="replace")
+    return done.stdout
 
 
 def own_addresses(me: tuple[str, ...], near: Path) -> frozenset[str]:

@@ -1,0 +1,84 @@
+// The menu behind the status bar, and the list of the writer's decisions.
+
+import { setTimeout as sleep } from "node:timers/promises";
+import { commands, ConfigurationTarget, QuickPickItem, window, workspace } from "vscode";
+import { contributes } from "../package.json";
+import { Server } from "./server";
+
+type Choice = QuickPickItem & { run: () => unknown };
+type Decided = { banned: string[]; accepted: string[]; forgotten: number; dismissed: number };
+type Tunable = "eagerness" | "hints.sensitivity";
+
+export const CONFIRMATION_MS = 8000;
+
+async function choose(title: string, choices: Choice[]): Promise<void> {
+  await (await window.showQuickPick(choices, { title, matchOnDescription: true }))?.run();
+}
+
+function inForce(server: Server): Promise<Record<Tunable, unknown>> {
+  return server.execute("foreword.settings", window.activeTextEditor?.document.uri.toString() ?? "untitled:");
+}
+
+/** It is changed where the writer has set it, so that the change shows. */
+async function change(server: Server, key: Tunable, value: unknown): Promise<void> {
+  const settings = workspace.getConfiguration("foreword", window.activeTextEditor?.document);
+  const set = settings.inspect(key);
+  const { Global, Workspace, WorkspaceFolder } = ConfigurationTarget;
+  const own = set?.workspaceFolderValue !== undefined ? WorkspaceFolder : Workspace;
+  await settings.update(key, value, (set?.workspaceFolderValue ?? set?.workspaceValue) === undefined ? Global : own);
+  for (let tries = 0; tries < 20; tries++) {
+    await sleep(100);
+    if ((await inForce(server))[key] === value) return;
+  }
+  void window.showWarningMessage(`The folder's foreword.toml sets ${key}, and it wins. Change it there.`);
+}
+
+function tunable(server: Server, label: string, key: Tunable, current: unknown): Choice {
+  const schema = contributes.configuration.properties[`foreword.${key}`];
+  const values = schema.enum.map((value, index) => ({
+    label: String(value),
+    description: value === current ? "in use" : undefined,
+    detail: schema.enumDescriptions[index],
+    run: () => change(server, key, value),
+  }));
+  return { label, description: String(current), run: () => choose(schema.description, values) };
+}
+
+export async function showMenu(server: Server): Promise<void> {
+  const settings = await inForce(server);
+  const command = (label: string, name: string) => ({
+    label,
+    run: () => commands.executeCommand(`foreword.editor.${name}`),
+  });
+  await choose("Foreword", [
+    command(server.paused ? "Resume" : "Pause", "pause"),
+    tunable(server, "Eagerness of suggestions", "eagerness", settings.eagerness),
+    tunable(server, "Sensitivity of hints", "hints.sensitivity", settings["hints.sensitivity"]),
+    command("Open the report", "report"),
+    command("Banned words, accepted words and dismissed hints", "decisions"),
+  ]);
+}
+
+export async function showDecisions(server: Server): Promise<void> {
+  const { banned, accepted, forgotten, dismissed } = await server.execute<Decided>("foreword.decisions");
+  const undoing = (label: string, description: string, command: string, what: string) => ({
+    label,
+    description,
+    run: async () => {
+      await server.execute(`foreword.${command}`, what);
+      window.setStatusBarMessage("Restored.", CONFIRMATION_MS);
+    },
+  });
+  const choices: Choice[] = [
+    ...(dismissed ? [undoing("The hint dismissed last", "", "restoreHints", "last")] : []),
+    ...(dismissed ? [undoing("All dismissed hints", String(dismissed), "restoreHints", "all")] : []),
+    ...accepted.map((word) => undoing(word, "accepted", "unban", word)),
+    ...banned.map((word) => undoing(word, "banned", "unban", word)),
+  ];
+  if (forgotten) {
+    const run = () => commands.executeCommand("foreword.editor.unban");
+    choices.push({ label: "A forgotten word…", description: String(forgotten), run });
+  }
+  if (choices.length) return choose("Choose what to restore", choices);
+  void window.showInformationMessage("No word is banned or accepted, and no hint is dismissed.");
+}

@@ -1,0 +1,126 @@
+"""One run of `foreword check`: which hints it reports, records or fixes."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from tempfile import TemporaryDirectory
+
+from foreword.cli.baseline import Baseline, Entry
+from foreword.cli.batch import Batch
+from foreword.cli.changes import Changes
+from foreword.cli.fixing import rewrite, with_fixes
+from foreword.cli.sources import Source
+from foreword.cli.terminal import Failure
+from foreword.report.places import Places
+from lmcore.errors import InputError
+from lmcore.hints.display import MOST_HINTS
+from lmcore.hints.hint import Hint
+
+_MOST_PASSES = 5
+"""A fix can uncover another mistake, or leave a misspelling too rare to pass for the writer's own word."""
+_MOST_SIFTED = 100_000
+"""Of one file's hints, when only some of them are wanted."""
+
+
+@dataclass(frozen=True)
+class Checked:
+    source: Source
+    places: Places
+    hints: list[Hint]
+    is_cut_short: bool
+
+    @property
+    def sure(self) -> list[Hint]:
+        return [hint for hint in self.hints if hint.is_sure]
+
+
+@dataclass
+class Run:
+    batch: Batch
+    sources: Sequence[Source]
+    baseline: Baseline | None = None
+    changes: Changes | None = None
+    fixed: Counter[str] = field(default_factory=Counter)
+    """The number of fixes in each file, by its name."""
+
+    def verify(self) -> None:
+        """Before any work is done, or any file touched."""
+        if self.baseline:
+            self.baseline.read()
+        for source in self.sources if self.changes else ():
+            if not (self.changes and source.path):
+                raise Failure("With --since, standard input needs --stdin-name.")
+            self.changes.verify(source.path.parent)
+
+    def check(self, is_whole: bool = False) -> Iterable[Checked]:
+        found: Iterable[Checked] = self._review(
+            _MOST_SIFTED if is_whole or self.baseline or self.changes else MOST_HINTS
+        )
+        if self.baseline:
+            found = list(found)
+            new = self.baseline.new_among({each.source.path: each.hints for each in found})
+            found = (replace(each, hints=new[each.source.path]) for each in found)
+        return map(self._on_changed_lines, found)
+
+    def fix(self) -> list[Checked]:
+        """Returns what is left."""
+        refused = set[Source]()
+        for _ in range(_MOST_PASSES):
+            found, before = list(self.check(is_whole=True)), self.fixed.total()
+            for each in found:
+                if each.sure and each.source.path and each.source not in refused:
+                    try:
+                        rewrite(each.source.path, each.places.text, with_fixes(each.places.text, each.sure))
+                        self.fixed[each.source.name] += len(each.sure)
+                    except InputError as error:
+                        refused.add(each.source)
+                        self.batch.fail(f"{each.source.name} was not fixed: {error}.")
+            if self.fixed.total() == before:
+                return found
+        return list(self.check())
+
+    def record(self, baseline: Baseline) -> int:
+        """Returns the number of hints. Those just short of being given are recorded too.
+
+        Hints depend on the rest of the workspace, so an edit elsewhere could otherwise bring one up in old text.
+        """
+        shown = self._entries(baseline)
+        self.batch.extra_sensitivity = 1
+        entries = shown | self._entries(baseline)
+        if self.batch.has_failed:
+            raise Failure(f"{baseline.path} was not written, since not every path could be checked.")
+        baseline.write(entries.elements(), (source.path for source in self.sources))
+        return shown.total()
+
+    def _entries(self, baseline: Baseline) -> Counter[Entry]:
+        found = self.check(is_whole=True)
+        return Counter(baseline.entry(each.source.path, hint) for each in found for hint in each.hints)
+
+    def _review(self, most: int) -> Iterator[Checked]:
+        for source, buffer, proofreader in self.batch.read(self.sources):
+            review = proofreader.review(buffer, source.path, most=most)
+            yield Checked(source, Places(buffer.text), review.hints, review.is_cut_short)
+
+    def _on_changed_lines(self, found: Checked) -> Checked:
+        if not (self.changes and found.source.path and found.hints):
+            return found
+        lines, position = self.changes.lines(found.source.path, found.places.text), found.places.position
+        return replace(
+            found, hints=[h for h in found.hints if lines & {position(h.start)[0], position(h.end)[0]}]
+        )
+
+
+@contextmanager
+def as_a_new_user() -> Iterator[None]:
+    """With no settings, decisions, corpus, transformer or dictionaries, and nothing stored afterwards."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        wanted = {"FOREWORD_HOME": folder, "DICPATH": folder}
+        before = {name: os.environ.get(name) for name in wanted}
+        os.environ.update(wanted)
+        try:
+            yield
+        finally:
+            for name, value in before.items():
+                os.environ.pop(name) if value is None else os.environ.update({name: value})
