@@ -88,9 +88,10 @@ class Passage:
         return self.piece(at).text.endswith(("'", "’"), 0, self.items[at].start)
 
     def is_emphasised(self, at: int) -> bool:
-        """Whether markup sets off just this word, as it does a variable or a word that is talked about."""
+        """Whether markup or quotation marks set off just this word, as they do a variable or a word that is talked about."""
         item, masked = self.items[at], self.piece(at).masked
-        return masked.endswith(SKIP, 0, item.start) and masked.startswith(SKIP, item.end)
+        is_quoted = (self.words[at - 1], self.words[at + 1]) == (OPENING_QUOTE, CLOSING_QUOTE)
+        return is_quoted or (masked.endswith(SKIP, 0, item.start) and masked.startswith(SKIP, item.end))
 
     def is_whole(self, at: int) -> bool:
         """Whether a word is no part of a longer one that markup or brackets cut, as "ies" is in "copy(ies)"."""

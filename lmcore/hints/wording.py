@@ -45,7 +45,12 @@ def rewriting(
         return None
 
     def spelt(words: list[str]) -> str:
-        forms = (choose_form(usage.forms(word, Place.INSIDE), "", Place.INSIDE).text for word in words)
+        forms = (
+            word
+            if word in detector.context.dictionary.forms(word)[:1]
+            else choose_form(usage.forms(word, Place.INSIDE), "", Place.INSIDE).text
+            for word in words
+        )
         return " ".join(forms).replace("'", passage.piece(edit.at).apostrophe or "'")
 
     return last, [detector.fix(passage, edit.at, last, spelt(words)) for words in (edit.words, *others)]

@@ -9,6 +9,7 @@ from lmcore.hints.edits.candidates import Edit, Edits
 from lmcore.hints.passage import Passage
 from lmcore.language.english import grammar
 from lmcore.language.english.paradigms import tags
+from lmcore.text.masks import SKIP
 
 _FINITE, _LEAST_PMI = ("is", "are", "has", "have"), -1.0
 """A word that may also be a noun is taken for a verb only where one of these would fit so well."""
@@ -34,6 +35,13 @@ class Agreement(EditDetector):
     def strength(self, passage: Passage, edit: Edit) -> Strength:
         if edit.words[0] in grammar.other_numbers(passage.words, edit.at):
             return Strength.of(False if grammar.numbers_clash(passage.words, edit.at) else None)
+        before = edit.at - 1
+        is_title = passage.piece(before).masked.startswith(SKIP, passage.items[before].end)
+        is_name = (
+            not (passage.is_lower[before] or passage.is_opening[before]) and passage.words[before] != "i"
+        )
+        if (is_title or is_name) and "NNS" in tags(passage.words[before]):
+            return Strength.UNLIKELY  # "Windows has" and "*Dubliners* is" are right.
         return Strength.of(grammar.agrees(passage.words, edit.at))
 
     def message(self, passage: Passage, edit: Edit, old: str, new: str) -> str:

@@ -56,7 +56,7 @@ class Usage(Detector):
                 found = (
                     None if passage.is_hyphenated[at] else self._preferred(form, bool(passage.is_opening[at]))
                 )
-            is_word = len(passage.words[at]) > 1 or last > at  # A letter may be a variable.
+            is_word = last > at or not (len(passage.words[at]) == 1 or passage.is_emphasised(at))
             if found and is_word and not taken[at : last + 1].any() and can_be_rewritten(passage, at, last):
                 taken[at : last + 1] = True
                 fix, theirs, ours = found

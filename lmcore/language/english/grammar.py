@@ -179,7 +179,7 @@ def subject_is_singular(words: Sequence[str], at: int) -> bool | None:
     is_plain = all(
         tags(word) & {"JJ", "NN", "JJS"} or word in _DETERMINERS | _SINGULAR | _PLURAL for word in head[:-1]
     )
-    is_determined = number == {"NNS"} or head[0] in _DETERMINERS | _SINGULAR
+    is_determined = head[0] not in _SINGULAR if number == {"NNS"} else head[0] in _DETERMINERS | _SINGULAR
     return (
         number == {"NN"}
         if len(number) == 1 and is_plain and is_determined and head[-1] not in _COLLECTIVES
@@ -238,6 +238,8 @@ def numbers_clash(words: Sequence[str], at: int) -> bool:
         or len(number) != 1
     ):
         return False
+    if "VBZ" in tags(words[noun]) and words[noun + 1] not in ("are", "were", "have"):
+        return False  # As in "what each costs".
     following = tags(words[noun + 1])
     is_compound = (following & {"NN", "NNS"} and not following & {"VBZ", "RB"}) or "JJ" in tags(words[noun])
     return (

@@ -70,7 +70,7 @@ class English(Rules):
         return (
             stem in dictionary
             or bool(paradigms.tags(stem))
-            or (word.endswith(("ings", "nesses")) and word.removesuffix("s").removesuffix("e") in dictionary)
+            or any(form in dictionary for form in word_forms.regular_sources(stem))
             or (word.endswith(("'d", "'ll", "'ve", "'re")) and word.partition("'")[0] in dictionary)
             or not (stem.isascii() and stem.replace("'", "").isalpha())
         )

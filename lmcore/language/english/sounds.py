@@ -11,6 +11,7 @@ _SOUNDS = [
             "",
         ),
         (r"ph|(?:(?<=enou)|(?<=[rtc]ou)(?<!thr..)(?<!br..)|(?<=lau))gh(?!t$)", "f"),
+        (r"igh", "ie"),
         (r"(?<=[aeiou])gh", ""),
         (r"(?<=^s)ch|ch(?=[rln]|olog|em|ar[ai]c|ao)|ck", "k"),
         (r"t?ch|sh|(?<=.)(?:ss|[tsc])i(?=[ao])|t(?=ur[ea])|ss?(?=ure)", "X"),
@@ -20,6 +21,11 @@ _SOUNDS = [
         (r"qu", "kw"),
         (r"[cq]", "k"),
         (r"dg|g(?=[eiy])", "j"),
+        # In a word of one syllable, a long vowel differs from a short one.
+        (
+            r"^([^aeiouy\n]*)(?:[aeiouy]([^aeiouy\n])e|(?:a[iy]|e[aew]|o[ao]|[iu]e)([^aeiouy\n]*)e?)$",
+            r"\1:\2\3",
+        ),
         (r"(?<=[^aeiouyl])l(?=es?$)", "al"),
         (r"(?<=[aeiouy].)e(?=[sd]?$)|(?<=[aeiouy]..)e(?=[sd]?$)|(?<=.)(?:w(?![aeiou])|h)", ""),
         (r"[aeiou]|(?<=.)y", "a"),

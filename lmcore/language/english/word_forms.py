@@ -17,6 +17,7 @@ _AMERICAN = [
 _AFFIXED = re.compile(
     r"(?:un|re|pre|non|de|sub|multi|over|under|mis|inter|co|anti|auto|semi|meta|micro|super|post)(.{3,})"
 )
+_VERB_IN_IZE = re.compile(r"(.{4,})i[sz](?:e[sd]?|ers?|ing|ations?|able)")
 _ENDINGS = "s 's able ness less ish ful like er ers ly ed ing ize y".split()
 _CLITICS = frozenset(["s", "ll", "d", "ve", "re", "m"])
 _CONTRACTED = re.compile("i|you|we|they|it|s?he|let|that|t?here|what|who|where|when|how|why|[cw]ould|should")
@@ -47,6 +48,13 @@ def american_spellings(word: str) -> Iterator[str]:
         if pattern.search(word):
             yield (american := pattern.sub(replacement, american))
             yield pattern.sub(replacement, word)
+
+
+def regular_sources(word: str) -> list[str]:
+    """The words of which this would be a form that is always right: "sighings", "tokenised"."""
+    if verb := _VERB_IN_IZE.fullmatch(word):
+        return [f"{verb[1]}ize"]
+    return [word.removesuffix("s").removesuffix("e")] if word.endswith(("ings", "nesses")) else []
 
 
 def without_an_affix(word: str) -> list[str]:

@@ -41,7 +41,9 @@ class Changes:
             ) from None
         rows = (row.split("\t", 1) for row in _fields(top, "ls-tree", "-rz", commit))
         blobs = {name: about.split()[2] for about, name in rows}
-        renames = _fields(top, "diff-index", "--cached", "-M", "-z", "--name-status", "--diff-filter=R", commit)
+        renames = _fields(
+            top, "diff-index", "--cached", "-M", "-z", "--name-status", "--diff-filter=R", commit
+        )
         return blobs | {new: blobs[old] for old, new in zip(renames[1::3], renames[2::3], strict=True)}
 
 

@@ -101,6 +101,8 @@ def test_a_slip_gets_its_fix(writer, kind, wrong, right):
         "I was thinkin' o' goin' 'ome with you.",
         "I know that that is true, and this code will now compile.",
         "Please log in in the morning.",
+        "The tokeniser has tokenized it, and [Benchmarks](a.md) says what each costs.",
+        'Set it to "english", and run it.',
         "The board demands that she resign, as if she were guilty.",
         "Does the set of rules apply to an hour-long SQL query?",
         "For each i in the list, the term *a* is added, and *a* outweighs *b*.",
