@@ -95,7 +95,9 @@ class Suggester:
         options = shortlist(options, max(count - len(corrections), min(count, _EXACT_FIRST)))
         if slipped := sum(option.probability for option in corrections):  # The rest assume no slip.
             options = [option._replace(probability=option.probability * (1 - slipped)) for option in options]
-        options += corrections
+        for correction in corrections:  # Before the first word that is less likely.
+            ahead = (at for at, option in enumerate(options) if option.probability < correction.probability)
+            options.insert(next(ahead, len(options)), correction)
         if typed and options and not is_finished and ranker.lexicon.is_known(typed.lower()):
             as_typed, as_offered = ranker.prediction.of([typed.lower(), fold(options[0].form.split()[0])])
             is_finished = bool(as_typed > as_offered)

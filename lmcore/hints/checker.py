@@ -1,6 +1,7 @@
 """Runs every detector over some pieces of a document."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from lmcore.hints.edits.neural_rescore import PairScorer
 from lmcore.hints.edits.proposer import Proposer
 from lmcore.hints.hint import Explanation, Found, Hint, Surprise
 from lmcore.hints.passage import Passage
+from lmcore.hints.safety import is_safe_to_fix
 from lmcore.hints.surprise import Surprises
 from lmcore.sources.model_set import ModelSet
 from lmcore.text.buffer import Piece
@@ -29,6 +31,8 @@ class Checker:
         codes = [self._models.identifier.codes[index] for index in np.unique(passage.languages).tolist()]
         found = (each for code in codes for each in self._find(passage, code, score_pairs))
         for at, hint in sorted(found, key=lambda each: each[0]):
+            if hint.is_sure and (passage.is_quoted[at] or not is_safe_to_fix(passage.piece(at).text, hint)):
+                hint = replace(hint, is_sure=False)  # A quotation may be wrong on purpose.
             hints[passage.owners[at]].append(hint)
         return hints
 

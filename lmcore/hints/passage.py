@@ -88,7 +88,7 @@ class Passage:
         return self.piece(at).text.endswith(("'", "’"), 0, self.items[at].start)
 
     def is_emphasised(self, at: int) -> bool:
-        """Whether markup or quotation marks set off just this word, as they do a variable or a word that is talked about."""
+        """Whether markup or quotation marks set off just this word, like a variable or a word that is talked about."""
         item, masked = self.items[at], self.piece(at).masked
         is_quoted = (self.words[at - 1], self.words[at + 1]) == (OPENING_QUOTE, CLOSING_QUOTE)
         return is_quoted or (masked.endswith(SKIP, 0, item.start) and masked.startswith(SKIP, item.end))

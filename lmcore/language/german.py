@@ -31,4 +31,4 @@ class German(Rules):
         is_relative = word in ("der", "die", "das", "den", "dem") and (
             before == "," or before in _PREPOSITIONS
         )
-        return is_relative or word in ("sie", "ihr", "sehr", "sein", "ist", "werden", "haben")
+        return is_relative or word in ("das", "sie", "ihr", "sehr", "sein", "ist", "werden", "haben")

@@ -10,6 +10,7 @@ from lmcore.hints.passage import Passage
 from lmcore.language.english import grammar
 from lmcore.language.english.paradigms import tags
 from lmcore.text.masks import SKIP
+from lmcore.vocabulary import START
 
 _FINITE, _LEAST_PMI = ("is", "are", "has", "have"), -1.0
 """A word that may also be a noun is taken for a verb only where one of these would fit so well."""
@@ -40,6 +41,8 @@ class Agreement(EditDetector):
         is_name = (
             not (passage.is_lower[before] or passage.is_opening[before]) and passage.words[before] != "i"
         )
+        if passage.items[before].form == "i" and passage.words[edit.at - 2] != START:
+            return Strength.UNLIKELY  # It may be a variable.
         if (is_title or is_name) and "NNS" in tags(passage.words[before]):
             return Strength.UNLIKELY  # "Windows has" and "*Dubliners* is" are right.
         return Strength.of(grammar.agrees(passage.words, edit.at))

@@ -4,17 +4,22 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from lmcore.hints.context import Scan
-from lmcore.hints.detector import EditDetector
+from lmcore.hints.detector import EditDetector, Strength
+from lmcore.hints.edits.candidates import Edit
 from lmcore.hints.hint import Found
-from lmcore.hints.wording import certain_hint
+from lmcore.hints.passage import Passage
+from lmcore.hints.rule_hints import replacement
 from lmcore.language.english.paradigms import tags
 from lmcore.language.english.word_forms import contraction
 
 _MISTYPED = re.compile(r"""[A-Za-z]+[;"`´,][A-Za-z]{1,2}(?![\w;"`´])""")
+_POSSESSIVES = "my", "your", "his", "her", "our", "their"
 _ENDINGS = "t", "s", "m", "d", "ll", "re", "ve"
 
 
 class Apostrophe(EditDetector):
+    confirming_gain = 3.0
+
     def hints(self, scan: Scan) -> Iterator[Found]:
         passage, dictionary = scan.passage, self.context.dictionary
         for at in scan.where(_ENDINGS):
@@ -24,12 +29,22 @@ class Apostrophe(EditDetector):
             if _MISTYPED.fullmatch(typed) and (
                 meant := contraction(passage.words[at - 2] + passage.words[at])
             ):
-                yield from certain_hint(scan, self, at - 2, at, meant)
+                yield from replacement(scan, self.kind, at - 2, at, meant)
         for at in (scan.is_checked | scan.is_shouted).nonzero()[0].tolist():
             word, form = passage.items[at][:2]
             meant = contraction(word.replace("'", ""))
             if meant and meant != word and {word, form}.isdisjoint(dictionary.forms(word)):
-                yield from certain_hint(scan, self, at, at, meant)
+                yield from replacement(scan, self.kind, at, at, meant)
+
+    def strength(self, passage: Passage, edit: Edit) -> Strength:
+        before, _, after = passage.words[edit.at - 1 : edit.at + 2]
+        is_owner = (
+            "'" in edit.words[0]
+            and before in _POSSESSIVES
+            and "NN" in tags(after)
+            and "RB" not in tags(after)
+        )
+        return Strength.LIKELY if is_owner else Strength.USUAL
 
     def replacements(self, word: str) -> Iterable[Sequence[str]]:
         """A plural for a possessive, or the reverse."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lmcore.hints.context import Scan
 from lmcore.hints.detector import Detector
 from lmcore.hints.hint import Found
-from lmcore.hints.wording import certain_hint
+from lmcore.hints.rule_hints import replacement
 from lmcore.language.english.paradigms import tags
 from lmcore.language.english.sounds import articles_for
 from lmcore.text.words import NUMBER, OPENING_QUOTE
@@ -14,7 +14,7 @@ _OTHER = {"a": "an", "an": "a"}
 _OVERWHELMING, _SEEN = 40, 3
 """Where the spelling does not tell: how many times likelier a word is after the other article, and than alone."""
 _AFTER_A_LETTER = frozenset(
-    "and or is are in into of on as at if also equals it its it's i each either".split()
+    "and or is are in into of on as at if also equals it its it's i each either up equal".split()
 )
 
 
@@ -26,6 +26,7 @@ class Article(Detector):
             if (
                 (scan.is_checked[at] or scan.is_shouted[at])
                 and passage.stands_alone(at)
+                and passage.words[at - 1] != "let"
                 and (passage.is_word[after] or passage.words[after] == NUMBER)
                 and self._clashes(
                     article, passage.words[after], passage.source(after, after), bool(scan.is_shouted[after])
@@ -34,7 +35,8 @@ class Article(Detector):
                 and not passage.follows_apostrophe(after)
             ):
                 sound = "a vowel" if article == "a" else "a consonant"
-                yield from certain_hint(scan, self, at, at, _OTHER[article], sound)
+                is_sure = article == "an" or not _may_be_a_name(passage.words, at)
+                yield from replacement(scan, self.kind, at, at, _OTHER[article], sound, is_sure=is_sure)
 
     def _clashes(self, article: str, word: str, form: str, is_shouted: bool) -> bool:
         """Before "the" or "and", an article is some other slip, or the name of something."""
@@ -60,3 +62,12 @@ class Article(Detector):
         return word != NUMBER and bool(
             other_chance > max(_OVERWHELMING * own_chance, _SEEN * usage.in_general([word])[0])
         )
+
+
+def _may_be_a_name(words: list[str], at: int) -> bool:
+    """As in "vitamin a intake": after a noun, or before a verb."""
+    return (
+        tags(words[at - 1]) == {"NN"}
+        or not tags(words[at + 1]).isdisjoint({"VBZ"})
+        or tags(words[at + 1]) == {"VB"}
+    )

@@ -7,16 +7,16 @@ from lmcore.hints.context import OWN_WORD_USES, Context, Scan
 from lmcore.hints.detector import Detector
 from lmcore.hints.hint import Found
 from lmcore.hints.kinds import Kind
-from lmcore.hints.wording import certain_hint
+from lmcore.hints.rule_hints import replacement
 from lmcore.language.english.paradigms import tags
 from lmcore.memo import remembered
 from lmcore.text.words import NUMBER
 
 _PRONOUN = "i", "i'm", "i've", "i'll", "i'd"
 _BESIDE_PRONOUN = frozenset("can could will would shall should may might must cannot".split())
-_NEVER_AFTER_PRONOUN = frozenset("is has to in of and or for on by with as at from the a".split())
+_NEVER_AFTER_PRONOUN = frozenset("be is has to in of and or for on by with as at from the a".split())
 _BEFORE_A_VARIABLE = frozenset(
-    "each every index row column variable element item step the an of to at in".split()
+    "each every index row column variable element item step node let where the an of to at in —".split()
 )
 _MONTHS_AND_WORDS, _BEFORE_A_MONTH = (
     ("march", "may", "august"),
@@ -26,6 +26,10 @@ _STRAY = re.compile(r"[A-Z]{2}(?!s$|ed$|ing$|'s$)[a-z']+|[A-Za-z][a-z]+[A-Z][a-z
 _LEAST_PROBABLE, _AFTER_IN = 2e-7, 5.0
 """A place is at least so common, and so many times commoner after "in"."""
 _COMMON = 3e-6
+_BEFORE_A_PLACE, _IN_ONE_NAME = (
+    frozenset("new north south east west san los las hong saudi sri costa puerto".split()),
+    60,
+)
 _PEOPLES = "ish", "ese", "ian", "can", "ean", "nch", "man", "ans"
 
 
@@ -44,8 +48,14 @@ class Capital(Detector):
                 meant = word.capitalize() if self._needs_one_here(scan, at) else None
             else:
                 meant = self._proper_form(word)
+            first = at - (
+                form == word
+                and passage.is_lower[at - 1]
+                and self._is_one_name(*passage.words[at - 1 : at + 1])
+            )
+            meant = passage.source(first, at).title() if first < at else meant
             if meant and passage.stands_alone(at):
-                yield from certain_hint(scan, self, at, at, meant, keeps_case=False)
+                yield from replacement(scan, self.kind, first, at, meant)
 
     def _needs_one_here(self, scan: Scan, at: int) -> bool:
         """An "i" may be a variable or a numeral, and "march" a word."""
@@ -60,6 +70,21 @@ class Capital(Detector):
         if word != "i" or (before, after) == ("and", ".") or (before in _BESIDE_PRONOUN and after == "?"):
             return word != "i" or before != "and" or len(scan.passage.words[at - 2]) > 1
         return is_verb and after not in _NEVER_AFTER_PRONOUN and before not in _BEFORE_A_VARIABLE
+
+    def _is_one_name(self, before: str, word: str) -> bool:
+        """As in "new york" and "south africa"."""
+        usage = self.context.usage
+        if (
+            before not in _BEFORE_A_PLACE
+            or not usage.language.model
+            or self.context.dictionary.forms(word)[:1] != (word.title(),)
+        ):
+            return False
+        return bool(
+            usage.language.model.after([before]).of([word])[0]
+            > _IN_ONE_NAME * usage.in_general([word])[0]
+            > 0
+        )
 
     def _proper(self, word: str) -> str | None:
         """People and programs are left alone: their names serve in lower case as handles and commands."""
@@ -91,12 +116,6 @@ class Capital(Detector):
             return None
         if self.context.usage.in_general([word])[0] < _COMMON:
             return None
-        if word in forms:
-            return (
-                word.capitalize()
-                if form[0].isupper() and form[1].isupper()
-                else word
-                if form[0].islower()
-                else None
-            )
-        return forms[0] if forms[0].istitle() and form[:2].isupper() else None
+        if form[:2].isupper():
+            return word.capitalize() if word in forms or forms[0].istitle() else None
+        return word if word in forms and form[0].islower() else None

@@ -10,7 +10,7 @@ from lmcore.hints.detector import EditDetector
 from lmcore.hints.edits.candidates import Edits
 from lmcore.hints.hint import Found
 from lmcore.hints.passage import Passage
-from lmcore.hints.wording import certain_deletion
+from lmcore.hints.rule_hints import deletion
 
 _COMMON = 1e-3
 """Without grammar to go by, only a word as probable as this is never doubled for effect."""
@@ -33,10 +33,9 @@ class Doubled(EditDetector):
                 is_wrong = (
                     not self.rules.may_double(before, word) and context.usage.in_general([word])[0] > _COMMON
                 )
-            if is_wrong and not (len(word) == 1 and passage.is_emphasised(at + 1)):
-                yield from certain_deletion(
-                    scan, self, at, self.kind.message.format(new=passage.source(at, at))
-                )
+            if is_wrong and not (before == "the" and word in ("and", "or", "not", "if")):
+                message = self.kind.message.format(new=passage.source(at, at))
+                yield from deletion(scan, self.kind, at, message, is_sure=context.has_grammar)
 
     def edits(self, scan: Scan, suspects: Flags) -> Edits:
         passage = scan.passage

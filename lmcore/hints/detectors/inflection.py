@@ -19,4 +19,8 @@ class Inflection(EditDetector):
         return Strength.of(grammar.fits_governor(passage.words, edit.at))
 
     def cause(self, passage: Passage, edit: Edit) -> str:
-        return passage.items[grammar.governor(passage.words, edit.at) or edit.at - 1].form
+        at = grammar.governor(passage.words, edit.at) or edit.at - 1
+        is_preposition = (
+            passage.words[at] == "to" and edit.words[0].endswith("ing") and passage.is_word[at - 1]
+        )
+        return " ".join(item.form for item in passage.items[at - bool(is_preposition) : at + 1])

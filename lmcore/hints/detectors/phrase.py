@@ -1,37 +1,52 @@
-"""A set phrase gone wrong, a plural that does not exist, or a doubled comparison: "vise versa", "more easier"."""
+"""A set phrase gone wrong, a plural that does not exist, or a doubled comparison: "vise versa", "more easier".
+
+The same words can meet by chance in a right sentence, so the general model has a veto, and no such hint is sure.
+"""
 
 from collections.abc import Iterator
 
 from lmcore.hints.context import Scan
 from lmcore.hints.detector import Detector
 from lmcore.hints.hint import Found
-from lmcore.hints.wording import certain_deletion, certain_hint
+from lmcore.hints.rule_hints import deletion, replacement, with_capital_i
 from lmcore.language.english import grammar, set_phrases
+from lmcore.model import Tokens
+
+_CONTEXT, _VETO = 3, -1.0
+"""So many tokens on each side are scored, and the fix must not lose more than this log probability."""
 
 
 class Phrase(Detector):
     def hints(self, scan: Scan) -> Iterator[Found]:
         words = scan.passage.words
         for at in scan.is_checked.nonzero()[0].tolist():
-            for before, typed, meant, after in set_phrases.mistakes(words, at):
-                last = at + len(typed) - 1
-                shown = [
-                    *words[at - sum(part[0] != "!" for part in before) : at],
-                    meant,
-                    *words[last + 1 : last + 1 + sum(part[0] not in "!$" for part in after)],
-                ]
-                phrase = " ".join(filter(None, shown)).replace(" - ", "-").replace(" ,", ",")
-                if meant:
-                    yield from certain_hint(scan, self, at, last, meant, phrase)
+            for phrase in set_phrases.mistakes(words, at):
+                last = at + len(phrase.typed) - 1
+                if self._gain(scan, at, last, phrase.meant) < _VETO:
+                    continue
+                if phrase.meant:
+                    shown = with_capital_i(phrase.as_meant(words, at))
+                    yield from replacement(scan, self.kind, at, last, phrase.meant, shown, is_sure=False)
                 else:
-                    yield from certain_deletion(
-                        scan, self, at, f"“{words[at - 1]}” takes no “{words[at]}” here."
+                    yield from deletion(
+                        scan, self.kind, at, f"“{words[at]}” is not wanted here.", is_sure=False
                     )
-            if noun := set_phrases.wrong_plural(words[at]):
-                yield from certain_hint(
-                    scan, self, at, at, noun, message=f"“{noun}” is uncountable, and has no plural."
-                )
+            if (noun := set_phrases.wrong_plural(words[at])) and words[at - 1] not in (
+                "he",
+                "she",
+                "it",
+                "who",
+            ):
+                message = f"“{noun}” is uncountable, and has no plural."
+                yield from replacement(scan, self.kind, at, at, noun, message=message, is_sure=False)
             elif words[at] in ("more", "most") and grammar.is_compared_twice(words, at):
-                yield from certain_deletion(
-                    scan, self, at, f"“{words[at + 1]}” compares by itself, without “{words[at]}”."
-                )
+                message = f"“{words[at + 1]}” compares by itself, without “{words[at]}”."
+                yield from deletion(scan, self.kind, at, message, is_sure=False)
+
+    def _gain(self, scan: Scan, first: int, last: int, meant: str) -> float:
+        passage, words = scan.passage, scan.passage.words
+        before = words[max(first - _CONTEXT, passage.sentence_start(first)) : first]
+        after = words[last + 1 : min(last + _CONTEXT, passage.ends[first]) + 1]
+        texts = (Tokens.of([*before, *middle, *after]) for middle in (words[first : last + 1], meant.split()))
+        old, new = (self.context.scorer.general(text)[0].sum() for text in texts)
+        return float(new - old)

@@ -9,6 +9,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from lmcore.arrays import largest
+from lmcore.hints import rule_hints
 from lmcore.hints.context import OWN_WORD_USES, Context, Scan
 from lmcore.hints.detector import EditDetector, Strength
 from lmcore.hints.edits.candidates import Edit
@@ -16,7 +17,7 @@ from lmcore.hints.hint import Found
 from lmcore.hints.kinds import Kind
 from lmcore.hints.passage import Passage
 from lmcore.hints.word_list_spelling import misspellings
-from lmcore.hints.wording import certain_hint, edit_hint
+from lmcore.hints.wording import edit_hint
 from lmcore.language.edit_distance import one_edit_from
 from lmcore.language.english import sounds
 from lmcore.language.english.rare_words import is_rare_word
@@ -78,8 +79,10 @@ class Spelling(EditDetector):
                 and context.usage.in_general([meant])[0] > _FAMILIAR
             )
             return Strength.USUAL if is_familiar or (is_typical and len(word) >= _LONG) else Strength.UNLIKELY
+        if meant in self._irregular_forms(word) and self._is_common(meant):
+            return Strength.LIKELY
         is_dialect = "'" in word.removesuffix("'s").removesuffix("n't")
-        is_fragment = passage.is_hyphenated[edit.at] and len(word) < 6
+        is_fragment = passage.is_hyphenated[edit.at] and len(word) < 6 and sorted(word) != sorted(meant)
         if (
             is_rare_word(word)
             or is_dialect
@@ -87,8 +90,6 @@ class Spelling(EditDetector):
             or (passage.is_emphasised(edit.at) and not is_typical)
         ):
             return Strength.UNLIKELY
-        if meant in self._irregular_forms(word):
-            return Strength.LIKELY
         if self.rules.is_derived(word, context.dictionary):
             return Strength.USUAL if is_typical else Strength.UNLIKELY
         distance = OSA.distance(word, meant)
@@ -128,8 +129,8 @@ class Spelling(EditDetector):
             if ordinal := _ORDINAL.fullmatch(passage.source(at, at)):
                 meant = ordinal[1] + sounds.ordinal_ending(int(ordinal[1]))
                 if meant != ordinal[0]:
-                    yield from certain_hint(
-                        scan, self, at, at, meant, message=f"“{ordinal[0]}” is written “{meant}”."
+                    yield from rule_hints.replacement(
+                        scan, self.kind, at, at, meant, message=f"“{ordinal[0]}” is written “{meant}”."
                     )
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from lmcore.arrays import Floats, sums
 from lmcore.hints.context import Scan
-from lmcore.hints.edits.candidates import KINDS
+from lmcore.hints.edits.candidates import KINDS, Edit
 from lmcore.hints.edits.neural_rescore import PairScorer, rescore
 from lmcore.hints.edits.proposer import Proposals, Proposer
 from lmcore.hints.hint import Found
@@ -28,8 +28,9 @@ _MOST_FIXES, _RUNNER_UP = 3, 3.0
 """Other fixes are offered if their log odds are within this much of the best. No weaker one is ever shown."""
 _PER_STRENGTH, _BESIDE_CODE = 1.5, -1.5
 """What these add to the log odds. They are judgements."""
-_TYPICAL_COST, _SHORTEST_SURE, _CLEAR_LEAD, _BEYOND_DOUBT = 0.6, 5, 1.0, 7.0
-"""A misspelling is sure if it is typical, not short, and its source leads its rivals; or if its odds are so high."""
+_CLEAR_LEAD, _BEYOND_DOUBT = 1.0, 6.5
+_SURE_COSTS = {5: 0.6, 7: 0.8}
+"""A misspelling of so many letters is sure below this cost, if its source leads its rivals."""
 
 
 def classify(scan: Scan, proposer: Proposer, score_pairs: PairScorer | None) -> Iterator[Found]:
@@ -53,15 +54,21 @@ def classify(scan: Scan, proposer: Proposer, score_pairs: PairScorer | None) -> 
         others = [rival.words for rival in edits[rivals[:room]].each(vocabulary)]
         if hint := edit_hint(scan.passage, detector, edit, others):
             scan.taken[at:end], scan.is_guessed[at:end] = True, of_place[row] <= THRESHOLDS[2]
-            is_typical = edits.costs[row] < _TYPICAL_COST and odds[row] > THRESHOLDS[1]
             is_sure = (
-                edit.kind is Kind.SPELLING
-                and (is_typical or (odds[row] > _BEYOND_DOUBT and edits.costs[row] < 1))
-                and len(hint.word) >= _SHORTEST_SURE
+                _is_sure(edit, hint.word, edits.costs[row], odds[row])
                 and (odds[rivals] < odds[row] - _CLEAR_LEAD).all()
-                and not scan.passage.is_quoted[at]
             )
             yield at, replace(hint, is_sure=bool(is_sure))
+
+
+def _is_sure(edit: Edit, word: str, cost: float, odds: float) -> bool:
+    """A word that only lacks its last letter may be an abbreviation."""
+    if edit.kind is Kind.JOINED:
+        return edit.words[0] == "a" and odds > THRESHOLDS[1]
+    if edit.kind is not Kind.SPELLING or edit.words[0][:-1] == word or "'" in word + edit.words[0]:
+        return False
+    limit = max((limit for size, limit in _SURE_COSTS.items() if len(word) >= size), default=0)
+    return (cost < limit and odds > THRESHOLDS[1]) or (limit > 0 and cost < 1 and odds > _BEYOND_DOUBT)
 
 
 def edit_odds(scan: Scan, proposals: Proposals, network: Network) -> Floats:

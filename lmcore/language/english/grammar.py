@@ -78,6 +78,8 @@ _NOT_IN_SUBJECT = (
     | _PRONOUNS.keys()
     | (_GOVERNORS.keys() - _PREPOSITIONS)
 )
+_QUESTION_OPENERS = _set("“ why how where when what") | {START}
+_FINITE = _set("do does don't doesn't have has is are isn't aren't was")
 _BE_OR_HAVE = _set("am is was have has had")
 _PARTITIVES = _set("one each either neither both several many few two three four five number couple")
 _BEFORE_GERUND = _set(
@@ -192,6 +194,12 @@ def agrees(words: Sequence[str], at: int) -> bool | None:
     word, is_singular = words[at], subject_is_singular(words, at)
     if not _COLLECTIVES.isdisjoint(_clause(words, at)[-3:]):
         return True
+    if (
+        words[at - 1] in _QUESTION_OPENERS
+        and word in _FINITE
+        and words[at + 1] in ("he", "she", "we", "they")
+    ):
+        is_singular = _PRONOUNS[words[at + 1]]
     if words[_before_adverbs(words, at)] == "i" and word in _PRESENT:
         return word in ("am", "was", "wasn't")
     is_past = "VBD" in tags(word) and word not in _PRESENT
@@ -286,7 +294,9 @@ def is_compared_twice(words: Sequence[str], at: int) -> bool:
         or words[at + 2] == "-"
     ):
         return False
-    return not (tags(words[at + 2]) & {"NN", "NNS"} and words[at] == "more") and words[at - 1] not in (
+    return not (
+        tags(words[at + 2]) & {"NN", "NNS"} and "RB" not in tags(words[at + 2]) and words[at] == "more"
+    ) and words[at - 1] not in (
         "one",
         "no",
         "once",

@@ -53,7 +53,7 @@ class English(Rules):
     function_words = "the a an to of in for is are be it have that with on".split()
     one_letter_words = "a", "i"
     never_doubled = frozenset(
-        "the a an and or but of from than my your our their its we they he she are were am has have been "
+        "the a an and or but of from than my your our their its we they he she been "
         "would could should must not if which when because into these those".split()
     )
     never_doubled_first = frozenset("there this that it in on to for with as at by you is was".split())
@@ -107,10 +107,11 @@ class English(Rules):
         return f"<-{ending[0]}>" if forms and ending else UNKNOWN
 
     def irregular_forms(self, word: str) -> list[str]:
-        """For "teached", the forms of "teach" that no rule gives."""
-        stems = [word[:-cut] for cut in (1, 2)] if word.endswith(("ed", "s")) else []
-        forms = ((stem, form) for stem in stems for form in self.inflections(stem))
-        return [form for stem, form in forms if not form.startswith(stem[:-1] + stem[-1:].strip("e"))]
+        """For "teached", "boxs" and "companys", the forms that the word really has."""
+        if word.endswith("ed"):
+            return [form for cut in (1, 2) for form in paradigms.inflected(word[:-cut], "VBD", "VBN")]
+        plurals = paradigms.inflected(word[:-1], "NNS", "VBZ") if word.endswith("s") else []
+        return [*plurals, f"{word[:-1]}'s"] if plurals else []
 
     def may_double(self, before: str, word: str) -> bool:
         """As in "had had", and where a verb's particle meets a preposition: "check in in person"."""

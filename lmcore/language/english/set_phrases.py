@@ -1,5 +1,6 @@
 """Reads `phrases.txt`, and finds its mistakes in a sentence."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -10,13 +11,12 @@ from lmcore.text.words import is_word
 from lmcore.vocabulary import START
 
 _MARK = "$"
-_UNCOUNTABLE = """information advice furniture equipment luggage baggage homework housework knowledge feedback
-    software hardware evidence research progress garbage rubbish machinery scenery vocabulary jewelry jewellery
-    traffic stuff slang clothing money music weather accommodation guidance training cutlery"""
-_SOMETIMES_COUNTED = (
-    "evidence research progress vocabulary stuff weather accommodation training money machinery"
-)
+_NEVER_PLURAL = """information advice furniture equipment luggage baggage homework housework knowledge software hardware
+    garbage rubbish scenery jewelry jewellery slang clothing music guidance cutlery"""
+_SOMETIMES_PLURAL = """evidence research progress vocabulary stuff weather accommodation training money machinery
+    traffic feedback"""
 """Their plurals are also verbs, or right in some fields."""
+_UNCOUNTABLE = dict.fromkeys(_NEVER_PLURAL.split(), True) | dict.fromkeys(_SOMETIMES_PLURAL.split(), False)
 
 
 class Phrase(NamedTuple):
@@ -25,17 +25,22 @@ class Phrase(NamedTuple):
     meant: str
     after: list[str]
 
+    def as_meant(self, words: Sequence[str], at: int) -> str:
+        """With the words around it that belong to the phrase."""
+        before, after = (sum(part[0] not in "!$<" for part in side) for side in (self.before, self.after))
+        end = at + len(self.typed)
+        text = " ".join([*words[at - before : at], self.meant, *words[end : end + after]])
+        return text.replace(" - ", "-").replace(" ,", ",")
+
 
 def uncountable(word: str) -> bool:
-    return word in _nouns()
+    return word in _UNCOUNTABLE
 
 
 def wrong_plural(word: str) -> str | None:
     """The noun of which a word is a plural that does not exist."""
     noun = word[:-3] + "y" if word.endswith("ies") else word[:-1]
-    return (
-        noun if word.endswith("s") and uncountable(noun) and noun not in _SOMETIMES_COUNTED.split() else None
-    )
+    return noun if word.endswith("s") and _UNCOUNTABLE.get(noun) else None
 
 
 def mistakes(words: Sequence[str], at: int) -> Iterator[Phrase]:
@@ -54,17 +59,12 @@ def _matches(pattern: str, word: str) -> bool:
 
 
 @cache
-def _nouns() -> frozenset[str]:
-    return frozenset(_UNCOUNTABLE.split())
-
-
-@cache
 def _phrases() -> dict[str, list[Phrase]]:
     found = defaultdict(list)
     for line in Path(__file__).with_name("phrases.txt").read_text("utf-8").splitlines():
         if not line.startswith("#"):
             parts = line.split()
-            (at,) = (at for at, part in enumerate(parts) if ">" in part.replace("<number>", ""))
+            (at,) = (at for at, part in enumerate(parts) if ">" in re.sub(r"<\w+>", "", part))
             typed, meant = parts[at].split(">")
             for words in (choice.split("_") for choice in typed.split("|")):
                 found[words[0]].append(Phrase(parts[:at], words, meant.replace("_", " "), parts[at + 1 :]))

@@ -39,6 +39,7 @@ _EITHER = re.compile(
 )
 _VOWEL_LETTERS = "aefhilmnorsx"
 """Their names begin with a vowel."""
+_CAN_OPEN_A_WORD = re.compile(r"[aeiou]|.[aeiouy]|[bcfgps]l|[bcdfgpt]r|s[cmnptwhkq]|[cptw]h|tw")
 _EIGHT_OR_ELEVEN = re.compile(r"8|1[18](?:,?\d{3})*(?![\d,])")
 
 
@@ -55,7 +56,9 @@ def articles_for(form: str, is_listed: bool) -> set[str]:
     word = form.lower()
     if word[0].isdigit():
         return (
-            {"a", "an"} if re.match(r"1[18]\d\d\b", word) else {"an" if _EIGHT_OR_ELEVEN.match(word) else "a"}
+            {"a", "an"}
+            if re.match(r"1[18]\d\d(?!\d)", word)
+            else {"an" if _EIGHT_OR_ELEVEN.match(word) else "a"}
         )
     if not word.isascii():
         return {"a", "an"}
@@ -63,7 +66,9 @@ def articles_for(form: str, is_listed: bool) -> set[str]:
     as_letters = "an" if word[0] in _VOWEL_LETTERS else "a"
     if is_listed and len(word) > 1:
         return {"a", "an"} if _EITHER.match(word) else {as_word}
-    is_spelt_out = form.rstrip("s").isupper() and (len(word) < 3 or not re.search("[aeiouy]|^sq", word))
+    is_spelt_out = form.rstrip("s").isupper() and (
+        len(word) < 3 or not (_CAN_OPEN_A_WORD.match(word) and re.search("[aeiouy]|^sq", word))
+    )
     return (
         {as_letters} if is_spelt_out else {as_word, as_letters, *(["a", "an"] if _EITHER.match(word) else [])}
     )

@@ -52,14 +52,10 @@ class Baseline:
         refuse_to_replace(self.path, "baseline", lambda path: _MARK in read_text(path))
 
     def write(self, entries: Iterable[Entry], checked: Iterable[Path | None]) -> None:
-        """What it holds of files that exist and were not checked is kept, unless it is damaged."""
+        """What it holds of files that exist and were not checked is kept."""
         names = set(map(self._name, checked))
-        try:
-            kept = [
-                old for old in self.read() if old.file not in names and (self._folder / old.file).exists()
-            ]
-        except Failure:
-            kept = []
+        old = self.read() if self.path.exists() and self.path.stat().st_size else []
+        kept = [entry for entry in old if entry.file not in names and (self._folder / entry.file).exists()]
         lines = [_HEADER, *(json.dumps(entry, ensure_ascii=False) for entry in sorted([*kept, *entries])), ""]
         with replacing(self.path.resolve()) as scratch:
             scratch.write_bytes("\n".join(lines).encode(errors="backslashreplace"))
@@ -93,7 +89,7 @@ class Baseline:
             and all(isinstance(f, str) for f in fields)
         ):
             raise Failure(
-                f"The baseline {self.path} is damaged at line {number}. Mend it, or write it again."
+                f"The baseline {self.path} is damaged at line {number}. Mend it, or delete it and write it again."
             )
         return Entry(*fields)
 

@@ -1,6 +1,7 @@
 """Which lines of a file have changed since a commit."""
 
 import os
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -23,7 +24,7 @@ class Changes:
         self._history(self._top(folder))
 
     def lines(self, path: Path, text: str) -> set[int]:
-        """Counting from 1. All of a new file are changed, and none of one that was only renamed."""
+        """Counting from 1. All of a new file are changed, and none of one that Git knows was only renamed."""
         blobs = self._history(top := self._top(path.parent))
         blob = blobs.get(path.relative_to(top).as_posix())
         old = LINE_END.split(decode(git_output(top, "cat-file", "blob", blob))) if blob else []
@@ -39,6 +40,10 @@ class Changes:
             raise Failure(
                 f"There is no commit {self._reference} in {top}. If the clone is shallow, fetch that commit first."
             ) from None
+        with suppress(
+            InputError
+        ):  # What others have done to that branch since this one left it is not our change.
+            commit = ask_git(top, "merge-base", commit, "HEAD").strip()
         rows = (row.split("\t", 1) for row in _fields(top, "ls-tree", "-rz", commit))
         blobs = {name: about.split()[2] for about, name in rows}
         renames = _fields(

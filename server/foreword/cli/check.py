@@ -138,16 +138,24 @@ def _report(run: "Run", found: Iterable["Checked"], form: str) -> int:
 def _show_diff(run: "Run") -> int:
     """A terminal gets its control characters escaped, and a pipe the patch as it is."""
     from foreword.cli.fixing import diff, with_fixes
+    from lmcore.errors import InputError
 
     count = 0
-    for each in run.check(is_whole=True):
-        name, text = Path(each.source.name).as_posix(), each.places.text
-        for line in diff(name, text, with_fixes(text, each.sure)) if each.sure else ():
-            if sys.stdout.isatty():
-                for part in line.expandtabs().rstrip("\r\n").split("\n"):
-                    say(part)
-            else:
-                click.echo(line.encode(errors="surrogateescape"), nl=False)
+    for each in (each for each in run.check(is_whole=True) if each.sure):
+        source, text = each.source, each.places.text
+        try:
+            patch = b"".join(
+                diff(source.name, text, with_fixes(text, each.sure), None if source.is_piped else source.path)
+            )
+        except InputError as error:
+            run.batch.fail(f"{source.name} is left out: {error}.")
+            continue
+        if sys.stdout.isatty():
+            for line in patch.decode(errors="replace").expandtabs().splitlines():
+                say(line)
+        else:
+            click.echo(patch, nl=False)
         count += len(each.sure)
-    warn(f"--fix would mend {number_of(count, 'mistake')}.")
+    if count or not run.batch.has_failed:
+        warn(f"--fix would mend {number_of(count, 'mistake')}.")
     return count

@@ -116,7 +116,7 @@ class Run:
 def as_a_new_user() -> Iterator[None]:
     """With no settings, decisions, corpus, transformer or dictionaries, and nothing stored afterwards."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        wanted = {"FOREWORD_HOME": folder, "DICPATH": folder}
+        wanted = {"FOREWORD_HOME": folder, "DICPATH": folder, "XDG_CONFIG_HOME": folder}
         before = {name: os.environ.get(name) for name in wanted}
         os.environ.update(wanted)
         try:

@@ -15,7 +15,7 @@ from lmcore.hints.hint import Hint
 from lmcore.storage.atomic import replacing
 from lmcore.text.decoding import detect_encoding
 
-_LINE = regex.compile(r"[^\n]*\n|[^\n]+")
+_LINE = regex.compile(rb"[^\n]*\n|[^\n]+")
 
 
 def with_fixes(text: str, hints: Sequence[Hint]) -> str:
@@ -27,10 +27,13 @@ def with_fixes(text: str, hints: Sequence[Hint]) -> str:
     return "".join(parts) + text[done:]
 
 
+def _encoding_of(data: bytes) -> str:
+    return "utf-8" if (encoding := detect_encoding(data)) == "ascii" else encoding
+
+
 def rewrite(path: Path, old: str, new: str) -> None:
     """Raises InputError with the cause alone."""
-    encoding = detect_encoding(data := read_bytes(path))
-    encoding = "utf-8" if encoding == "ascii" else encoding
+    encoding = _encoding_of(data := read_bytes(path))
     if data.decode(encoding, "replace") != old:
         raise InputError("it has changed since it was read")
     if old.encode(encoding, "replace") != data:
@@ -38,6 +41,8 @@ def rewrite(path: Path, old: str, new: str) -> None:
     try:
         if not os.access(path, os.W_OK) or not (status := path.stat()).st_mode & 0o222:
             raise InputError("it is read-only")
+        if status.st_nlink > 1:
+            raise InputError("it has another name, a hard link, which would keep the old text")
         with replacing(path) as scratch:
             scratch.touch(0o600)
             scratch.write_bytes(new.encode(encoding))
@@ -50,7 +55,12 @@ def rewrite(path: Path, old: str, new: str) -> None:
         raise InputError(f"it cannot be written ({error.strerror})") from error
 
 
-def diff(name: str, old: str, new: str) -> Iterator[str]:
-    """As `patch -p1` and `git apply` take it. Each line has its end."""
-    for line in difflib.unified_diff(_LINE.findall(old), _LINE.findall(new), f"a/{name}", f"b/{name}"):
-        yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+def diff(name: str, old: str, new: str, path: Path | None) -> Iterator[bytes]:
+    """As `patch -p1` and `git apply` take it: in the file's own encoding, where that has a byte for a line end."""
+    encoding = _encoding_of(read_bytes(path)) if path else "utf-8"
+    if encoding.lower().startswith(("utf-16", "utf-32")):
+        raise InputError(f"a patch cannot hold {encoding}")
+    texts = (_LINE.findall(text.encode(encoding, "replace")) for text in (old, new))
+    label = os.fsencode(Path(os.path.relpath(name)).as_posix()) + b"\t" * (" " in name)
+    for line in difflib.diff_bytes(difflib.unified_diff, *texts, b"a/" + label, b"b/" + label):
+        yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"

@@ -235,6 +235,9 @@ def _check(key: str, value: Any) -> tuple[str, Any]:
         advice = f"did you mean {near[0]}? The" if near else "the"
         raise InputError(f"there is no setting {key!r}; {advice} settings are {', '.join(RULES)}")
     name, rule = RULES[key]
+    if name == "hints_disabled" and isinstance(value, list):
+        for code in (code for code in value if code not in list(Kind)):
+            raise InputError(f"{key} names {code!r:.60}, which is no code; the codes are {', '.join(Kind)}")
     if not rule.accepts(value):
         raise InputError(f"{key} must be {rule.allowed}, not {value!r:.60}")
     return name, tuple(value) if isinstance(value, list) else value

@@ -18,7 +18,7 @@ from lmcore.text.words import fold
 LARGEST_LIST = 10_000_000
 """In bytes."""
 _MOST_PATTERNS, _PATIENCE_SECONDS = 5000, 0.02
-_WORDS = regex.compile(r"[+*~]*([\w'’ .-]+?)[+*]*(?:/\S*)?(?:\s+#.*|\t.*)?")
+_WORDS = regex.compile(r"[+*~]*([\w'’ .-]+?)[+*]*(?:/.*|\s+(?:#|\w\w:).*|\t.*)?")
 
 
 @dataclass(frozen=True)

@@ -46,11 +46,12 @@ def hover(
         ):
             return None
         word = piece.text[found.start : found.end]
-        verdict = (
-            "looks fine here."
-            if found.is_known
-            else "is in no dictionary, and is left alone as a name or a term."
-        )
+        if proofreader.has_hint(piece, offset - origin):
+            verdict = "has a hint that is hidden: dismissed, turned off, or on an accepted or repeated word."
+        elif found.is_known:
+            verdict = "looks fine here."
+        else:
+            verdict = "is in no dictionary, and is left alone as a name or a term."
         return answer(origin + found.start, origin + found.end, f"“{word}” {verdict}", found.evidence)
 
     return snapshot.submit(explain)

@@ -64,6 +64,10 @@ class Proofreader:
             most,
         )
 
+    def has_hint(self, piece: Piece, offset: int) -> bool:
+        """Whether the last review found a hint at an offset, shown or not."""
+        return any(hint.start <= offset <= hint.end for hint in self._hints.get(piece, (None, ()))[1])
+
     def explain(self, piece: Piece, offset: int, path: Path | None) -> Explanation | None:
         return self._workspace.offload(partial(_explain, piece, offset, path))
 

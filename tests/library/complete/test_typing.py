@@ -263,3 +263,7 @@ def test_after_a_spoken_question_come_the_words_that_say_who_spoke(writer):
         writer.has_written(f"“{line} Ada.")
     assert {"said", "asked"} <= set(writer.offers("“What time is it?” |")[:5])
     assert "She" in writer.offers("“What time is it?” Sh|")
+
+
+def test_a_likely_correction_comes_before_unlikely_matches(writer):
+    assert writer.offers("We cant|")[0] == "can't"

@@ -217,3 +217,45 @@ def test_decisions_are_listed_and_undone_the_latest_first(run, notes, flagged):
     assert flagged(".") == ["recieve"]
     assert "0 hints" in run("decisions", "--restore-all").stdout
     assert flagged(".") == ["recieve", "a"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", 'Click the <img src="gear.png"> the icon.\n\nRead the <!-- keep --> the terms.\n'),
+        ("a.md", "See [the](a.md) [the](b.md) end. We discussed *about* the plan.\n"),
+        ("a.tex", "Read the \\label{x} the terms. We saw the % keep\nthe shop.\n"),
+        ("a.md", "It is [neccessary] to go.\n\n[neccessary]: a.md\n"),
+        ("a.rst", "It is neccessary_ to go.\n\nIt is a egg\n===========\n"),
+        ("a.md", "Let a equal the sum, and let i be the index. Vitamin a intake fell.\n"),
+        ("a.md", "During her reign in the north, there is one in the same folder that we use to work.\n"),
+        ("a.md", "What they are are tools. He said, “It isnt a owl.” Call the creat function.\n"),
+    ],
+)
+def test_fix_leaves_what_may_be_right_or_holds_other_things_together(run, notes, name, text):
+    (notes / name).write_text(text, "utf-8")
+    run("check", "--fix", name)
+    assert (notes / name).read_text("utf-8") == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252"])
+def test_a_patch_is_in_the_files_own_encoding(run, notes, git, encoding):
+    text = f"The café’s crème brûlée was a “naïve” choice. {SLIP}"
+    (path := notes / "a b.md").write_bytes(text.encode(encoding))
+    git("apply", stdin=run("check", "--diff", path).stdout_bytes)
+    assert path.read_bytes() == text.replace("recieve", "receive").encode(encoding)
+
+
+def test_since_does_not_blame_a_branch_for_what_another_has_mended(notes, flagged, git):
+    git("checkout", "-b", "other")
+    (notes / "slip.md").write_text("Mended.\n")
+    git("commit", "-am", "Mend")
+    git("checkout", "-")
+    assert flagged("--since", "other", ".") == []
+
+
+def test_a_damaged_baseline_is_not_written_over(run, notes):
+    run("check", "--write-baseline", "old", ".")
+    (notes / "old").write_text(damaged := (notes / "old").read_text() + "=======\n")
+    assert run("check", "--write-baseline", "old", "clean.md").exit_code == 2
+    assert (notes / "old").read_text() == damaged

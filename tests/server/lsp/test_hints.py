@@ -197,6 +197,12 @@ def test_a_hover_says_that_a_word_is_fine_and_keeps_it_text(puller):
     assert hovered(puller, "We saw an ele*phant* there.", 11) == r"“ele\*phant” looks fine here."
 
 
+def test_a_hover_does_not_call_a_hidden_mistake_fine(puller):
+    puller.write(URI, TYPO)
+    choose(puller, "foreword.dismiss")
+    assert "hidden" in hovered(puller, TYPO, TYPO.index("recieve"))
+
+
 def test_every_action_names_its_hint(puller):
     puller.write(URI, TYPO)
     assert {"“recieve”" in action["title"] for action in puller.actions(URI, puller.diagnostics(URI)[0])} == {

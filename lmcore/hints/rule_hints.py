@@ -1,0 +1,60 @@
+"""Makes the hints of detectors that go by rule. There is none on words that have a hint already."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lmcore.hints.context import Scan
+from lmcore.hints.detector import cased_like
+from lmcore.hints.hint import Found
+from lmcore.hints.kinds import Kind
+from lmcore.hints.wording import can_be_rewritten, hint_on
+
+_PLAIN_GAP = re.compile(r"(?P<closing>[*_]*)\s+(?:>\s+)*(?P<opening>[\[*_]*)")
+
+
+def replacement(
+    scan: Scan,
+    kind: Kind,
+    first: int,
+    last: int,
+    words: str,
+    cause: str = "",
+    message: str = "",
+    is_sure: bool = True,
+) -> Iterator[Found]:
+    """The new words get the capitals of the old, unless those are the mistake."""
+    passage = scan.passage
+    if not scan.taken[first : last + 1].any() and can_be_rewritten(passage, first, last):
+        scan.taken[first : last + 1] = True
+        new = with_capital_i(words).replace("'", passage.piece(first).apostrophe or "'")
+        if kind is not Kind.CAPITAL and passage.words[first] != "i":
+            new = new.upper() if scan.is_shouted[first] else cased_like(passage.items[first].form, new)
+        message = message or kind.message.format(old=passage.source(first, last), new=new, cause=cause)
+        yield first, replace(hint_on(passage, first, last, kind, message, [new]), is_sure=is_sure)
+
+
+def deletion(scan: Scan, kind: Kind, at: int, message: str, is_sure: bool) -> Iterator[Found]:
+    """The hint spans the word and a neighbour. Markup between them is kept, or else there is no hint.
+
+    A picture, a comment or a label may well be why the words stand as they do.
+    """
+    passage = scan.passage
+    first, last = (at, at + 1) if passage.is_word[at + 1] else (at - 1, at)
+    left, right = passage.source(first, first), passage.source(last, last)
+    gap = _PLAIN_GAP.fullmatch(passage.source(first, last)[len(left) : -len(right)])
+    if not gap or scan.taken[first : last + 1].any():
+        return
+    closing, opening = gap.groups()
+    if not opening and (last == at or (closing and left.lower() == right.lower())):
+        fix = left + closing
+    elif not closing and last != at:
+        fix = opening + cased_like(left, right) if left != "I" else opening + right
+    else:
+        return
+    scan.taken[first : last + 1] = True
+    yield first, replace(hint_on(passage, first, last, kind, message, [fix]), is_sure=is_sure)
+
+
+def with_capital_i(text: str) -> str:
+    return re.sub(r"\bi\b", "I", text)
