@@ -27,6 +27,7 @@ report a.md -o ../out/page.html
 evaluate .
 model export -o ../out/counts.sqlite
 ban synergy
+decisions --restore-last
 forget Zephyrine
 unban synergy
 lm train a.md -o ../out/a.model

@@ -438,7 +438,8 @@ def test_hints_come_back_when_turned_on_and_the_menu_sets_their_sensitivity(code
         ".quick-input-list .monaco-list-row", has_text=re.compile(r"Sensitivity of hints\s*5")
     ).wait_for()
     code.press("Escape")
-    code.configure_user({})
+    choose(code, "Sensitivity", "Everyday mistakes")
+    code.wait(1)
 
 
 def test_a_word_is_added_to_the_project_and_saved(code, folder):

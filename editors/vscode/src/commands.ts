@@ -17,7 +17,7 @@ async function withWord(server: Server, command: string, prompt: string, outcome
   const word = (await window.showInputBox({ prompt, value: range && editor?.document.getText(range) }))?.trim();
   if (!word) return;
   const result = await server.execute<{ changed: boolean } | null>(command, word);
-  const state = result?.changed === false ? "was not banned, forgotten or accepted" : outcome;
+  const state = result?.changed === false ? "was not banned or forgotten" : outcome;
   window.setStatusBarMessage(`“${word}” ${state}.`, CONFIRMATION_MS);
 }
 

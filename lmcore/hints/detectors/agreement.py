@@ -20,6 +20,9 @@ class Agreement(EditDetector):
     confirming_gain, in_quotation = 2.2, -3.5
 
     def edits(self, scan: Scan, suspects: Flags) -> Edits:
+        suspects = suspects | (
+            scan.is_checked & scan.passage.is_opening & ~scan.taken
+        )  # Any verb fits there.
         words, vocabulary = scan.passage.words, scan.passage.tokens.vocabulary
         verbs = {
             at: forms for at in suspects.nonzero()[0].tolist() if (forms := grammar.other_persons(words, at))

@@ -32,7 +32,7 @@ _SPELT_BY_SOUND, _COST_BY_SOUND, _COST_PER_LETTER = 20_000, 0.3, 0.2
 _SHORTEST_PART, _NEAR_COST = 3, 1.2
 _SHORTEST_NEAR = 5
 """A shorter word is near some other by chance."""
-_TYPICAL_COST, _FAMILIAR = 0.5, 1e-5
+_TYPICAL_COST, _FAMILIAR, _EVERYDAY = 0.5, 1e-5, 2e-4
 _ORDINAL = re.compile(r"(\d{1,6})(st|nd|rd|th)")
 
 
@@ -81,6 +81,13 @@ class Spelling(EditDetector):
             return Strength.USUAL if is_familiar or (is_typical and len(word) >= _LONG) else Strength.UNLIKELY
         if meant in self._irregular_forms(word) and self._is_common(meant):
             return Strength.LIKELY
+        if (
+            sorted(word) == sorted(meant)
+            and len(word) > 2
+            and self._is_common(meant, _EVERYDAY)
+            and not is_rare_word(word)
+        ):
+            return Strength.LIKELY if OSA.distance(word, meant) == 1 else Strength.USUAL
         is_dialect = "'" in word.removesuffix("'s").removesuffix("n't")
         is_fragment = passage.is_hyphenated[edit.at] and len(word) < 6 and sorted(word) != sorted(meant)
         if (
@@ -107,10 +114,11 @@ class Spelling(EditDetector):
                 is_typical
                 and passage.is_opening[edit.at]
                 and len(word) >= _SHORTEST_NEAR
-                and self._is_common(meant, 10 * _FAMILIAR)
+                and self._is_common(meant, _EVERYDAY)
             )
             return Strength.LIKELY if is_plain else Strength.USUAL
         is_by_ear = len(word) > 3 and meant in self._sounding_like(word, context.usage.language)
+        is_by_ear &= word[0] == meant[0] or word[0] not in "aeiou"
         return Strength.LIKELY if is_near or is_by_ear else Strength.USUAL
 
     def _is_common(self, word: str, least: float = _FAMILIAR / 10) -> bool:

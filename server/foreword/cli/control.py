@@ -61,7 +61,7 @@ def unban(words: tuple[str, ...]) -> None:
 
     undone = Decisions(warn).unban(words)
     for word in words:
-        say(f"{word}: {'back to normal' if word in undone else 'was not banned, forgotten or accepted'}.")
+        say(f"{word}: {'back to normal' if word in undone else 'was not banned or forgotten'}.")
 
 
 @click.command()
@@ -82,7 +82,7 @@ def decisions(words: tuple[str, ...], restore_last: bool, restore_all: bool, as_
     store = Decisions(warn)
     undone = store.unban(words) if words else set()
     for word in words:
-        warn(f"{word}: {'back to normal' if word in undone else 'was not banned, forgotten or accepted'}.")
+        warn(f"{word}: {'back to normal' if word in undone else 'was not banned or forgotten'}.")
     if restore_last or restore_all:
         warn(f"Restored {number_of(store.restore_hints(is_all=restore_all), 'hint')}.")
     summary = store.read().summary()

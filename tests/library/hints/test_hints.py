@@ -65,6 +65,8 @@ def mended(writer, text):
         ("apostrophe", "That is my brothers car.", "That is my brother's car."),
         ("capital", "We flew to new york in the spring.", "We flew to New York in the spring."),
         ("article", "She has a MBA from there.", "She has an MBA from there."),
+        ("spelling", "We fed teh wombat.", "We fed the wombat."),
+        ("spelling", "He siad no.", "He said no."),
         ("apostrophe", "Im sure of it.", "I'm sure of it."),
         ("apostrophe", "We did'nt see it.", "We didn't see it."),
         ("apostrophe", "They couldn;t come.", "They couldn't come."),
@@ -107,7 +109,7 @@ def test_a_slip_gets_its_fix(writer, kind, wrong, right):
         "I was thinkin' o' goin' 'ome with you.",
         "I know that that is true, and this code will now compile.",
         "Please log in in the morning.",
-        "The tokeniser has tokenized it, and [Benchmarks](a.md) says what each costs.",
+        "The tokeniser has tokenized it, and [Benchmarks](a.md) has the rest.",
         'Set it to "english", and run it.',
         "The board demands that she resign, as if she were guilty.",
         "Does the set of rules apply to an hour-long SQL query?",
@@ -293,7 +295,8 @@ def test_a_word_that_no_other_file_has_is_surprising(writer):
     writer.has_written("We recieve it.", "draft.md")
     writer.refresh()
     (piece,) = Buffer("We recieve it.", syntax_for("a.md")).pieces
-    assert writer.workspace.checker(writer.root / "draft.md").explain(piece, 5).surprise.probability < 1e-6
+    ((sentence,),) = writer.workspace.checker(writer.root / "draft.md").surprises([piece])
+    assert sentence[1].probability < 1e-6
 
 
 def test_the_manuals_examples_are_found(writer):

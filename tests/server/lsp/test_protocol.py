@@ -97,8 +97,8 @@ def test_enum_values_of_a_later_version_are_tolerated(unready, tmp_path):
 @pytest.mark.parametrize(
     ("formats", "kind", "start"),
     [
-        (["plaintext"], "plaintext", "ele*phant: "),
-        (["html", "markdown", "plaintext"], "markdown", r"**ele\*phant**"),
+        (["plaintext"], "plaintext", "“ele*phant” "),
+        (["html", "markdown", "plaintext"], "markdown", r"“ele\*phant” "),
     ],
 )
 def test_a_hover_comes_in_the_format_that_the_editor_prefers(unready, tmp_path, formats, kind, start):

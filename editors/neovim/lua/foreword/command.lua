@@ -67,7 +67,7 @@ local function about_words(name, outcome)
       end
       execute(client, name, { word }, function(result)
         local is_unchanged = type(result) == "table" and not result.changed
-        note((is_unchanged and "“%s” was not banned, forgotten or accepted." or outcome):format(word))
+        note((is_unchanged and "“%s” was not banned or forgotten." or outcome):format(word))
       end, function(problem)
         level = vim.log.levels.WARN
         note(problem)
