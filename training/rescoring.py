@@ -1,7 +1,7 @@
 """Fits how much a transformer's reading of an edit counts beside the classifier's odds.
 
-Mistakes are planted in every other sentence of clean English prose. The odds are fitted by logistic regression,
-then shifted so that the sentences left alone get a fifth fewer false hints than from the n-grams alone.
+Mistakes are planted in every other sentence of clean English prose. Logistic regression, with right and wrong edits
+weighed alike, gives the log likelihood ratio of the transformer's answer, which is added to the classifier's log odds.
 """
 
 import random
@@ -27,7 +27,8 @@ from training.hints import labels_of, masks_of, read, sentences_of
 from training.weights import save_network
 
 _FILES, _CHARACTERS_PER_FILE = 4, 6000
-_FEWER_FALSE_HINTS = 0.8
+_NEW_EVIDENCE = 0.8
+"""The transformer partly repeats what the classifier knew."""
 
 
 class Example(NamedTuple):
@@ -90,14 +91,10 @@ def _outcome(found: Sequence[Example], weights: Floats | None) -> tuple[int, int
 def _fit(found: Sequence[Example]) -> Floats:
     rows = np.concatenate([each.features.rows for each in found])
     labels = np.concatenate([each.labels[each.rows] for each in found])
-    regression = LogisticRegression(C=0.3, max_iter=1000).fit(rows, labels)
+    regression = LogisticRegression(C=0.3, max_iter=1000, class_weight="balanced").fit(rows[:, 1:], labels)
     # Each row has one kind, so those columns carry the constant.
-    is_kind = np.array([name.startswith("kind ") for name in found[0].features.names])
-    weights: Floats = regression.coef_[0] + is_kind * (regression.intercept_[0] + _threshold() + 3)
-    before = _outcome(found, None)
-    while (after := _outcome(found, weights))[0] > _FEWER_FALSE_HINTS * before[0]:
-        weights = weights - 0.05 * is_kind
-    print(
-        f"{len(rows):,} edits, {labels.sum():,} right. False hints and mistakes fixed: {before}, now {after}"
-    )
+    is_kind = np.array([name.startswith("kind ") for name in found[0].features.names[1:]])
+    weights: Floats = np.append(1, _NEW_EVIDENCE * (regression.coef_[0] + is_kind * regression.intercept_[0]))
+    print(f"{len(rows):,} edits, {labels.sum():,} right.")
+    print(f"False hints and mistakes fixed: {_outcome(found, None)}, now {_outcome(found, weights)}")
     return weights
