@@ -32,7 +32,7 @@ _SPARE_CANDIDATES = 4
 """Asked of each source beyond the length of the list, since some are marks or are withheld."""
 _NAME_DEPTH = 4
 """After a capital inside a sentence, so many times more words are tried: names lie below common words."""
-_WORDS_CONTINUED, _WORTH_CONTINUING = 2, 0.08
+_WORDS_CONTINUED, _WORTH_CONTINUING = 2, 0.15
 _PHRASE_WORTH, _LOSS_PER_LETTER = 0.8, 1.5
 _SURE_ENOUGH = 0.5
 """A phrase stands above its own first word only when it is likelier than not to follow from it."""

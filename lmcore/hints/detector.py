@@ -85,6 +85,10 @@ class EditDetector(Detector):
     def strength(self, passage: Passage, edit: Edit) -> Strength:
         return Strength.USUAL
 
+    def is_sure(self, passage: Passage, edit: Edit) -> bool:
+        """Whether an edit with high odds is so typical that it may be applied unasked."""
+        return False
+
     def fix(self, passage: Passage, first: int, last: int, words: str) -> str:
         """The text to put in place of the hint's tokens, given the edit's new words as the writer spells them."""
         return cased_like(passage.items[first].form, words)

@@ -7,6 +7,9 @@ from lmcore.hints.edits.candidates import Edit
 from lmcore.hints.passage import Passage
 from lmcore.language.english.rare_words import is_rare_word
 
+_SET_PHRASE = 1e-3
+"""As "lot" and "few" are after "a"."""
+
 
 class Joined(EditDetector):
     is_for_unknown_words, confirming_gain = True, 7.0
@@ -26,3 +29,7 @@ class Joined(EditDetector):
             if set(edit.words) & {*self.rules.function_words} and len(word) < 9
             else Strength.DOUBTFUL
         )
+
+    def is_sure(self, passage: Passage, edit: Edit) -> bool:
+        model, (first, second) = self.context.usage.language.model, edit.words
+        return bool(model and first == "a" and model.after([first]).of([second])[0] > _SET_PHRASE)

@@ -22,7 +22,7 @@ from lmcore.language.edit_distance import one_edit_from
 from lmcore.language.english import sounds
 from lmcore.language.english.rare_words import is_rare_word
 from lmcore.language.language import Language
-from lmcore.text.words import NUMBER
+from lmcore.text.words import NUMBER, is_word
 
 _MOST_CANDIDATES = 12
 _LONG = 9
@@ -100,8 +100,7 @@ class Spelling(EditDetector):
         if self.rules.is_derived(word, context.dictionary):
             return Strength.USUAL if is_typical else Strength.UNLIKELY
         distance = OSA.distance(word, meant)
-        halves = ((word[:at], word[at:]) for at in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1))
-        if distance > 1 and not is_typical and any(all(map(self._is_common, pair)) for pair in halves):
+        if distance > 1 and not is_typical and self._is_compound(word, _SHORTEST_PART):
             return Strength.UNLIKELY  # Such as "classname".
         is_near = len(word) >= _SHORTEST_NEAR and (
             distance == 1 or self.rules.edit_cost(word, meant) < _NEAR_COST
@@ -120,6 +119,29 @@ class Spelling(EditDetector):
         is_by_ear = len(word) > 3 and meant in self._sounding_like(word, context.usage.language)
         is_by_ear &= word[0] == meant[0] or word[0] not in "aeiou"
         return Strength.LIKELY if is_near or is_by_ear else Strength.USUAL
+
+    def is_sure(self, passage: Passage, edit: Edit) -> bool:
+        """Two letters swapped, the same sound, or a letter lost inside a long word; and the source is common."""
+        word, (meant,) = passage.words[edit.at], edit.words
+        if not (word + meant).isalpha() or meant[:-1] == word or not self._is_common(meant, _FAMILIAR / 5):
+            return False
+        neighbours = filter(is_word, (passage.words[edit.at - 1], passage.words[edit.at + 1]))
+        if not all(self.context.is_known(other) and not other.endswith("'") for other in neighbours):
+            return False  # It may be part of a foreign phrase.
+        is_one_edit = OSA.distance(word, meant) == 1
+        if is_one_edit and sorted(word) == sorted(meant):
+            return len(word) >= _SHORTEST_NEAR or self._is_common(meant, _EVERYDAY)
+        is_lost = (
+            is_one_edit
+            and len(meant) > len(word) >= _LONG - 2
+            and (word[0], word[-1]) == (meant[0], meant[-1])
+        )
+        is_by_ear = len(word) >= _SHORTEST_NEAR and len(set(sounds.keys([word, meant]))) == 1
+        return (is_lost or is_by_ear) and not self._is_compound(word, _SHORTEST_PART + 1)
+
+    def _is_compound(self, word: str, shortest: int) -> bool:
+        halves = ((word[:at], word[at:]) for at in range(shortest, len(word) - shortest + 1))
+        return any(all(map(self._is_common, pair)) for pair in halves)
 
     def _is_common(self, word: str, least: float = _FAMILIAR / 10) -> bool:
         return bool(self.context.usage.in_general([word])[0] > least)

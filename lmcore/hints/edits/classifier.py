@@ -12,11 +12,10 @@ import numpy as np
 
 from lmcore.arrays import Floats, sums
 from lmcore.hints.context import Scan
-from lmcore.hints.edits.candidates import KINDS, Edit
+from lmcore.hints.edits.candidates import KINDS
 from lmcore.hints.edits.neural_rescore import PairScorer, rescore
 from lmcore.hints.edits.proposer import Proposals, Proposer
 from lmcore.hints.hint import Found
-from lmcore.hints.kinds import Kind
 from lmcore.hints.wording import edit_hint
 from lmcore.network import Network, load_network
 from lmcore.text.words import CODE
@@ -28,9 +27,8 @@ _MOST_FIXES, _RUNNER_UP = 3, 3.0
 """Other fixes are offered if their log odds are within this much of the best. No weaker one is ever shown."""
 _PER_STRENGTH, _BESIDE_CODE = 1.5, -1.5
 """What these add to the log odds. They are judgements."""
-_CLEAR_LEAD, _BEYOND_DOUBT = 1.0, 6.5
-_SURE_COSTS = {5: 0.6, 7: 0.8}
-"""A misspelling of so many letters is sure below this cost, if its source leads its rivals."""
+_CLEAR_LEAD = 1.0
+"""A fix is sure only if it leads its rivals by so much."""
 
 
 def classify(scan: Scan, proposer: Proposer, score_pairs: PairScorer | None) -> Iterator[Found]:
@@ -54,21 +52,9 @@ def classify(scan: Scan, proposer: Proposer, score_pairs: PairScorer | None) -> 
         others = [rival.words for rival in edits[rivals[:room]].each(vocabulary)]
         if hint := edit_hint(scan.passage, detector, edit, others):
             scan.taken[at:end], scan.is_guessed[at:end] = True, of_place[row] <= THRESHOLDS[2]
-            is_sure = (
-                _is_sure(edit, hint.word, edits.costs[row], odds[row])
-                and (odds[rivals] < odds[row] - _CLEAR_LEAD).all()
-            )
+            is_clear = odds[row] > THRESHOLDS[1] and (odds[rivals] < odds[row] - _CLEAR_LEAD).all()
+            is_sure = is_clear and detector.is_sure(scan.passage, edit)
             yield at, replace(hint, is_sure=bool(is_sure))
-
-
-def _is_sure(edit: Edit, word: str, cost: float, odds: float) -> bool:
-    """A word that only lacks its last letter may be an abbreviation."""
-    if edit.kind is Kind.JOINED:
-        return edit.words[0] == "a" and odds > THRESHOLDS[1]
-    if edit.kind is not Kind.SPELLING or edit.words[0][:-1] == word or "'" in word + edit.words[0]:
-        return False
-    limit = max((limit for size, limit in _SURE_COSTS.items() if len(word) >= size), default=0)
-    return (cost < limit and odds > THRESHOLDS[1]) or (limit > 0 and cost < 1 and odds > _BEYOND_DOUBT)
 
 
 def edit_odds(scan: Scan, proposals: Proposals, network: Network) -> Floats:

@@ -229,6 +229,7 @@ def test_decisions_are_listed_and_undone_the_latest_first(run, notes, flagged):
         ("a.rst", "It is neccessary_ to go.\n\nIt is a egg\n===========\n"),
         ("a.md", "Let a equal the sum, and let i be the index. Vitamin a intake fell.\n"),
         ("a.md", "During her reign in the north, there is one in the same folder that we use to work.\n"),
+        ("a.md", "Add it to the blocklist, and stop upselling them. It is their raison d'être.\n"),
         ("a.md", "What they are are tools. He said, “It isnt a owl.” Call the creat function.\n"),
     ],
 )
