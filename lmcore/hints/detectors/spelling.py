@@ -73,6 +73,8 @@ class Spelling(EditDetector):
         """Names have many variants, so one is taken for a slip only beside a name as familiar as "February"."""
         context, word, (meant,) = self.context, passage.words[edit.at], edit.words
         is_typical = self.rules.edit_cost(word, meant) < _TYPICAL_COST
+        if passage.is_hyphenated[edit.at] and len(word) < _SHORTEST_NEAR:
+            return Strength.UNLIKELY  # A prefix, such as "pre".
         if not (passage.is_lower[edit.at] or passage.is_opening[edit.at] or passage.is_in_title(edit.at)):
             is_familiar = (
                 meant not in context.dictionary.forms(meant)

@@ -69,6 +69,7 @@ class English(Rules):
         stem = self.without_possessive(word)
         return (
             stem in dictionary
+            or stem in word_forms.PREFIXES
             or bool(paradigms.tags(stem))
             or any(form in dictionary for form in word_forms.regular_sources(stem))
             or (word.endswith(("'d", "'ll", "'ve", "'re")) and word.partition("'")[0] in dictionary)

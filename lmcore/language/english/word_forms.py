@@ -14,9 +14,8 @@ _AMERICAN = [
         (r"^en(?=qu)", "in"),
     ]
 ]  # fmt: skip
-_AFFIXED = re.compile(
-    r"(?:un|re|pre|non|de|sub|multi|over|under|mis|inter|co|anti|auto|semi|meta|micro|super|post)(.{3,})"
-)
+PREFIXES = "un re pre non de sub multi over under mis inter co anti auto semi meta micro super post".split()
+_AFFIXED = re.compile(rf"(?:{'|'.join(PREFIXES)})(.{{3,}})")
 _VERB_IN_IZE = re.compile(r"(.{4,})i[sz](?:e[sd]?|ers?|ing|ations?|able)")
 _ENDINGS = "s 's able ness less ish ful like er ers ly ed ing ize y".split()
 _CLITICS = frozenset(["s", "ll", "d", "ve", "re", "m"])

@@ -109,6 +109,7 @@ def test_a_slip_gets_its_fix(writer, kind, wrong, right):
         "I was thinkin' o' goin' 'ome with you.",
         "I know that that is true, and this code will now compile.",
         "Please log in in the morning.",
+        "It was a pre-arranged and co-written speech.",
         "The tokeniser has tokenized it, and [Benchmarks](a.md) has the rest.",
         'Set it to "english", and run it.',
         "The board demands that she resign, as if she were guilty.",
