@@ -60,7 +60,7 @@ def diff(name: str, old: str, new: str, path: Path | None) -> Iterator[bytes]:
     encoding = _encoding_of(read_bytes(path)) if path else "utf-8"
     if encoding.lower().startswith(("utf-16", "utf-32")):
         raise InputError(f"a patch cannot hold {encoding}")
-    texts = (_LINE.findall(text.encode(encoding, "replace")) for text in (old, new))
+    before, after = (_LINE.findall(text.encode(encoding, "replace")) for text in (old, new))
     label = os.fsencode(Path(os.path.relpath(name)).as_posix()) + b"\t" * (" " in name)
-    for line in difflib.diff_bytes(difflib.unified_diff, *texts, b"a/" + label, b"b/" + label):
+    for line in difflib.diff_bytes(difflib.unified_diff, before, after, b"a/" + label, b"b/" + label):
         yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"

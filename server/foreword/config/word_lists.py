@@ -26,8 +26,9 @@ class WordList:
     words: frozenset[str]
     patterns: tuple[regex.Pattern[str], ...]
 
-    def __contains__(self, word: str) -> bool:
+    def __contains__(self, word: object) -> bool:
         """A word's possessive and plural count as the word."""
+        word = str(word)
         if not self.words.isdisjoint([word, word.removesuffix("'s"), word.removesuffix("s")]):
             return True
         with suppress(TimeoutError):
