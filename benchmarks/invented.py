@@ -1,10 +1,11 @@
-"""Invents English of any length, as prose or as tokens, from the base's trigrams and made-up names.
+"""Invents English of any length, as prose or as tokens, from the trigrams of CMU Sphinx and made-up names.
 
 No passage is a copy of another, and the names keep the vocabulary growing as a real one does.
 """
 
 import shutil
 from collections.abc import Iterator, Sequence
+from importlib import metadata
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -13,9 +14,9 @@ import numpy as np
 from lmcore import BackoffModel, load
 from lmcore.arrays import Floats, Ints
 from lmcore.counts.trie import Trie
-from lmcore.language.english.model import MODEL_FILE
 from lmcore.vocabulary import END, START
 
+_TRIGRAMS = "pocketsphinx/model/en-us/en-us.lm.bin"
 _NAME_SHARE, _NAME_ZIPF, _COMMA_SHARE = 0.06, 1.15, 0.05
 _SYLLABLES = [c + v for c in "bdfghklmnprstvwz" for v in ("a", "e", "i", "o", "u", "ar", "en", "il")]
 _SHORTEST, _LONGEST = 4, 40
@@ -23,9 +24,9 @@ _STREAMS, _STEPS = 2000, 300
 """So many runs of sentences are drawn side by side, each of so many tokens."""
 _WORDS_PER_FILE, _FILES_PER_FOLDER, _SENTENCES_PER_PARAGRAPH = 2000, 100, 5
 _LISTED_NAMES = 200_000
-"""With the base's 72,000 words, 100 million tokens then have about WikiText-103's 268,000 word types."""
+"""With the model's 72,000 words, 100 million tokens then have about WikiText-103's 268,000 word types."""
 _LINE_TOKENS = 25
-"""On average. The base's own sentences are short, so tokenized text goes on past their ends."""
+"""On average. The model's own sentences are short, so tokenized text goes on past their ends."""
 _TOKEN_STREAMS, _TOKEN_STEPS = 20_000, 50
 
 
@@ -139,7 +140,7 @@ def _batches(seed: int) -> Iterator[list[str]]:
 
 
 def _english() -> BackoffModel:
-    model = load(MODEL_FILE)
+    model = load(str(metadata.distribution("pocketsphinx").locate_file(_TRIGRAMS)))
     assert isinstance(model, BackoffModel)
     return model
 
