@@ -1,12 +1,16 @@
 """A verb that does not agree with its subject, or a noun with its determiner: "he go", "many year"."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from lmcore.arrays import Flags
 from lmcore.hints.context import Scan
 from lmcore.hints.detector import EditDetector, Strength
 from lmcore.hints.edits.candidates import Edit, Edits
+from lmcore.hints.hint import Found
 from lmcore.hints.passage import Passage
+from lmcore.hints.rule_hints import replacement
 from lmcore.language.english import grammar
 from lmcore.language.english.paradigms import tags
 from lmcore.text.masks import SKIP
@@ -19,10 +23,15 @@ _FINITE, _LEAST_PMI = ("is", "are", "has", "have"), -1.0
 class Agreement(EditDetector):
     confirming_gain, in_quotation = 2.2, -3.5
 
+    def hints(self, scan: Scan) -> Iterator[Found]:
+        """A question that opens "Do she" needs no model."""
+        passage, words = scan.passage, scan.passage.words
+        for at in (scan.is_checked & passage.is_opening & ~passage.is_quoted).nonzero()[0].tolist():
+            is_wrong = words[passage.ends[at] - 1] == "?" and grammar.agrees(words, at) is False
+            if is_wrong and (forms := grammar.other_persons(words, at)):
+                yield from replacement(scan, self.kind, at, at, forms[0], is_sure=False)
+
     def edits(self, scan: Scan, suspects: Flags) -> Edits:
-        suspects = suspects | (
-            scan.is_checked & scan.passage.is_opening & ~scan.taken
-        )  # Any verb fits there.
         words, vocabulary = scan.passage.words, scan.passage.tokens.vocabulary
         verbs = {
             at: forms for at in suspects.nonzero()[0].tolist() if (forms := grammar.other_persons(words, at))

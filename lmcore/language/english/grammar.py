@@ -199,7 +199,7 @@ def agrees(words: Sequence[str], at: int) -> bool | None:
         and word in _FINITE
         and words[at + 1] in ("he", "she", "we", "they")
     ):
-        is_singular = _PRONOUNS[words[at + 1]]
+        is_singular = None if words[at + 2] in ("and", "or", ",") else _PRONOUNS[words[at + 1]]
     if words[_before_adverbs(words, at)] == "i" and word in _PRESENT:
         return word in ("am", "was", "wasn't")
     is_past = "VBD" in tags(word) and word not in _PRESENT

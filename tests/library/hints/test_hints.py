@@ -109,6 +109,7 @@ def test_a_slip_gets_its_fix(writer, kind, wrong, right):
         "I was thinkin' o' goin' 'ome with you.",
         "I know that that is true, and this code will now compile.",
         "Please log in in the morning.",
+        "Are he and his sister coming? Do they know? Was he there? Were she here, would it help?",
         "It was a pre-arranged and co-written speech.",
         "The tokeniser has tokenized it, and [Benchmarks](a.md) has the rest.",
         'Set it to "english", and run it.',

@@ -114,17 +114,17 @@ def test_a_second_opinion_arrives_in_the_background(installed, unready, tmp_path
     editor = unready.initialize(tmp_path, textDocument={"diagnostic": {}})
     editor.write(
         "untitled:a",
-        "It was late. The keeper of the garden walked down for the orchard and sat by the trees.\n",
+        "It was late. The keeper on the garden walked down to the orchard and sat by the trees.\n",
     )
-    eventually(lambda: editor.flagged("untitled:a") == ["for"])
+    eventually(lambda: editor.flagged("untitled:a") == ["on"])
 
 
 def test_check_waits_for_the_second_opinion(installed, run, foreword_home, tmp_path):
     path = tmp_path / "a.md"
     path.write_text(
-        "It was late. The keeper of the garden walked down for the orchard and sat by the trees.\n"
+        "It was late. The keeper on the garden walked down to the orchard and sat by the trees.\n"
     )
-    assert "“to”" in run("check", path).stdout
+    assert "“of”" in run("check", path).stdout
     (foreword_home / "foreword.toml").write_text("neural.enabled = false\n")
     assert "0 hints" in run("check", path).output
 
