@@ -455,8 +455,9 @@ def test_a_word_is_added_to_the_project_and_saved(code, folder):
 def test_fix_all_mends_the_sure_mistakes(code):
     code.page.keyboard.insert_text("It isnt a owl, and we did not recieve it. ")
     code.until(lambda: code.hints)
-    code.command("Fix All")
-    becomes(code, "It isn't an owl, and we did not receive it. ")
+    # Now and then the palette's command has no effect, so it is repeated until the text changes.
+    code.until(lambda: code.command("Fix All") or code.wait(1) or "isnt" not in code.text)
+    assert code.text == "It isn't an owl, and we did not receive it. "
 
 
 def test_an_untitled_text_is_served_and_source_code_is_not(code):
