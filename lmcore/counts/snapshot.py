@@ -45,6 +45,13 @@ class Snapshot:
         index = self.vocabulary.ids.get(word)
         return 0 if index is None else int(self.frequencies[index])
 
+    def uses_as_written(self, form: str) -> int:
+        """With just these capitals, or none."""
+        forms = self.forms(word := form.lower())
+        if form != word:
+            return sum(forms.get(form, ()))
+        return self.frequency(word) - sum(sum(places) for other, places in forms.items() if other != word)
+
     def forms(self, word: str) -> Forms:
         index = self.vocabulary.ids.get(word)
         return {} if index is None else parse_forms(self.spellings[index])

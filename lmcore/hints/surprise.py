@@ -5,7 +5,7 @@ import numpy as np
 from lmcore.hints.hint import Explanation, Surprise
 from lmcore.hints.passage import Passage
 from lmcore.language.word_lists import BASE
-from lmcore.mixture.gated import GatedMixture, SourceScores, tables
+from lmcore.mixture.gated import SourceScores, tables
 from lmcore.sources.model_set import LASTING, ModelSet
 from lmcore.text.words import is_word
 
@@ -18,7 +18,6 @@ class Surprises:
     def __init__(self, models: ModelSet, passage: Passage) -> None:
         self._models, self._passage = models, passage
         sources = {name: source for name, source in models.model.sources.items() if name in LASTING}
-        self._model = GatedMixture(sources, models.gates)
         self._probabilities = np.zeros(len(passage))
         if len(passage):
             # A word of the checked text alone still has its id in the workspace, and must not gain by that.

@@ -47,13 +47,7 @@ class Usage:
         return sum([store.frequency(word) for store in self.stores])
 
     def uses_as_written(self, form: str) -> int:
-        """With just these capitals, or none."""
-        if form != (word := form.lower()):
-            return sum(sum(store.forms(word).get(form, ())) for store in self.stores)
-        capitalised = (
-            sum(n) for store in self.stores for other, n in store.forms(word).items() if other != word
-        )
-        return self.frequency(word) - sum(capitalised)
+        return sum(store.uses_as_written(form) for store in self.stores)
 
     def frequencies(self, words: Sequence[str], stores: int | None = None) -> Ints:
         """In all stores, or in so many."""

@@ -79,7 +79,7 @@ class Usage(Detector):
             or (word in self._dictionary.forms(word) and (is_opening or form[1:] == word[1:]))
         )
         if usual != form and usual != word and is_distinct and not is_meant:
-            return self._outnumbers(usual, count, self._uses(form))
+            return self._outnumbers(usual, count, self._written.uses_as_written(form))
         for at in range(1, len(word) - 1):
             if count := self._hyphenated(word[:at], word[at:]):
                 return self._outnumbers(f"{word[:at]}-{word[at:]}", count, self._written.frequency(word))
@@ -92,14 +92,9 @@ class Usage(Detector):
         """A word's commonest form, and its uses. A capital owed to a word's place does not count."""
         forms = self._written.forms(word)
         counts = {form: sum(places if form[1:] != word[1:] else places[:2]) for form, places in forms.items()}
-        return max((counts | {word: self._uses(word)}).items(), key=lambda item: (item[1], item[0]))
-
-    def _uses(self, form: str) -> int:
-        forms = self._written.forms(word := form.lower())
-        if form != word:
-            return sum(forms.get(form, ()))
-        return self._written.frequency(word) - sum(
-            sum(places) for other, places in forms.items() if other != word
+        return max(
+            (counts | {word: self._written.uses_as_written(word)}).items(),
+            key=lambda item: (item[1], item[0]),
         )
 
     def _hyphenated(self, first: str, second: str) -> int:

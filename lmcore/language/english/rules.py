@@ -33,9 +33,12 @@ def _confused() -> Iterator[tuple[str, str, bool]]:
             )
 
 
+_CONFUSED = list(_confused())
+
+
 def _confusion_sets() -> dict[str, list[str]]:
     others: dict[str, list[str]] = {}
-    for typed, meant, _ in _confused():
+    for typed, meant, _ in _CONFUSED:
         others.setdefault(typed, []).append(meant)
     return others
 
@@ -48,7 +51,7 @@ class English(Rules):
     salutations, titles = ("dear",), ("sir", "madam", "miss", "professor")
     commonest_words = "the", "of", "and"
     confusion_sets = _confusion_sets()
-    often_confused = frozenset((typed, meant) for typed, meant, is_often in _confused() if is_often)
+    often_confused = frozenset((typed, meant) for typed, meant, is_often in _CONFUSED if is_often)
     prepositions = "of in on at for to with from by about into as".split()
     function_words = "the a an to of in for is are be it have that with on".split()
     one_letter_words = "a", "i"
