@@ -1,7 +1,7 @@
 """Fits how much a transformer's reading of an edit counts beside the classifier's odds.
 
-Mistakes are planted in every other sentence of clean English prose. Logistic regression, with right and wrong edits
-weighed alike, gives the log likelihood ratio of the transformer's answer, which is added to the classifier's log odds.
+Mistakes are planted in every other sentence of clean English prose. Logistic regression tells the edits that mend them
+from the edits of the clean sentences. Its weights are then scaled so that the classifier's log odds keep theirs.
 """
 
 import random
@@ -19,16 +19,16 @@ from foreword.workspace.neural import install
 from foreword.workspace.workspace import Workspace
 from lmcore.arrays import Flags, Floats, Ints
 from lmcore.hints.edits import classifier
-from lmcore.hints.edits.neural_rescore import WEIGHTS, rescoring_features
+from lmcore.hints.edits.neural_rescore import WEIGHTS, consult, rescoring_features
 from lmcore.hints.edits.proposer import Proposals
 from lmcore.network import Features, Network, load_network
 from training.faults import with_slips
 from training.hints import labels_of, masks_of, read, sentences_of
 from training.weights import save_network
 
-_FILES, _CHARACTERS_PER_FILE = 4, 6000
-_NEW_EVIDENCE = 0.8
-"""The transformer partly repeats what the classifier knew."""
+_FILES, _CHARACTERS_PER_FILE = 6, 6000
+_LEAST_LOG_ODDS = 2.1
+"""What the regression must give for a hint at the usual sensitivity. It lets 0.4 through in 1,000 clean tokens."""
 
 
 class Example(NamedTuple):
@@ -60,16 +60,19 @@ def _threshold() -> float:
 
 def _examples(workspace: Workspace, path: Path, masks: list[str], rng: random.Random) -> Iterator[Example]:
     assert workspace.neural
-    (clean, proposer), scorer = read(checker := workspace.checker(path), masks), workspace.neural.scorer()
+    (clean, proposer), reader = read(checker := workspace.checker(path), masks), workspace.neural.reader()
     if right := set(sentences_of(clean.passage)):
         scan, _ = read(
             checker, [with_slips(masked, clean.context, proposer, rng, share=0.5) for masked in masks]
         )
         spoilt, proposals = scan.passage, proposer.propose(scan)
-        odds = classifier.edit_odds(scan, proposals, load_network(classifier.WEIGHTS))
-        found = rescoring_features(
-            scan, proposer, proposals, odds, _threshold(), lambda at, pairs: scorer(spoilt.pieces[at], pairs)
+        network = load_network(classifier.WEIGHTS)
+        leads = classifier.edit_odds(scan, proposals, network) - _threshold()
+        proposals, gains = consult(
+            scan, proposer, proposals, leads, lambda at, questions: reader(spoilt.pieces[at], questions)
         )
+        odds = classifier.edit_odds(scan, proposals, network)
+        found = rescoring_features(proposer, proposals, odds, gains)
         is_clean = np.array([sentence in right for sentence in sentences_of(spoilt)])[spoilt.sentences]
         yield Example(proposals, odds, *found, labels_of(proposals, spoilt, right), is_clean)
 
@@ -91,10 +94,14 @@ def _outcome(found: Sequence[Example], weights: Floats | None) -> tuple[int, int
 def _fit(found: Sequence[Example]) -> Floats:
     rows = np.concatenate([each.features.rows for each in found])
     labels = np.concatenate([each.labels[each.rows] for each in found])
-    regression = LogisticRegression(C=0.3, max_iter=1000, class_weight="balanced").fit(rows[:, 1:], labels)
+    is_clean = np.concatenate([each.is_clean[each.proposals.edits.at[each.rows]] for each in found])
+    regression = LogisticRegression(C=0.3, max_iter=2000).fit(
+        rows[is_clean | labels], labels[is_clean | labels]
+    )
     # Each row has one kind, so those columns carry the constant.
-    is_kind = np.array([name.startswith("kind ") for name in found[0].features.names[1:]])
-    weights: Floats = np.append(1, _NEW_EVIDENCE * (regression.coef_[0] + is_kind * regression.intercept_[0]))
+    is_kind = np.array([name.startswith("kind ") for name in found[0].features.names])
+    (slopes,), (constant,) = regression.coef_, regression.intercept_ - _LEAST_LOG_ODDS
+    weights: Floats = (slopes + is_kind * constant) / slopes[0] + is_kind * _threshold()
     print(f"{len(rows):,} edits, {labels.sum():,} right.")
     print(f"False hints and mistakes fixed: {_outcome(found, None)}, now {_outcome(found, weights)}")
     return weights

@@ -8,7 +8,7 @@ import numpy as np
 from lmcore.hints.context import Context, Scan
 from lmcore.hints.detector import Detector, detectors_for
 from lmcore.hints.edits.classifier import classify
-from lmcore.hints.edits.neural_rescore import PairScorer
+from lmcore.hints.edits.neural_questions import NeuralReader
 from lmcore.hints.edits.proposer import Proposer
 from lmcore.hints.hint import Explanation, Found, Hint, Surprise
 from lmcore.hints.passage import Passage
@@ -25,11 +25,11 @@ class Checker:
         self._models, self._sensitivity = models, sensitivity
         self._by_language: dict[str, tuple[Context, list[Detector], Proposer]] = {}
 
-    def check(self, pieces: Sequence[Piece], score_pairs: PairScorer | None = None) -> list[list[Hint]]:
+    def check(self, pieces: Sequence[Piece], reader: NeuralReader | None = None) -> list[list[Hint]]:
         """The hints of each piece, in order. They do not depend on which other pieces come with it."""
         passage, hints = self.read(pieces), [list[Hint]() for _ in pieces]
         codes = [self._models.identifier.codes[index] for index in np.unique(passage.languages).tolist()]
-        found = (each for code in codes for each in self._find(passage, code, score_pairs))
+        found = (each for code in codes for each in self._find(passage, code, reader))
         for at, hint in sorted(found, key=lambda each: each[0]):
             if hint.is_sure and (passage.is_quoted[at] or not is_safe_to_fix(passage.piece(at).text, hint)):
                 hint = replace(hint, is_sure=False)  # A quotation may be wrong on purpose.
@@ -54,11 +54,11 @@ class Checker:
         here = passage.languages == self._models.identifier.codes.index(code)
         return Scan(context, passage, here, np.zeros(len(passage), bool)), detectors, proposer
 
-    def _find(self, passage: Passage, code: str, score_pairs: PairScorer | None) -> Iterator[Found]:
+    def _find(self, passage: Passage, code: str, reader: NeuralReader | None) -> Iterator[Found]:
         scan, detectors, proposer = self.scan(passage, code)
         yield from (
             found for detector in detectors if not detector.is_fallback for found in detector.hints(scan)
         )
         if scan.context.has_grammar:
-            yield from classify(scan, proposer, score_pairs)
+            yield from classify(scan, proposer, reader)
         yield from (found for detector in detectors if detector.is_fallback for found in detector.hints(scan))

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Prefix
 
 from lmcore.hints.context import OWN_WORD_USES, Context, Scan
 from lmcore.language import hunspell
-from lmcore.language.edit_distance import one_edit_from, plain
+from lmcore.language.edit_distance import doubling_moved, one_edit_from, plain
 from lmcore.language.word_lists import BASE, OTHER
 
 _SHORTEST, _LONG, _ENDING, _MOST_FIXES = 5, 8, 2, 3
@@ -51,7 +51,7 @@ def misspellings(scan: Scan) -> Iterator[tuple[int, list[str]]]:
 
 def _sources(context: Context, word: str, lookups: list[hunspell.Lookup], may_be_name: bool) -> list[str]:
     usage, letters = context.usage, {*context.rules.letters, *word, *context.letters} - {"'"}
-    near = sorted(one_edit_from(word, lambda _: letters))
+    near = sorted(one_edit_from(word, lambda _: letters) | doubling_moved(word))
     used = usage.frequencies(near)
     chances = usage.in_general(near) + (used >= OWN_WORD_USES) * used / (usage.size + 1)
     own, found = max(usage.in_general([word])[0], _UNLISTED), dict[str, float]()

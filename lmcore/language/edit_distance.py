@@ -28,6 +28,12 @@ def one_edit_from(word: str, letters_after: Callable[[str], Iterable[str]]) -> s
     return near - {word, ""}
 
 
+def doubling_moved(word: str) -> set[str]:
+    """With another letter doubled in place of one that is, as "address" is to "adrress"."""
+    singles = (word[:at] + word[at + 1 :] for at in range(1, len(word)) if word[at] == word[at - 1])
+    return {single[: at + 1] + single[at:] for single in singles for at in range(1, len(single))} - {word}
+
+
 def edit_cost(
     typed: str, meant: str, weak: str = "", sounds: Sequence[str] = (), keys: Sequence[str] = ()
 ) -> float:

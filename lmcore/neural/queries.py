@@ -19,3 +19,26 @@ class TextPair(NamedTuple):
     context: str
     old: str
     new: str
+
+
+class Sentence(NamedTuple):
+    """Which small changes would make this text much likelier?"""
+
+    context: str
+    text: str
+    small_words: frozenset[str]
+    """Those that may be missing, or stand for one another, though they look nothing alike."""
+
+
+class Rewrite(NamedTuple):
+    """In a sentence, `new` takes the place of `removed` words from the one that begins at `start`."""
+
+    start: int
+    removed: int
+    new: tuple[str, ...]
+    gain: float
+
+
+Question = TextPair | Sentence
+Answer = float | list[Rewrite]
+"""The natural logarithm of a pair's ratio, or a sentence's rewrites. NaN stands for no answer."""

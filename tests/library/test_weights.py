@@ -23,7 +23,7 @@ def features(writer):
     )
     runs, proposals = unusual.run_features(scan)[1], proposer.propose(scan)
     _, rescoring = neural_rescore.rescoring_features(
-        scan, proposer, proposals, np.zeros(len(proposals.edits)), 0, lambda _, pairs: [1.0] * len(pairs)
+        proposer, proposals, *np.zeros((2, len(proposals.edits)))
     )
     words = reranker.Reranker(writer.models.usage(BASE), writer.models.model.after(["we"]), ["we"])
     ranking = words.candidates(["are"], "").features

@@ -39,6 +39,9 @@ class Phrase(Detector):
             ):
                 message = f"“{noun}” is uncountable, and has no plural."
                 yield from replacement(scan, self.kind, at, at, noun, message=message, is_sure=False)
+            elif gerund := grammar.gerund_for(words, at):
+                message = f"After “{words[at - 1]}”, the verb takes the form “{gerund}”."
+                yield from replacement(scan, self.kind, at, at + 1, gerund, message=message, is_sure=False)
             elif words[at] in ("more", "most") and grammar.is_compared_twice(words, at):
                 message = f"“{words[at + 1]}” compares by itself, without “{words[at]}”."
                 yield from deletion(scan, self.kind, at, message, is_sure=False)

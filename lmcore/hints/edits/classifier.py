@@ -13,7 +13,8 @@ import numpy as np
 from lmcore.arrays import Floats, sums
 from lmcore.hints.context import Scan
 from lmcore.hints.edits.candidates import KINDS
-from lmcore.hints.edits.neural_rescore import PairScorer, rescore
+from lmcore.hints.edits.neural_questions import NeuralReader
+from lmcore.hints.edits.neural_rescore import consult, rescore
 from lmcore.hints.edits.proposer import Proposals, Proposer
 from lmcore.hints.hint import Found
 from lmcore.hints.wording import edit_hint
@@ -31,13 +32,14 @@ _CLEAR_LEAD = 1.0
 """A fix is sure only if it leads its rivals by so much."""
 
 
-def classify(scan: Scan, proposer: Proposer, score_pairs: PairScorer | None) -> Iterator[Found]:
+def classify(scan: Scan, proposer: Proposer, reader: NeuralReader | None) -> Iterator[Found]:
     """The surest first."""
     proposals, network, detectors = proposer.propose(scan), load_network(WEIGHTS), proposer.detectors
-    edits, odds = proposals.edits, edit_odds(scan, proposals, network)
-    threshold = THRESHOLDS[scan.context.sensitivity - 1]
-    if score_pairs:
-        odds = rescore(scan, proposer, proposals, odds, threshold, score_pairs)
+    odds, threshold = edit_odds(scan, proposals, network), THRESHOLDS[scan.context.sensitivity - 1]
+    if reader:
+        proposals, gains = consult(scan, proposer, proposals, odds - threshold, reader)
+        odds = rescore(proposer, proposals, edit_odds(scan, proposals, network), gains)
+    edits = proposals.edits
     of_place = place_odds(proposals, odds)[edits.at]
     ranked = ((odds > of_place - _RUNNER_UP) & (of_place > threshold)).nonzero()[0]
     ranked = ranked[(-odds[ranked]).argsort(kind="stable")]

@@ -43,13 +43,16 @@ class Proposer:
 
     def propose(self, scan: Scan) -> Proposals:
         """The edits' words are added to the passage's vocabulary."""
-        passage, pmi = scan.passage, np.subtract(*scan.log_probabilities.mixed)
+        pmi = np.subtract(*scan.log_probabilities.mixed)
         is_ill_placed = (np.minimum(pmi, np.roll(pmi, -1)) < _WELL_PLACED) | (scan.cloze.pmi < _WELL_PLACED)
         suspects = scan.is_checked & scan.is_known & is_ill_placed & ~scan.taken
         replaced = (suspects | scan.may_be_misspelt & ~scan.taken).nonzero()[0]
         others = (detector.edits(scan, suspects) for detector in self.detectors.values())
         edits = Edits.joined([self._replacing(scan, replaced), *filter(None, others)])
-        edits = self._promising(scan, edits[scan.here[edits.at]].distinct())
+        return self.judge(scan, self._promising(scan, edits[scan.here[edits.at]].distinct()))
+
+    def judge(self, scan: Scan, edits: Edits) -> Proposals:
+        passage = scan.passage
         strengths = np.zeros(len(edits), np.int64)
         for kind, detector in self.detectors.items():
             if type(detector).strength is not EditDetector.strength:  # Most have none, and edits are many.

@@ -86,6 +86,7 @@ _BEFORE_GERUND = _set(
     "forward accustomed addicted committed dedicated devoted opposed object objected prior addition"
 )
 """After these, "to" is a preposition."""
+_GERUND_ONLY = _set("enjoy enjoys enjoyed avoid avoids avoided dislike dislikes disliked")
 _LOOSE = _AUXILIARY_ENDS | _set(
     "mind risk practice start stop please may will might do does did get got gets"
 )
@@ -282,6 +283,13 @@ def may_follow(preposition: str, words: Sequence[str], at: int) -> bool:
         if preposition == "to" and words[at] not in _DETERMINERS
         else words[at] in _DETERMINERS | _OBJECTS
     )
+
+
+def gerund_for(words: Sequence[str], at: int) -> str | None:
+    """The form that should replace "to" and the verb after it, as in "we enjoy to read"."""
+    is_governed = words[at] == "to" and words[at - 1] in _GERUND_ONLY and words[at - 2] in _PRONOUNS
+    forms = inflected(words[at + 1], "VBG") if is_governed and "VB" in tags(words[at + 1]) else []
+    return forms[0] if forms else None
 
 
 def is_compared_twice(words: Sequence[str], at: int) -> bool:

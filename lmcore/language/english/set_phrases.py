@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from lmcore.language.english.paradigms import tags
 from lmcore.text.words import is_word
 from lmcore.vocabulary import START
 
@@ -55,7 +56,12 @@ def mistakes(words: Sequence[str], at: int) -> Iterator[Phrase]:
 def _matches(pattern: str, word: str) -> bool:
     choices = pattern.lstrip("!").split("|")
     is_mark = not is_word(word) and word != START and word != "-"
-    return (word in choices or (_MARK in choices and is_mark)) != pattern.startswith("!")
+    is_listed = word in choices or (_MARK in choices and is_mark)
+    return (is_listed or any(_is_of_class(word, tag) for tag in choices)) != pattern.startswith("!")
+
+
+def _is_of_class(word: str, tag: str) -> bool:
+    return tag.isupper() and tag in tags(word) and not (tag == "NNS" and tags(word) & {"NN", "VBZ"})
 
 
 @cache

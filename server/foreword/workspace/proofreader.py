@@ -87,7 +87,7 @@ class Proofreader:
     ) -> Iterator[tuple[Piece, list[Hint]]]:
         """Each piece's hints, checked no sooner than they are asked for."""
         neural = self._workspace.neural
-        stamp, score_pairs = (self._workspace.checker_key(path), neural), neural.scorer() if neural else None
+        stamp, reader = (self._workspace.checker_key(path), neural), neural.reader() if neural else None
         for piece in filter(neural.has_news_of, pieces) if neural else ():
             self._hints.pop(piece, None)
 
@@ -97,7 +97,7 @@ class Proofreader:
         def check(batch: list[Piece]) -> None:
             job = partial(_check, batch, path, bool(neural))
             found = self._workspace.offload(
-                job, lambda at, pairs: score_pairs and score_pairs(batch[at], pairs)
+                job, lambda at, questions: reader and reader(batch[at], questions)
             )
             self._hints.update(zip(batch, [(stamp, hints) for hints in found], strict=True))
 

@@ -44,6 +44,13 @@ def mended(writer, text):
         ),
         ("inflection", "They have been work on it for years.", "They have been working on it for years."),
         ("preposition", "It is one at the best days.", "It is one of the best days."),
+        ("phrase", "She is responsible of the budget.", "She is responsible for the budget."),
+        ("phrase", "He is very good in solving puzzles.", "He is very good at solving puzzles."),
+        ("phrase", "We have less customers this year.", "We have fewer customers this year."),
+        ("phrase", "I avoid those kind of parties.", "I avoid those kinds of parties."),
+        ("phrase", "Each of the villages have a well.", "Each of the villages has a well."),
+        ("phrase", "We need speak with the owner.", "We need to speak with the owner."),
+        ("phrase", "They enjoy to swim in the lake.", "They enjoy swimming in the lake."),
         ("article", "Bring a apple with you.", "Bring an apple with you."),
         ("doubled", "We went to the\nthe shop.", "We went to the shop."),
         ("dropped", "We want to be able see it.", "We want to be able to see it."),
@@ -109,6 +116,8 @@ def test_a_slip_gets_its_fix(writer, kind, wrong, right):
         "I was thinkin' o' goin' 'ome with you.",
         "I know that that is true, and this code will now compile.",
         "Please log in in the morning.",
+        "We need help with the boxes, and they want work to do. Drinking too much causes harm.",
+        "Profit is income less expenses. Is there any good in waiting?",
         "Are he and his sister coming? Do they know? Was he there? Were she here, would it help?",
         "It was a pre-arranged and co-written speech.",
         "The tokeniser has tokenized it, and [Benchmarks](a.md) has the rest.",
@@ -121,6 +130,13 @@ def test_a_slip_gets_its_fix(writer, kind, wrong, right):
     ],
 )
 def test_names_british_spellings_foreign_passages_and_code_get_none(writer, text):
+    assert hints(writer, text) == []
+
+
+def test_a_dismissal_under_a_former_code_still_holds(writer):
+    (hint,) = hints(writer, text := "My brother don't like the new house.")
+    assert hint.kind == "agreement"
+    writer.workspace.decisions.dismiss("inflection", hint.context)
     assert hints(writer, text) == []
 
 

@@ -3,7 +3,7 @@
     asked                                      answered
                                                ("ready"), or ("failed", why)
     ("words", n, before, typed, deadline)      ("words", n, the next words or None)
-    ("gains", pairs)                           ("gains", numbers)
+    ("read", questions)                        ("read", answers)
 
 Only the latest question about words is answered, and before all else. With nothing to do it sleeps.
 """
@@ -17,10 +17,11 @@ from typing import Any
 
 from foreword.workers.channel import Channel
 from lmcore.errors import InputError
+from lmcore.neural.queries import Answer
 from lmcore.storage.container import read_container
 
 _QUIET_SECONDS = 0.8
-"""Pairs wait until the typing has paused for so long, since a key press would have to wait for their step."""
+"""Questions wait until the typing has paused for so long, since a key press would have to wait for their step."""
 
 
 class _Server:
@@ -34,11 +35,11 @@ class _Server:
             channel.receive,
         )
         self._lookahead = Lookahead(self._runtime)
-        self._pairs: Generator[None, None, list[float]] | None = None
+        self._reading: Generator[None, None, list[Answer]] | None = None
         self._quiet_from, self._is_behind = 0.0, False
 
     def run(self) -> None:
-        from lmcore.neural.rescoring import gains
+        from lmcore.neural.rescoring import answers
 
         while True:
             next_words: list[Any] = []
@@ -46,8 +47,8 @@ class _Server:
             try:
                 while True:
                     kind, *rest = self._receive(patience)
-                    if kind == "gains":
-                        self._pairs = gains(self._runtime, rest[0])
+                    if kind == "read":
+                        self._reading = answers(self._runtime, rest[0])
                     else:
                         next_words = rest
                     patience = 0
@@ -57,7 +58,7 @@ class _Server:
     def _patience(self) -> float | None:
         if self._is_behind:
             return 0
-        return max(self._quiet_from - time.monotonic(), 0) if self._pairs else None
+        return max(self._quiet_from - time.monotonic(), 0) if self._reading else None
 
     def _answer(self, number: int, before: str, typed: str, deadline: float | None) -> None:
         before, typed = (text.encode(errors="replace").decode() for text in (before, typed))
@@ -72,12 +73,12 @@ class _Server:
     def _work(self) -> None:
         if self._is_behind:
             self._is_behind = self._lookahead.catch_up()
-        elif self._pairs and time.monotonic() >= self._quiet_from:
+        elif self._reading and time.monotonic() >= self._quiet_from:
             try:
-                next(self._pairs)
+                next(self._reading)
             except StopIteration as end:
-                self._pairs = None
-                self._send("gains", end.value)
+                self._reading = None
+                self._send("read", end.value)
 
 
 def main(channel: Channel, path: Path) -> None:

@@ -4,16 +4,17 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from itertools import count
+from typing import cast
 from weakref import WeakKeyDictionary
 
 from foreword.workspace.neural.process import Job, Process
 from lmcore.complete.calibration import Calibration
 from lmcore.complete.neural_rerank import NeuralReranker
-from lmcore.neural.queries import TextPair
+from lmcore.neural.queries import Answer, Question
 from lmcore.sources.model_set import ModelSet
 from lmcore.text.buffer import Piece
 
-_MOST_PAIRS = 2000
+_MOST_QUESTIONS = 2500
 """In one look at a document in an editor: some 8,000 words and a minute's work. So opening a novel does not keep
 the machine busy. The rest gets its rescoring a paragraph at a time, when it is edited."""
 
@@ -36,20 +37,21 @@ class NeuralClient:
             self._fitting = calibration, list(filter(None, jobs))
         if self._fitting and _are_done(self._fitting[1]):
             (calibration, _), self._fitting = self._fitting, None
-            gates = calibration.gates(list(map(self.process.gains, calibration.pairs)))
+            gains = cast(list[list[float]], list(map(self.process.answers, calibration.pairs)))
+            gates = calibration.gates(gains)
             self.neural_reranker = NeuralReranker(self.process.next_words, gates)
 
-    def scorer(self) -> Callable[[Piece, list[TextPair]], Sequence[float]]:
+    def reader(self) -> Callable[[Piece, list[Question]], Sequence[Answer]]:
         """For one look at a document. The latest look is served first, and from its top."""
-        left = math.inf if self.process.is_patient else _MOST_PAIRS
+        left = math.inf if self.process.is_patient else _MOST_QUESTIONS
         age, turns = -time.monotonic(), count()
 
-        def answers(piece: Piece, pairs: list[TextPair]) -> Sequence[float]:
+        def answers(piece: Piece, questions: list[Question]) -> Sequence[Answer]:
             nonlocal left
-            if left > 0 and (job := self.process.submit(pairs, (age, next(turns)))):
+            if left > 0 and (job := self.process.submit(questions, (age, next(turns)))):
                 self._awaited.setdefault(piece, []).append(job)
-                left -= len(job.pairs)
-            return self.process.gains(pairs)
+                left -= len(job.questions)
+            return self.process.answers(questions)
 
         return answers
 

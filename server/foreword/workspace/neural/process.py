@@ -12,7 +12,7 @@ from typing import Any
 
 from foreword.workers.channel import Child
 from foreword.workspace.neural import child
-from lmcore.neural.queries import NextWords, TextPair
+from lmcore.neural.queries import Answer, NextWords, Question
 
 _SEARCH_SECONDS, _WAIT_SECONDS = 0.048, 0.058
 """The search aims to end within the first. After the second, the n-grams' answer goes out alone."""
@@ -25,9 +25,9 @@ Rank = tuple[float, ...]
 
 @dataclass(eq=False)
 class Job:
-    """Pairs that wait their turn. When nobody holds a job any longer, it is dropped."""
+    """Questions that wait their turn. When nobody holds a job any longer, it is dropped."""
 
-    pairs: list[TextPair]
+    questions: list[Question]
     rank: Rank
     done: threading.Event = field(default_factory=threading.Event)
 
@@ -42,11 +42,11 @@ class Process:
         self._state = threading.Condition()
         self._is_ready = self._is_over = False
         self._asked = self._answered = 0
-        self._question = "", ""
+        self._typing = "", ""
         self._next_words: NextWords | None = None
         self._jobs: weakref.WeakSet[Job] = weakref.WeakSet()
         self._job: Job | None = None
-        self._gains: dict[int, float] = {}
+        self._answers: dict[int, Answer] = {}
         self._last_news = time.monotonic()
         threading.Thread(target=self._read, name="neural", daemon=True).start()
 
@@ -55,8 +55,8 @@ class Process:
             if self._is_over or not (self._is_ready or self.is_patient):
                 return None
             is_free = self._answered == self._asked
-            if (before, typed) != self._question or (is_free and not self._next_words):
-                self._asked, self._question, self._next_words = self._asked + 1, (before, typed), None
+            if (before, typed) != self._typing or (is_free and not self._next_words):
+                self._asked, self._typing, self._next_words = self._asked + 1, (before, typed), None
                 deadline = None if self.is_patient else time.monotonic() + _SEARCH_SECONDS
                 self._child.send("words", self._asked, before, typed, deadline)
                 wait = _PATIENT_SECONDS if self.is_patient else _WAIT_SECONDS
@@ -64,15 +64,15 @@ class Process:
                     self._state.wait_for(lambda: self._answered == self._asked or self._is_over, wait)
             return self._next_words
 
-    def gains(self, pairs: Sequence[TextPair]) -> list[float]:
+    def answers(self, questions: Sequence[Question]) -> list[Answer]:
         """The answers so far, and NaN for the rest. An edit to an earlier sentence leaves an answer standing."""
-        return [self._gains.get(_key(pair), math.nan) for pair in pairs]
+        return [self._answers.get(_key(question), math.nan) for question in questions]
 
-    def submit(self, pairs: Sequence[TextPair], rank: Rank) -> Job | None:
+    def submit(self, questions: Sequence[Question], rank: Rank) -> Job | None:
         """A job for those not yet answered, if there are any. The lowest rank goes first."""
         with self._state:
-            job = Job([pair for pair in pairs if _key(pair) not in self._gains], rank)
-            if self._is_over or not job.pairs:
+            job = Job([question for question in questions if _key(question) not in self._answers], rank)
+            if self._is_over or not job.questions:
                 return None
             self._jobs.add(job)
             self._start_job()
@@ -90,7 +90,7 @@ class Process:
         if not self._job and (job := min(self._jobs, key=lambda job: job.rank, default=None)):
             self._jobs.remove(job)
             self._job = job
-            self._child.send("gains", job.pairs)
+            self._child.send("read", job.questions)
 
     def _read(self) -> None:
         cause = _NO_CAUSE
@@ -107,16 +107,16 @@ class Process:
             self.stop()
 
     def _receive(self, kind: str, *rest: Any) -> bool:
-        """Returns whether it is time to tell of answered pairs."""
+        """Returns whether it is time to tell of answered questions."""
         if kind == "ready":
             self._is_ready = True
         elif kind == "words":
             self._answered, found = rest
             self._next_words = found if self._answered == self._asked else None
         elif job := self._job:
-            if len(self._gains) > _MOST_REMEMBERED:
-                self._gains = dict(list(self._gains.items())[_MOST_REMEMBERED // 2 :])
-            self._gains.update(zip(map(_key, job.pairs), rest[0], strict=True))
+            if len(self._answers) > _MOST_REMEMBERED:
+                self._answers = dict(list(self._answers.items())[_MOST_REMEMBERED // 2 :])
+            self._answers.update(zip(map(_key, job.questions), rest[0], strict=True))
             job.done.set()
             self._job = None
             self._start_job()
@@ -126,5 +126,5 @@ class Process:
         return False
 
 
-def _key(pair: TextPair) -> int:
-    return hash((pair.old, pair.new))
+def _key(question: Question) -> int:
+    return hash(question[1:])

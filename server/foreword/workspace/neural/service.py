@@ -12,7 +12,7 @@ from lmcore.extras import require
 
 class Listener(NamedTuple):
     on_news: Callable[[], None]
-    """Pairs have been answered."""
+    """Questions have been answered."""
     warn: Callable[[str], None]
 
 
