@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
+
 from lmcore.hints.context import Scan
 from lmcore.hints.detector import EditDetector, Strength
 from lmcore.hints.edits.candidates import Edit
 from lmcore.hints.hint import Found
 from lmcore.hints.passage import Passage
 from lmcore.hints.rule_hints import replacement
+from lmcore.language.english import grammar
 from lmcore.language.english.paradigms import tags
 from lmcore.language.english.word_forms import contraction
 
@@ -30,7 +33,10 @@ class Apostrophe(EditDetector):
                 meant := contraction(passage.words[at - 2] + passage.words[at])
             ):
                 yield from replacement(scan, self.kind, at - 2, at, meant)
-        for at in (scan.is_checked | scan.is_shouted).nonzero()[0].tolist():
+        is_pronoun = np.zeros(len(passage), bool)
+        is_pronoun[[at for at in scan.where(["im", "ive"]) if passage.items[at].form.istitle()]] = True
+        is_pronoun &= np.roll(passage.is_plain, -1) & np.roll(passage.is_lower, 1)
+        for at in (scan.is_checked | scan.is_shouted | is_pronoun).nonzero()[0].tolist():
             word, form = passage.items[at][:2]
             meant = contraction(word.replace("'", ""))
             if meant and meant != word and {word, form}.isdisjoint(dictionary.forms(word)):
@@ -44,12 +50,14 @@ class Apostrophe(EditDetector):
             and "NN" in tags(after)
             and "RB" not in tags(after)
         )
-        return Strength.LIKELY if is_owner else Strength.USUAL
+        is_verb = "VBZ" in tags(edit.words[0]) and grammar.subject_is_singular(passage.words, edit.at)
+        is_verb = is_verb and not {"he", "she", "it"}.isdisjoint(passage.words[edit.at - 2 : edit.at])
+        return Strength.LIKELY if is_owner or is_verb else Strength.USUAL
 
     def replacements(self, word: str) -> Iterable[Sequence[str]]:
-        """A plural for a possessive, or the reverse."""
+        """A plural or a verb for a possessive, or the reverse."""
         if word.endswith("'s"):
-            return [[plural]] if "NNS" in tags(plural := word.replace("'", "")) else []
+            return [[plural]] if tags(plural := word.replace("'", "")) & {"NNS", "VBZ"} else []
         return (
             [[f"{word[:-1]}'s"]]
             if word.endswith("s") and "NNS" in tags(word) and "NN" in tags(word[:-1])

@@ -30,6 +30,11 @@ _BEFORE_A_PLACE, _IN_ONE_NAME = (
     frozenset("new north south east west san los las hong saudi sri costa puerto".split()),
     60,
 )
+_HOLIDAYS_AND_SEAS = frozenset(
+    """christmas easter halloween ramadan hanukkah diwali passover atlantic mediterranean caribbean
+    baltic adriatic""".split()
+)
+_TITLES = "Mr", "Mrs", "Ms", "Dr", "Prof"
 _PEOPLES = "ish", "ese", "ian", "can", "ean", "nch", "man", "ans"
 
 
@@ -47,13 +52,11 @@ class Capital(Detector):
             elif word in _PRONOUN or word in _MONTHS_AND_WORDS:
                 meant = word.capitalize() if self._needs_one_here(scan, at) else None
             else:
-                meant = self._proper_form(word)
-            first = at - (
-                form == word
-                and passage.is_lower[at - 1]
-                and self._is_one_name(*passage.words[at - 1 : at + 1])
-            )
-            meant = passage.source(first, at).title() if first < at else meant
+                meant = self._proper_form(word) or self._name_after_title(scan, at)
+            first = at
+            if form == word and self._is_one_name(*passage.words[at - 1 : at + 1]):
+                first = at - int(passage.is_lower[at - 1])
+                meant = passage.source(first, at).title()
             if meant and passage.stands_alone(at):
                 yield from replacement(scan, self.kind, first, at, meant)
 
@@ -70,6 +73,11 @@ class Capital(Detector):
         if word != "i" or (before, after) == ("and", ".") or (before in _BESIDE_PRONOUN and after == "?"):
             return word != "i" or before != "and" or len(scan.passage.words[at - 2]) > 1
         return is_verb and after not in _NEVER_AFTER_PRONOUN and before not in _BEFORE_A_VARIABLE
+
+    def _name_after_title(self, scan: Scan, at: int) -> str | None:
+        word, title = scan.passage.words[at], scan.passage.items[at - 1 - (scan.passage.words[at - 1] == ".")]
+        is_name = title.form.rstrip(".") in _TITLES and self.context.dictionary.forms(word) == (word.title(),)
+        return word.title() if is_name else None
 
     def _is_one_name(self, before: str, word: str) -> bool:
         """As in "new york" and "south africa"."""
@@ -96,7 +104,8 @@ class Capital(Detector):
             return None
         is_place = model.after(["in"]).of([word])[0] > _AFTER_IN * alone
         is_people = word.endswith(_PEOPLES) and alone > _COMMON
-        return forms[0] if word in self.rules.calendar or is_place or is_people else None
+        is_listed = word in self.rules.calendar or word in _HOLIDAYS_AND_SEAS
+        return forms[0] if is_listed or is_place or is_people else None
 
     def _without_stray(self, form: str, word: str) -> str | None:
         """ "fileName" is two words, and so a name in a program."""

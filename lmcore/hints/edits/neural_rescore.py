@@ -16,8 +16,9 @@ _REACH = 7.0
 """Edits are read down to so far below the threshold, in log odds: about one for every four words."""
 _RIVALS = 4
 _MOST_LOSS, _MOST_GAIN = 12.0, 24.0
-_AGREEING_GAIN = 3.0
-"""With this log gain an edit keeps at least the classifier's odds: the transformer vetoes only what it doubts."""
+_AGREEING_GAIN = 0.5
+"""With this log gain an edit keeps at least the classifier's odds. A transformer has read the common mistakes often
+enough to forgive them, so it vetoes only where it sees no gain."""
 
 
 def consult(

@@ -42,6 +42,11 @@ def tags(word: str) -> set[str]:
     return {tag for paradigm in paradigms(word) for tag, form in paradigm if form == word}
 
 
+def is_usual_form(word: str) -> bool:
+    """A plural may have variants. Among those that the table gives a verb are misspellings, such as "occured"."""
+    return "NNS" in tags(word) or any(word in dict(reversed(paradigm)).values() for paradigm in paradigms(word))
+
+
 def inflected(word: str, *wanted: str) -> list[str]:
     """The other forms of the same word: those with one of some tags, or all."""
     forms = (form for paradigm in paradigms(word) for tag, form in paradigm if tag in wanted or not wanted)

@@ -73,7 +73,7 @@ class English(Rules):
         return (
             stem in dictionary
             or stem in word_forms.PREFIXES
-            or bool(paradigms.tags(stem))
+            or paradigms.is_usual_form(stem)
             or any(form in dictionary for form in word_forms.regular_sources(stem))
             or (word.endswith(("'d", "'ll", "'ve", "'re")) and word.partition("'")[0] in dictionary)
             or not (stem.isascii() and stem.replace("'", "").isalpha())
