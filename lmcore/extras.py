@@ -1,6 +1,12 @@
-"""Optional parts of an installation, and what to say when one is missing."""
+"""Optional parts of an installation, and the command that adds one."""
 
+import os
+import shlex
+import subprocess
+import sys
+from importlib import metadata
 from importlib.util import find_spec
+from pathlib import Path
 
 from lmcore.errors import InputError
 
@@ -11,9 +17,24 @@ _PACKAGES = {
 }
 
 
+def is_installed(extra: str) -> bool:
+    return all(map(find_spec, _PACKAGES[extra]))
+
+
 def require(extra: str) -> None:
-    if not all(map(find_spec, _PACKAGES[extra])):
-        raise InputError(
-            f"This needs the extra `{extra}`. In Foreword's folder, run `pip install '.[{extra}]'`. If you installed "
-            "with pipx or uv, begin with `pipx install --force` or `uv tool install`, and name all your extras."
-        )
+    if not is_installed(extra):
+        join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+        raise InputError(f"This needs the extra `{extra}`. To add it, run:\n  {join(install_command(extra))}")
+
+
+def install_command(extra: str) -> list[str]:
+    """For the environment that is running. It names the extra's libraries, since Foreword's own source may be gone."""
+    listed = (line.partition(";") for line in metadata.requires("foreword") or ())
+    libraries = [
+        name.strip() for name, _, marker in listed if marker.replace('"', "'").endswith(f"'{extra}'")
+    ]
+    if Path(sys.prefix, "pipx_metadata.json").exists():
+        return ["pipx", "inject", Path(sys.prefix).name, *libraries]
+    if find_spec("pip"):
+        return [sys.executable, "-m", "pip", "install", *libraries]
+    return ["uv", "pip", "install", "--python", sys.executable, *libraries]

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 pytest.register_assert_rewrite("support")
-pytest_plugins = ["support.fixtures", "support.neural"]
+pytest_plugins = ["support.fixtures", "support.hub", "support.neural"]
 
 
 def pytest_addoption(parser):

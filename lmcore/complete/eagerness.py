@@ -34,5 +34,5 @@ def opens_unasked(suggestions: Sequence[Suggestion], eagerness: str, is_line_bar
 
 def choose_ghost(suggestions: Sequence[Suggestion], typed: str, eagerness: str) -> Suggestion | None:
     """The best that only adds to what was typed. A last letter alone is not worth a glance."""
-    fitting = (s for s in suggestions if s.text.startswith(typed) and len(s.text) > len(typed) + 1)
+    fitting = (s for s in suggestions if s.text.startswith(typed) and len(s.text.rstrip()) > len(typed) + 1)
     return next((s for s in fitting if s.probability >= _BARS[eagerness].ghost), None)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lmcore.complete import fuzzy_prefix
 from lmcore.complete.phrases import Continuation, continuations, is_doubled
 from lmcore.complete.reranker import Reranker, reranked
 from lmcore.mixture.gated import GatedMixture, MixedPrediction
@@ -36,9 +35,6 @@ _WORDS_CONTINUED, _WORTH_CONTINUING = 2, 0.15
 _PHRASE_WORTH, _LOSS_PER_LETTER = 0.8, 1.5
 _SURE_ENOUGH = 0.5
 """A phrase stands above its own first word only when it is likelier than not to follow from it."""
-_CORRECTIONS, _SLIP_CHANCE = 3, 0.02
-_OTHER_LETTERS = 0.2
-"""A wrong, extra or missing letter is less likely than two in the wrong order."""
 _STAMMER = 0.1
 """What a word counts for straight after itself, unless the writer doubles it."""
 _JUST_TYPED = 30
@@ -113,40 +109,6 @@ class Ranker:
             forms = [*self.slot.forms, word.form]
             self._continuations[word.form] = continuations(self.model, self.lexicon, self.history, forms)
         return self._continuations[word.form]
-
-    def corrections(self, typed: str, is_lost: bool) -> list[Option]:
-        """Words that the letters fit but for accents, an apostrophe or, if the writer seems lost, one slip."""
-        prefix, usage = typed.lower(), self.lexicon.usage
-        found = dict[str, float]()
-        known = [
-            source.vocabulary for source in (*usage.stores, self.history, usage.language.model) if source
-        ]
-        respelt = fuzzy_prefix.accented(prefix, known) | fuzzy_prefix.respelt(
-            prefix, usage.language.rules, known
-        )
-        for other in respelt | (fuzzy_prefix.mistyped(prefix, known) if is_lost else set()):
-            words = self.prediction.candidates(other, _CORRECTIONS)
-            chances = self.prediction.of(words) * (
-                1 if other in respelt or sorted(other) == sorted(prefix) else _OTHER_LETTERS
-            )
-            found |= {
-                word: max(chance, found.get(word, 0))
-                for word, chance in zip(words, chances.tolist(), strict=True)
-            }
-        if not found:
-            return []
-        scale = _SLIP_CHANCE / (self.prediction.mass(prefix) + _SLIP_CHANCE * sum(found.values()) or 1)
-        options: list[Option] = []
-        for word in sorted(found, key=lambda word: (-found[word], word)):
-            is_welcome = self.lexicon.offer_weight(word) == 1
-            if len(options) < _CORRECTIONS and is_word(word) and not word.startswith(prefix) and is_welcome:
-                form = choose_form(
-                    self.lexicon.forms(word, self.place),
-                    typed[:1] * (typed[:1].lower() == word[0]),
-                    self.place,
-                ).text
-                options.append(Option(0, form, found[word] * scale))
-        return options
 
     def _cased(self, word: str, typed: str) -> Cased:
         rules = self.lexicon.usage.language.rules

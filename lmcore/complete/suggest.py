@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
+from lmcore.complete.corrections import corrections
 from lmcore.complete.neural_rerank import WORDS_RERANKED, NeuralReranker
 from lmcore.complete.ranking import Option, Ranker, shortlist, with_phrases
 from lmcore.sources.draft import Draft
@@ -88,14 +89,13 @@ class Suggester:
             options = with_phrases(words, typed, mixture.continuations) if is_last else words
         head = text[max(start - _COMPOUND_REACH, 0) : start].rpartition(" ")[2]
         options = _allowed(options, head, models.vetoes)
-        corrections = (
-            ranker.corrections(typed, len(options) < _FEW_WORDS) if len(typed) > 1 and not rest else []
-        )
-        corrections = _allowed(corrections, head, models.vetoes)
-        options = shortlist(options, max(count - len(corrections), min(count, _EXACT_FIRST)))
-        if slipped := sum(option.probability for option in corrections):  # The rest assume no slip.
+        is_lost = len(options) < _FEW_WORDS
+        others = corrections(ranker, typed, is_lost) if len(typed) > 1 and not rest else []
+        others = _allowed(others, head, models.vetoes)
+        options = shortlist(options, max(count - len(others), min(count, _EXACT_FIRST)))
+        if slipped := sum(option.probability for option in others):  # The rest assume no slip.
             options = [option._replace(probability=option.probability * (1 - slipped)) for option in options]
-        for correction in corrections:  # Before the first word that is less likely.
+        for correction in others:  # Before the first word that is less likely.
             ahead = (at for at, option in enumerate(options) if option.probability < correction.probability)
             options.insert(next(ahead, len(options)), correction)
         if typed and options and not is_finished and ranker.lexicon.is_known(typed.lower()):

@@ -125,3 +125,32 @@ def test_a_hyphenated_word_is_banned_whole(nvim):
     eventually(lambda: begin(nvim, "It is well-kn|") or "known" not in nvim.listed)
     begin(nvim, "It is well kn|")
     assert "known" in nvim.listed
+
+
+@pytest.mark.parametrize("accept", ["<Tab>", "<M-1>"])
+@pytest.mark.parametrize(
+    ("keys", "end"),
+    [([], " |"), ([","], ",|"), ([" "], " |"), (["<CR>"], "\n|"), (["a"], " a|"), ([". So"], ". So|")],
+)
+def test_an_item_adds_its_space_and_punctuation_takes_it_back(nvim, tmp_path, accept, keys, end):
+    (tmp_path / "foreword.toml").write_text("completion.space = true\n")
+    nvim.lua(
+        "vim.lsp.get_clients()[1]:notify('workspace/didChangeConfiguration', { settings = vim.empty_dict() })"
+    )
+    eventually(lambda: begin(nvim, "hello to the zoo|") or nvim.ghost == "keeper ")
+    nvim.press(accept)
+    eventually(lambda: nvim.listed and not nvim.listed[0].startswith("zoo"))
+    nvim.press(*keys)
+    assert nvim.text == "hello to the zookeeper" + end
+
+
+def test_one_command_installs_the_transformer_and_one_removes_it(hub, bare, foreword_home):
+    hub.has_default = True
+    bare.lua("for name, value in pairs(...) do vim.env[name] = value end", hub.places)
+    bare.setup()
+    bare.api.command("Foreword neural install")
+    eventually(lambda: "the transformer is on" in bare.messages)
+    assert "enabled = true" in (foreword_home / "foreword.toml").read_text()
+    bare.api.command("Foreword neural remove")
+    eventually(lambda: "is removed" in bare.messages)
+    assert not (foreword_home / "transformer.model").exists()

@@ -78,6 +78,17 @@ def editor(folder, programs, tmp_path_factory, common_cache, converted_base):
         "PYTHONPATH": sysconfig.get_path("purelib"),
     }
     with vscode(folder / "draft.md", state, {}, environment) as editor:
+        # The two messages that come once are seen here, so that they meet no test.
+        editor.until(lambda: editor.messages, 60)
+        editor.first_messages = editor.messages
+        editor.command("Notifications: Clear All Notifications")
+        editor.clear()
+        editor.type("1" * 900, 0)
+        editor.first_messages += editor.messages
+        editor.type("1" * 100, 0)
+        editor.until(lambda: editor.messages)
+        editor.first_messages += editor.messages
+        editor.page.get_by_role("button", name="No Thanks").click()
         yield editor
 
 
@@ -146,6 +157,51 @@ def test_a_workspace_sets_the_count_but_neither_program_nor_base(code, folder):
     assert code.page.locator(".statusbar-item", has_text="Restricted Mode").count()
     assert not (folder / "ran").exists()
     assert code.messages == []
+
+
+def test_the_keys_are_offered_at_first_and_the_transformer_after_some_typing(code):
+    welcome, offer = code.first_messages
+    assert "three keys" in welcome and "transformer" in offer and "MB of memory" in offer
+    code.command("Foreword: Show the Keys")
+    code.page.get_by_text("Choose with Alt and a number").first.wait_for()
+    code.command("View: Close Editor")
+
+
+def test_the_transformer_is_installed_cancelled_resumed_and_removed(hub, code, tmp_path):
+    home, hub.has_default = code.data.parent / "foreword", True
+    places = shlex.join(f"{name}={value}" for name, value in hub.places.items())
+    path = script(tmp_path / "foreword", f'export {places}; : > {tmp_path}/ran; exec {FOREWORD} "$@"')
+    code.configure({"foreword.path": path})
+    code.until((tmp_path / "ran").exists)
+    code.until_ready()
+    hub.flowing.clear()
+    code.command("Foreword: Install the Transformer")
+    code.page.get_by_role("button", name="Install", exact=True).click()
+    code.until(lambda: "Downloading the model" in "".join(code.messages))
+    code.page.get_by_role("button", name="Cancel").click()
+    code.until(lambda: "was stopped" in "".join(code.messages))
+    assert not (home / "transformer.model").exists()
+    hub.flowing.set()
+    code.page.get_by_role("button", name="Resume").click()
+    code.until(lambda: "The transformer is on." in code.messages, 60)
+    assert (home / "transformer.model").exists() and "true" in (home / "foreword.toml").read_text()
+    choose(code, "Remove the transformer")
+    code.until(lambda: "The transformer is removed." in code.messages)
+    assert not (home / "transformer.model").exists()
+    (home / "foreword.toml").unlink()
+
+
+@pytest.mark.parametrize("accept", ["Tab", "Alt+1"])
+def test_an_item_adds_its_space_and_punctuation_takes_it_back(code, accept):
+    code.configure({"foreword.completion.space": True})
+    code.until(lambda: begin(code, "hello to the zoo") or code.ghost == "keeper ")
+    for keys, end in (", so", ", so"), (" so", " so"), ("\nSo", "\nSo"), ("so", " so"):
+        begin(code, "hello to the zoo")
+        code.press(accept)
+        becomes(code, "hello to the zookeeper ")
+        code.until(lambda: code.listed and not code.listed[0].startswith("zoo"))
+        code.type(keys, 0)
+        becomes(code, "hello to the zookeeper" + end)
 
 
 def test_nothing_is_inserted_unasked_and_enter_makes_a_new_line(code):
@@ -532,12 +588,25 @@ def test_a_killed_server_comes_back_without_a_message(code, tmp_path):
     assert code.messages == []
 
 
-def test_a_missing_server_is_installed_from_the_carried_wheel_once_there_is_python(code, programs):
-    (programs / "foreword").unlink()
+@pytest.mark.parametrize("installer", ["python3", "py", "uv"])
+def test_a_missing_server_is_installed_from_the_carried_wheel_once_there_is_python(code, programs, installer):
+    python, uv = Path(sys.executable).resolve(), FOREWORD.with_name("uv")
+    need(installer != "uv" or uv.exists(), "Needs uv: pip install uv")
+    bodies = {
+        "python3": f'exec {python} "$@"',
+        "py": f'[ "$1" = -3 ] && shift && exec {python} "$@"',
+        # Offline: without the libraries, and without pip, which is named last.
+        "uv": f'[ "$1" = pip ] && set -- "$1" "$2" "$3" "$4" "$5" --no-deps\n'
+        f'PATH={python.parent} exec {uv} "$@" --offline',
+    }
+    for name in "foreword", *bodies:
+        (programs / name).unlink(missing_ok=True)
+    for environment in code.data.glob("User/globalStorage/*/server-*"):
+        shutil.rmtree(environment)
     code.command("Foreword: Restart")
     one_message(code, "Install Python 3.11")
     code.command("Notifications: Clear All Notifications")
-    (programs / "python3").symlink_to(Path(sys.executable).resolve())
+    script(programs / installer, bodies[installer])
     code.command("Foreword: Restart")
     one_message(code, "Install the one that the extension carries?")
     code.page.get_by_role("button", name="Install", exact=True).click()

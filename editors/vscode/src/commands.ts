@@ -1,9 +1,11 @@
 // The palette's commands. The plain foreword.* names are the server's, and the client registers those.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import { commands, Disposable, LogOutputChannel, window } from "vscode";
 import { CONFIRMATION_MS, showDecisions, showMenu } from "./menu";
 import { Report } from "./report";
 import { Server } from "./server";
+import { Transformer } from "./transformer";
 import { Typing } from "./typing";
 
 /** VS Code's own pattern would stop at the apostrophe of "O'Brien" and the hyphen of "well-known". */
@@ -29,6 +31,14 @@ async function sayPaused(server: Server): Promise<void> {
   }
 }
 
+/** VS Code loads the extensions' walkthroughs only once one is asked for, and meanwhile shows its own. */
+async function showKeys(): Promise<void> {
+  for (const delay of [0, 1000]) {
+    await sleep(delay);
+    await commands.executeCommand("workbench.action.openWalkthrough", "foreword.foreword#keys");
+  }
+}
+
 /** VS Code would show a command's error in a modal dialog. */
 async function warningOfFailure(run: () => unknown): Promise<void> {
   try {
@@ -38,7 +48,12 @@ async function warningOfFailure(run: () => unknown): Promise<void> {
   }
 }
 
-export function registerCommands(server: Server, typing: Typing, log: LogOutputChannel): Disposable[] {
+export function registerCommands(
+  server: Server,
+  typing: Typing,
+  transformer: Transformer,
+  log: LogOutputChannel,
+): Disposable[] {
   const report = new Report(server);
   const registered = Object.entries({
     ask: () => (server.paused ? sayPaused(server) : typing.asking.ask()),
@@ -49,6 +64,9 @@ export function registerCommands(server: Server, typing: Typing, log: LogOutputC
     restart: () => server.restart(),
     rebuild: () => server.execute("foreword.rebuild"),
     report: () => report.open(),
+    installTransformer: () => transformer.offer(),
+    removeTransformer: () => transformer.remove(),
+    keys: showKeys,
     log: () => log.show(true),
     ban: () => withWord(server, "foreword.ban", "The word never to offer", "is banned"),
     unban: () => withWord(server, "foreword.unban", "The word to offer again", "may be offered again"),

@@ -11,6 +11,7 @@ import {
   TextEditor,
   window,
 } from "vscode";
+import { Space } from "./space";
 
 /** Anything but spaces, and closing brackets, quotes and emphasis. */
 const TEXT = /[^\s)\]}>"'”’*_`]/;
@@ -26,6 +27,8 @@ export class Ghost {
   private head = "";
   private turn: Promise<void> = Promise.resolve();
 
+  constructor(private readonly space: Space) {}
+
   async provide(
     document: TextDocument,
     position: Position,
@@ -39,6 +42,7 @@ export class Ghost {
     const items = (Array.isArray(answer) ? answer : answer?.items) ?? [];
     if (items[0]?.range && !token.isCancellationRequested) {
       this.head = line.slice(0, items[0].range.start.character) + items[0].insertText;
+      this.space.offer([String(items[0].insertText)]);
     }
     return items;
   }

@@ -17,7 +17,7 @@ function literally(text: string): string {
  */
 function fitting(text: string, typed: string, rest: string, listed: string[]): string[] {
   const beginnings = Array.from({ length: text.length - rest.length + 1 }, (_, end) => text.slice(0, end));
-  return [typed, ...beginnings.filter((beginning) => !listed.includes(beginning))];
+  return [typed, ...beginnings.filter((beginning) => !listed.some((other) => other.trimEnd() === beginning))];
 }
 
 /** `text` replaces `range` of `line`, in which the cursor is at `column`. `listed` holds every item's text. */

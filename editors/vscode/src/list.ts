@@ -14,6 +14,7 @@ import {
 } from "vscode";
 import { contributes } from "../package.json";
 import { guarded } from "./guard";
+import { Space } from "./space";
 
 const NUMBERED = contributes.keybindings.filter(({ key }) => /^alt\+\d$/.test(key)).length;
 
@@ -22,6 +23,8 @@ type Item = CompletionItem & { data?: { isWordFinished?: boolean } };
 export class List {
   /** What followed the cursor on its line when the last list was made. */
   private madeFor?: { document: TextDocument; after: string };
+
+  constructor(private readonly space: Space) {}
 
   async provide(
     document: TextDocument,
@@ -37,6 +40,7 @@ export class List {
     if (token.isCancellationRequested) return undefined;
     const items: Item[] = (Array.isArray(answer) ? answer : answer?.items) ?? [];
     const texts = items.map((item) => String(item.insertText));
+    this.space.offer(texts);
     items.forEach((item, rank) => {
       if (item.range instanceof Range) {
         item.insertText = guarded(texts[rank], line, item.range, position.character, texts);

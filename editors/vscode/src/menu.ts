@@ -15,7 +15,7 @@ async function choose(title: string, choices: Choice[]): Promise<void> {
   await (await window.showQuickPick(choices, { title, matchOnDescription: true }))?.run();
 }
 
-function inForce(server: Server): Promise<Record<Tunable, unknown>> {
+function inForce(server: Server): Promise<Record<Tunable | "neural.enabled", unknown>> {
   return server.execute("foreword.settings", window.activeTextEditor?.document.uri.toString() ?? "untitled:");
 }
 
@@ -54,6 +54,9 @@ export async function showMenu(server: Server): Promise<void> {
     command(server.paused ? "Resume" : "Pause", "pause"),
     tunable(server, "Eagerness of suggestions", "eagerness", settings.eagerness),
     tunable(server, "Sensitivity of hints", "hints.sensitivity", settings["hints.sensitivity"]),
+    settings["neural.enabled"]
+      ? command("Remove the transformer", "removeTransformer")
+      : command("Install the transformer…", "installTransformer"),
     command("Open the report", "report"),
     command("Banned words, accepted words and dismissed hints", "decisions"),
   ]);

@@ -1,6 +1,6 @@
 // Finding programs. No relative path is followed, so an opened folder cannot supply one.
 
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants, lstatSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, isAbsolute, join } from "node:path";
 
@@ -9,11 +9,18 @@ const SUFFIX = WINDOWS ? ".exe" : "";
 
 function canRun(path: string): boolean {
   try {
+    // The Microsoft Store's programs are aliases, which can be run but not followed.
+    if (WINDOWS) return isAbsolute(path) && !lstatSync(path).isDirectory();
     accessSync(path, constants.X_OK);
     return isAbsolute(path) && statSync(path).isFile();
   } catch {
     return false;
   }
+}
+
+/** The Microsoft Store's Python keeps its own view of AppData, where no other program would find the server. */
+export function environmentFolder(storage: string, version: string): string {
+  return join(WINDOWS ? join(homedir(), ".foreword") : storage, `server-${version}`);
 }
 
 export function inEnvironment(environment: string, name: string): string {

@@ -1,7 +1,7 @@
 // One message for each way in which the server cannot run, with the way out.
 
 import { commands, LogOutputChannel, ProgressLocation, window } from "vscode";
-import { findPython, install } from "./install";
+import { findInstallers, install } from "./install";
 import { Trouble } from "./server";
 import { chosenProgram } from "./settings";
 
@@ -29,17 +29,17 @@ export async function offerRemedy({ kind, program }: Trouble, environment: strin
     return tell(`${cause} Set foreword.path to the full path of a current one, or clear it.`, "Open Settings");
   }
   const cause = kind === "old" ? old : "Foreword's server is not installed.";
-  const python = await findPython();
-  if (!python) {
-    return tell(`${cause} Install Python 3.11 or later from python.org, then open VS Code again.`);
+  const installers = await findInstallers();
+  if (!installers.length) {
+    return tell(`${cause} Install Python 3.11 or later from python.org, or uv, then open VS Code again.`);
   }
-  const offer = `${cause} Install the one that the extension carries? pip will download its libraries.`;
+  const offer = `${cause} Install the one that the extension carries? Its libraries will be downloaded, and Python if uv finds none.`;
   if (!(await window.showInformationMessage(offer, "Install"))) return;
   const progress = { location: ProgressLocation.Notification, title: "Installing Foreword" };
-  if (await window.withProgress(progress, () => install(python, environment, log))) {
+  if (await window.withProgress(progress, () => install(installers, environment, log))) {
     await commands.executeCommand("foreword.editor.restart");
   } else {
-    const needs = "It needs the network and Python's venv module (python3-venv on Debian).";
+    const needs = "It needs the network, and uv or Python's venv module (python3-venv on Debian).";
     await tell(`Foreword could not be installed. ${needs} Restart to try again.`, "Show Log", "Restart");
   }
 }

@@ -38,6 +38,16 @@ export class Server {
     return this.memory.get("paused", false);
   }
 
+  get isServing(): boolean {
+    return Boolean(this.run?.client.isRunning()) && !this.paused;
+  }
+
+  /** The program that is running as the server. */
+  get program(): string {
+    if (!this.run) throw new Error('Foreword is not running. Run "Foreword: Restart".');
+    return this.run.child.spawnfile;
+  }
+
   restart(): Promise<void> {
     this.crashes = [];
     return this.inTurn(() => this.start());

@@ -44,7 +44,9 @@ def tags(word: str) -> set[str]:
 
 def is_usual_form(word: str) -> bool:
     """A plural may have variants. Among those that the table gives a verb are misspellings, such as "occured"."""
-    return "NNS" in tags(word) or any(word in dict(reversed(paradigm)).values() for paradigm in paradigms(word))
+    return "NNS" in tags(word) or any(
+        word in dict(reversed(paradigm)).values() for paradigm in paradigms(word)
+    )
 
 
 def inflected(word: str, *wanted: str) -> list[str]:

@@ -3,11 +3,18 @@
 import re
 from collections.abc import Sequence
 
-_SOUNDS = [
-    (re.compile(spelling, re.MULTILINE), sound)
-    for spelling, sound in [
+_Rules = list[tuple[re.Pattern[str], str]]
+
+
+def _compiled(rules: list[tuple[str, str]]) -> _Rules:
+    return [(re.compile(spelling, re.MULTILINE), sound) for spelling, sound in rules]
+
+
+_CONSONANTS = _compiled(
+    [
         (
-            r"'|^[kgp](?=n)|^p(?=s)|^w(?=r)|(?<=m)b$|(?<=i)g(?=n(?:s|ed|ing)?$)|(?<=[ao])l(?=k|m$)|(?<=ou)l(?=d)",
+            r"'|^[kgp](?=n)|^p(?=s)|^w(?=r)|(?<=m)b$|(?<=i)g(?=n(?:s|ed|ing)?$)|(?<=[ao])l(?=k|m$)|(?<=ou)l(?=d)"
+            r"|(?<=s)t(?=le|en(?:s|ed|ing)?$)|(?<=[qg])ue$|(?<=ei)p(?=t)",
             "",
         ),
         (r"ph|(?:(?<=enou)|(?<=[rtc]ou)(?<!thr..)(?<!br..)|(?<=lau))gh(?!t$)", "f"),
@@ -21,6 +28,10 @@ _SOUNDS = [
         (r"qu", "kw"),
         (r"[cq]", "k"),
         (r"dg|g(?=[eiy])", "j"),
+    ]
+)
+_VOWELS = _compiled(
+    [
         # In a word of one syllable, a long vowel differs from a short one.
         (
             r"^([^aeiouy\n]*)(?:[aeiouy]([^aeiouy\n])e|(?:a[iy]|e[aew]|o[ao]|[iu]e)([^aeiouy\n]*)e?)$",
@@ -29,9 +40,9 @@ _SOUNDS = [
         (r"(?<=[^aeiouyl])l(?=es?$)", "al"),
         (r"(?<=[aeiouy].)e(?=[sd]?$)|(?<=[aeiouy]..)e(?=[sd]?$)|(?<=.)(?:w(?![aeiou])|h)", ""),
         (r"[aeiou]|(?<=.)y", "a"),
-        (r"(.)\1+", r"\1"),
     ]
-]
+)
+_DOUBLES = _compiled([(r"(.)\1+", r"\1")])
 _VOWEL_SOUND = re.compile(r"hour|honest|honou?r|heir|x[^aeiouy]|[aei]|o(?!ne(?!r|i)|nce|ui)|u|yt")
 _CONSONANT_SOUND = re.compile(r"e[uw]|u(?:ni(?![nmdr])|nanim|[bkrstv][aeiou]|gand)")
 _EITHER = re.compile(
@@ -45,8 +56,17 @@ _EIGHT_OR_ELEVEN = re.compile(r"8|1[18](?:,?\d{3})*(?![\d,])")
 
 def keys(words: Sequence[str]) -> list[str]:
     """Each word's consonants as they are spoken, and where it has vowels: roughly as in Philips's Metaphone."""
+    return _rewritten(words, _CONSONANTS + _VOWELS + _DOUBLES)
+
+
+def respelt(words: Sequence[str]) -> list[str]:
+    """With one letter for each consonant's sound, and the vowels as they are written."""
+    return [word[:1] + word[1:].replace("y", "i") for word in _rewritten(words, _CONSONANTS + _DOUBLES)]
+
+
+def _rewritten(words: Sequence[str], rules: _Rules) -> list[str]:
     text = "\n".join(words)
-    for spelling, sound in _SOUNDS:
+    for spelling, sound in rules:
         text = spelling.sub(sound, text)
     return text.split("\n") if words else []
 

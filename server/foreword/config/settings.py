@@ -113,6 +113,11 @@ class Settings:
         "a whole number from 1 to 50",
         lambda value: type(value) is int and 1 <= value <= 50,
     )
+    completion_space: bool = _switch(
+        False,
+        "completion.space",
+        "Whether accepting a word adds the space after it. In VS Code and Neovim, punctuation or Enter takes it back.",
+    )
     hints_enabled: bool = _switch(True, "hints.enabled", "Whether the editor shows hints.")
     hints_sensitivity: int = _setting(
         3,

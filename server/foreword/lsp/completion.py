@@ -16,13 +16,15 @@ from lmcore.complete.suggest import Suggestion
 OPTIONS = types.CompletionOptions(trigger_characters=[" "])
 _BARE_LINE = re.compile(r"(?:\A|[\r\n])[ \t>]*(?:(?:[-*+]|\d{1,9}[.)])(?: \[.\])?[ \t]+)?\Z")
 _BARE_LINE_REACH = 60
+_NOTHING_FOLLOWS = "", "\r", "\n", ")", "]", "}"
+"""The end of the line, or a bracket that the editor has closed by itself."""
 
 
 def complete(session: Session, documents: Documents, params: types.CompletionParams) -> dict[str, Any]:
     items: list[dict[str, Any]] = []
     if document := documents.open.get(params.text_document.uri):
         offset = document.offset(params.position)
-        suggestions = session.suggest(document.buffer, document.path, offset)
+        suggestions = _suggest(session, document, offset)
         trigger = params.context and params.context.trigger_kind
         is_asked = trigger != types.CompletionTriggerKind.TriggerCharacter
         if is_asked or opens_unasked(
@@ -39,10 +41,25 @@ def ghost(session: Session, documents: Documents, params: types.InlineCompletion
         eagerness = "always" if is_asked else session.settings_of(document.path).eagerness
         is_welcome = eagerness == "always" or not _is_line_bare(document, offset)
         if is_welcome and not document.buffer[offset : offset + 1].isalnum():
-            suggestions = session.suggest(document.buffer, document.path, offset)
+            suggestions = _suggest(session, document, offset)
             if chosen := choose_ghost(suggestions, _typed(document, suggestions, offset), eagerness):
                 return {"items": [{"insertText": chosen.text, "range": document.range(chosen.start, offset)}]}
     return {"items": []}
+
+
+def _suggest(session: Session, document: Document, offset: int) -> list[Suggestion]:
+    suggestions = session.suggest(document.buffer, document.path, offset)
+    if not session.settings_of(document.path).completion_space:
+        return suggestions
+    return [
+        s._replace(text=s.text + " ") if _wants_space(s.text, document.buffer[s.end : s.end + 1]) else s
+        for s in suggestions
+    ]
+
+
+def _wants_space(text: str, following: str) -> bool:
+    """Not after an elision such as "l'", nor where a space or a mark already follows."""
+    return text[-1].isalnum() and following in _NOTHING_FOLLOWS
 
 
 def _items(document: Document, suggestions: list[Suggestion], typed: str) -> list[dict[str, Any]]:

@@ -1,11 +1,11 @@
 """The edit that adds a word to `hints.words` in a workspace's settings, and leaves the rest of the file as it is."""
 
-import tomllib
 from pathlib import Path
 from typing import Any
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from foreword.config.editing import with_setting
 from foreword.config.settings import FILE_NAME
 from foreword.lsp.lines import Lines
 from lmcore.errors import InputError
@@ -33,12 +33,10 @@ def edit_adding(word: str, root: Path, encoding: str, can_create: bool) -> dict[
 
 
 def with_word(settings: str, word: str) -> str:
-    import tomlkit  # Slow to import, and seldom needed.
+    def add(words: Any) -> object:
+        if words is None:
+            return [word]
+        words.append(word)  # In place, which keeps the list's layout and comments.
+        return words
 
-    document = tomlkit.parse(settings.replace("\r\n", "\n"))
-    if "words" in (hints := document.setdefault("hints", tomlkit.table())):
-        hints["words"].append(word)
-    else:
-        hints["words"] = [word]
-    tomllib.loads(text := document.as_string())
-    return text.replace("\n", "\r\n") if "\r\n" in settings else text
+    return with_setting(settings, "hints.words", add)

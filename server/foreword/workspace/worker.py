@@ -18,6 +18,7 @@ from foreword.workers.jobs import JobProcess
 from foreword.workspace.neural.service import Service
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.workspace import Workspace
+from lmcore.complete.corrections import sound_index
 from lmcore.errors import InputError
 from lmcore.text.markup import syntax_for
 
@@ -219,6 +220,7 @@ class WorkspaceWorker:
                 self.workspace.refresh(touched, on_loaded=None if self.loaded.is_set() else self.loaded.set)
             finally:
                 watched = self._watch()
+            sound_index(self.workspace.models.base)  # So that no key press has to build it.
             if self.workspace.folder and not self.workspace.folder.listing.folders <= watched:
                 self._wake(set())  # One has gone since it was listed, and may never have been watched.
         except _Stopped:

@@ -1,77 +1,15 @@
-import hashlib
 import json
-import os
 import re
 import shutil
-import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+import tomllib
 
 import pytest
 
-REVISION = "1" * 40
+from lmcore.extras import install_command
+from support.hub import REVISION
 
 pytestmark = pytest.mark.usefixtures("extras")
-
-
-@pytest.fixture
-def hub(taught, tmp_path):
-    """A stand-in for the hub, with one repository that also holds code and a pickle."""
-    files = {path.name: path.read_bytes() for path in taught.iterdir()} | {
-        "model.py": b"1",
-        "pytorch_model.bin": b"1",
-    }
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            server.heard.append(f"{self.path} {self.headers}")
-            name = self.path.partition("?")[0].rpartition("/")[2]
-            listing = [
-                {"type": "file", "path": n, "rfilename": n, "size": len(b), "oid": REVISION}
-                for n, b in files.items()
-            ]
-            about = {"id": "some/tiny", "sha": REVISION, "cardData": {"license": "mit"}, "siblings": listing}
-            is_api = self.path.startswith("/api/")
-            body = json.dumps(listing if "/tree/" in self.path else about).encode() if is_api else files[name]
-            is_cut = server.cuts and name == "model.safetensors" and self.command == "GET"
-            self.send_response(
-                404 if "some/tiny" not in self.path or (is_cut and name in server.fetched) else 200
-            )
-            headers = {
-                "Content-Length": len(body),
-                "ETag": hashlib.sha1(body).hexdigest(),
-                "X-Repo-Commit": REVISION,
-            }
-            for header in headers.items():
-                self.send_header(*header)
-            self.end_headers()
-            if self.command == "GET":
-                server.fetched |= {name} & {*files}
-                self.wfile.write(body[: 1000 if is_cut else None])
-
-        do_HEAD = do_GET
-
-        def log_message(self, *_):
-            pass
-
-    def install(name="some/tiny"):
-        places = {
-            "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
-            "HF_HOME": str(tmp_path),
-            "HF_TOKEN": "hf_private",
-            "NO_PROXY": "*",
-        }
-        command = [sys.executable, "-m", "foreword", "neural", "install", name]
-        return subprocess.run(
-            command, env=os.environ | places, stdin=subprocess.DEVNULL, capture_output=True, text=True
-        )
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.cuts, server.fetched, server.heard, server.install = False, set(), [], install
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def test_the_size_and_licence_come_first_and_only_data_is_fetched(hub, foreword_home):
@@ -124,11 +62,14 @@ def test_an_option_that_is_not_implemented_is_refused(taught, run, tmp_path, opt
 
 @pytest.mark.parametrize("name", ["some/tiny", "some/other"])
 def test_a_cut_or_failed_download_leaves_all_as_it_was(hub, installed, name):
-    before, hub.cuts = {path: path.stat().st_mtime_ns for path in installed.parent.iterdir()}, True
+    def stamps():  # The cache keeps what was downloaded.
+        return {path: path.stat().st_mtime_ns for path in installed.parent.iterdir() if path.name != "cache"}
+
+    before, hub.cuts = stamps(), True
     result = hub.install(name)
     assert result.returncode == 2
     assert "nothing was installed" in result.stderr
-    assert {path: path.stat().st_mtime_ns for path in installed.parent.iterdir()} == before
+    assert stamps() == before
 
 
 @pytest.mark.parametrize(
@@ -163,7 +104,52 @@ def test_removing_also_deletes_what_a_killed_installation_left(installed, run):
 )
 def test_a_missing_extra_names_the_command_that_installs_it(run, monkeypatch, extra, line):
     monkeypatch.setattr("lmcore.extras.find_spec", lambda name: None)
-    assert f"pip install '.[{extra}]'" in run(*line.split()).stderr
+    message = run(*line.split()).stderr
+    assert "uv pip install --python " + sys.executable in message
+    assert {"neural": "onnxruntime>=", "train": "torch>="}[extra] in message and "matplotlib" not in message
+
+
+def test_the_command_suits_pip_and_pipx(monkeypatch, tmp_path):
+    assert install_command("plot") == [sys.executable, "-m", "pip", "install", "matplotlib>=3.8"]
+    (prefix := tmp_path / "foreword").mkdir()
+    (prefix / "pipx_metadata.json").touch()
+    monkeypatch.setattr("sys.prefix", str(prefix))
+    assert install_command("plot") == ["pipx", "inject", "foreword", "matplotlib>=3.8"]
+
+
+def test_the_extra_is_installed_only_when_asked_for(run, monkeypatch, tmp_path, taught):
+    mark = tmp_path / "installed"
+    monkeypatch.setattr("lmcore.extras.find_spec", lambda name: mark.exists())
+    monkeypatch.setattr(
+        "lmcore.extras.install_command", lambda _: [sys.executable, "-c", f"open({str(mark)!r}, 'w')"]
+    )
+    assert run("neural", "install", taught).exit_code == 2
+    assert not mark.exists()
+    assert run("neural", "install", taught, "--with-extra").exit_code == 0
+
+
+def test_enabling_keeps_the_rest_of_the_settings(run, taught, foreword_home):
+    (path := foreword_home / "foreword.toml").write_bytes(b"# Mine.\r\n[hints]\r\nsensitivity = 4\r\n")
+    assert run("neural", "install", taught, "--enable").exit_code == 0
+    assert path.read_bytes().startswith(b"# Mine.\r\n[hints]\r\nsensitivity = 4\r\n")
+    assert tomllib.loads(path.read_text()) == {"hints": {"sensitivity": 4}, "neural": {"enabled": True}}
+    run("neural", "remove", "--disable")
+    assert tomllib.loads(path.read_text())["neural"] == {"enabled": False}
+    path.write_text("[broken")
+    assert "has a fault" in run("neural", "install", taught, "--enable").stderr
+    assert path.read_text() == "[broken"
+
+
+def test_an_interrupted_download_goes_on_where_it_stopped(hub, foreword_home, taught):
+    hub.cuts = True
+    assert hub.install().returncode == 2
+    (part,) = (foreword_home / "cache").glob("transformer-download/*/model.safetensors")
+    part.write_bytes((taught / part.name).read_bytes()[:700])
+    hub.cuts = False
+    steps = [json.loads(line) for line in hub.install("some/tiny", "--progress").stdout.splitlines()]
+    assert "bytes=700-" in hub.heard[-1] + hub.heard[-2]
+    assert steps[-2]["done"] == steps[-2]["total"] > 0
+    assert (foreword_home / "transformer.model").exists() and not part.exists()
 
 
 def test_the_toolkit_reads_prose_for_it_without_a_warning(installed, run, tmp_path):

@@ -138,6 +138,7 @@ local subcommands = {
       end
     end)
   end),
+  neural = require("foreword.transformer").command,
   log = function()
     vim.cmd("split + " .. vim.fn.fnameescape(vim.lsp.log.get_filename()))
   end,
@@ -156,9 +157,11 @@ local function run(call)
 end
 
 local function complete(lead, line)
+  local chosen = line:match("Foreword%s+(%S+)%s")
+  local choices = chosen == "neural" and { "cancel", "install", "remove" } or chosen and {} or names
   return vim.tbl_filter(function(name)
-    return vim.startswith(name, lead) and not line:match("Foreword%s+%S+%s")
-  end, names)
+    return vim.startswith(name, lead)
+  end, choices)
 end
 
 function M.setup()

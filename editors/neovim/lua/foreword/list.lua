@@ -100,7 +100,7 @@ local function is_word_finished(entries)
     return facts.is_word_finished
   end
   return vim.iter(entries):any(function(entry)
-    return entry.word == typed
+    return vim.trim(entry.word) == typed
   end)
 end
 
@@ -159,9 +159,12 @@ local function absorb_rest(buffer)
 end
 
 --- To be called on CompleteDone.
+---@return string? # The text that was accepted, if it was ours.
 function M.closed(buffer)
+  local item = vim.v.completed_item
   is_open = false
   absorb_rest(buffer)
+  return type(item.user_data) == "table" and item.user_data.foreword and item.word or nil
 end
 
 return M

@@ -3,6 +3,7 @@ local api = vim.api
 local ghost = require("foreword.ghost")
 local keys = require("foreword.keys")
 local list = require("foreword.list")
+local space = require("foreword.space")
 
 local M = {}
 
@@ -26,7 +27,7 @@ end
 
 local function offer_keys()
   local buffer = api.nvim_get_current_buf()
-  if not served[buffer] or not (list.is_open() or ghost.text()) then
+  if not served[buffer] or not (list.is_open() or ghost.text() or space.is_pending()) then
     return keys.give_back(buffer)
   end
   local actions = {}
@@ -35,7 +36,16 @@ local function offer_keys()
   end
   -- Where another plugin shows the list, Tab and Enter are its own.
   if served[buffer].list then
-    actions["<CR>"] = list.enter
+    actions["<CR>"] = function()
+      if not space.is_pending() or list.is_entered() then
+        return list.enter()
+      end
+      list.close()
+      space.forget()
+      keys.press("<CR>", "m")
+      keys.press("<BS>", "n")
+      return true
+    end
     actions["<Tab>"] = function()
       return M.accept() or list.accept()
     end
@@ -71,6 +81,9 @@ local function write(text)
   end
   list.close()
   has_accepted = true
+  if vim.endswith(text, " ") then
+    keys.press('<Cmd>lua require("foreword.typing").accepted(" ")<CR>', "n")
+  end
   api.nvim_feedkeys(text, "in", true)
   offer_keys()
   return true
@@ -132,6 +145,14 @@ function M.ask()
   end
 end
 
+--- After a text that ends in its own space, the next list opens.
+function M.accepted(text)
+  if space.accepted(text) then
+    has_typed, has_accepted = true, false
+    offer_keys()
+  end
+end
+
 local function text_changed(event)
   local here = served[event.buf]
   -- Opening the list is itself reported as a change.
@@ -152,6 +173,7 @@ end
 
 local function withdraw(buffer)
   has_typed, has_accepted = false, false
+  space.forget()
   ghost.clear()
   keys.give_back(buffer)
 end
@@ -177,6 +199,7 @@ function M.attach(client, buffer, options)
 
   on("InsertCharPre", function()
     has_typed = true
+    space.typing()
   end)
   on({ "TextChangedI", "TextChangedP" }, text_changed)
   on("CursorMovedI", function()
@@ -199,7 +222,10 @@ function M.attach(client, buffer, options)
   end)
   on("CompleteDone", function()
     has_typed = false
-    list.closed(buffer)
+    local accepted = list.closed(buffer)
+    if accepted then
+      M.accepted(accepted)
+    end
     if vim.v.event.reason ~= "discard" then
       ghost.clear()
     end

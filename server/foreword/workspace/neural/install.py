@@ -1,54 +1,64 @@
-"""Downloads and converts a transformer. Nothing else in Foreword uses the network."""
+"""Installs a transformer: its libraries, its files, and their conversion."""
 
+import hashlib
+import importlib
 import json
-import os
 import re
 import shutil
+import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
-from fnmatch import fnmatch
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from foreword.config import home
+from foreword.workspace.neural import hub
+from lmcore import extras
 from lmcore.errors import InputError
-from lmcore.extras import require
 
 _SHORT_NAMES = {
     "smollm2-135m": "HuggingFaceTB/SmolLM2-135M",
     "gpt2": "openai-community/gpt2",
     "gpt-2": "openai-community/gpt2",
 }
-_REVISIONS = {
-    "HuggingFaceTB/SmolLM2-135M": "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
-    "openai-community/gpt2": "607a30d783dfa663caf39e06633721c8d4cfcd7e",
-}
-"""The commits that the published figures were measured on. Any other model is fetched as it stands."""
-_FILES = "config.json", "tokenizer.json", "model*.safetensors"
-"""These are data. A repository's code and pickles are never fetched."""
 _MOST_BYTES = 2 * 10**9
 """A larger model could not answer between two keys."""
 _LICENCE = re.compile(r"^license:[ \t]*(\S+)", re.MULTILINE)
 _UNSTATED = "not stated"
+_STANDARD_ERROR = 2
+
+Step = Callable[[str], AbstractContextManager[Callable[[int, int], None]]]
+"""Given a step's name, a function to tell how much of how much is done."""
 
 
 @dataclass(frozen=True)
 class Offer:
-    """A model that was found, and is not yet fetched."""
+    """A model that was found, in a folder or on the hub, and is not yet fetched."""
 
     name: str
     licence: str
     size: int
     folder: Path | None = None
-    revision: str | None = None
-    """Of a model on the hub. What is fetched is what was described."""
+    listing: hub.Listing | None = None
+
+
+def install_extra() -> None:
+    if extras.is_installed("neural"):
+        return
+    try:
+        # Standard output may be an editor's. The current folder is the writer's, and must supply no module.
+        command, elsewhere = extras.install_command("neural"), sys.prefix
+        subprocess.run(command, stdin=subprocess.DEVNULL, stdout=_STANDARD_ERROR, cwd=elsewhere, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        pass  # `find` then names the command, below whatever the installer said.
+    importlib.invalidate_caches()
 
 
 def find(model: str) -> Offer:
-    require("neural")
+    extras.require("neural")
     name, folder = _SHORT_NAMES.get(model.lower(), model), Path(model).expanduser()
     offer = _in_folder(folder.resolve()) if folder.is_dir() else _on_hub(name)
     if offer.size > _MOST_BYTES:
@@ -56,36 +66,59 @@ def find(model: str) -> Offer:
     return offer
 
 
-def install(offer: Offer) -> Path:
+def install(offer: Offer, step: Step = lambda label: nullcontext(lambda done, total: None)) -> Path:
     """Until the new one is whole, the one installed before stays as it is."""
-    from lmcore.neural.conversion import check_config, convert
+    from lmcore.neural.conversion import convert
 
     path = home.transformer_file()
     with _scratch_folder() as scratch:
-        if not offer.folder:
-            _fetch(offer, scratch, _FILES[:1])
-            check_config(json.loads((scratch / _FILES[0]).read_bytes()))
-            _fetch(offer, scratch, _FILES)
-        convert(
-            offer.folder or scratch,
-            made := scratch / path.name,
-            {"name": offer.name, "licence": offer.licence},
-        )
+        folder = _download(offer.listing, step) if offer.listing else offer.folder
+        assert folder
+        try:
+            with step("Preparing the model"):
+                convert(folder, made := scratch / path.name, {"name": offer.name, "licence": offer.licence})
+        except InputError:
+            shutil.rmtree(_downloads(), ignore_errors=True)  # Or the same files would be tried for ever.
+            raise
         made.replace(path)
+        shutil.rmtree(_downloads(), ignore_errors=True)
     return path
 
 
 def remove() -> Path | None:
     """The file that was deleted, if there was one."""
     with _scratch_folder():
+        shutil.rmtree(_downloads(), ignore_errors=True)
         was_there = (path := home.transformer_file()).exists()
         path.unlink(missing_ok=True)
     return path if was_there else None
 
 
+def _downloads() -> Path:
+    return home.cache_folder() / "transformer-download"
+
+
+def _download(listing: hub.Listing, step: Step) -> Path:
+    """What an earlier attempt fetched of the same revision is kept."""
+    from lmcore.neural.conversion import check_config
+
+    folder = _downloads() / hashlib.sha256(f"{listing.name} {listing.revision}".encode()).hexdigest()[:20]
+    if not folder.exists():
+        shutil.rmtree(_downloads(), ignore_errors=True)
+        home.make_private(folder)
+    hub.fetch(listing, hub.FILES[0], folder)
+    check_config(json.loads((folder / hub.FILES[0]).read_bytes()))
+    with step("Downloading the model") as progress:
+        done, total = 0, sum(listing.sizes.values())
+        for name, size in listing.sizes.items():
+            hub.fetch(listing, name, folder, lambda written: progress(done + written, total))  # noqa: B023
+            progress(done := done + size, total)
+    return folder
+
+
 @contextmanager
 def _scratch_folder() -> Iterator[Path]:
-    """An empty folder, for one process at a time. An installation that was killed leaves its download there."""
+    """An empty folder beside the model's file, for one process at a time."""
     home.make_private(home.cache_folder())
     lock = FileLock(home.cache_folder() / "transformer.lock", blocking=False, mode=0o600)
     scratch = home.transformer_file().with_suffix(".part")
@@ -105,11 +138,11 @@ def _scratch_folder() -> Iterator[Path]:
 
 
 def _in_folder(folder: Path) -> Offer:
-    if lacking := [pattern for pattern in _FILES if not any(folder.glob(pattern))]:
+    if lacking := [pattern for pattern in hub.FILES if not any(folder.glob(pattern))]:
         raise InputError(f"{folder} has no {lacking[0]}. Choose a folder that holds a whole model.")
     card = folder / "README.md"
     licence = card.is_file() and _LICENCE.search(card.read_text("utf-8", "replace"))
-    size = sum(path.stat().st_size for pattern in _FILES for path in folder.glob(pattern))
+    size = sum(path.stat().st_size for pattern in hub.FILES for path in folder.glob(pattern))
     return Offer(folder.name, licence[1] if licence else _UNSTATED, size, folder)
 
 
@@ -118,51 +151,5 @@ def _on_hub(name: str) -> Offer:
         raise InputError(
             f"{name} is no folder. Give SmolLM2-135M, gpt2, a folder, or OWNER/NAME on Hugging Face."
         )
-    with _using_hub(name):
-        from huggingface_hub import get_hf_file_metadata, hf_hub_url, model_info
-
-        info = model_info(name, revision=_REVISIONS.get(name), token=False)
-        present = [file.rfilename for file in info.siblings or ()]
-        if lacking := [pattern for pattern in _FILES if not any(fnmatch(file, pattern) for file in present)]:
-            raise InputError(f"{name} has no {lacking[0]}. Choose a model that has.")
-        files = [file for file in present if any(fnmatch(file, pattern) for pattern in _FILES)]
-        size = sum(
-            get_hf_file_metadata(hf_hub_url(name, file, revision=info.sha), token=False).size or 0
-            for file in files
-        )
-    return Offer(
-        name, str((info.card_data and info.card_data.get("license")) or _UNSTATED), size, revision=info.sha
-    )
-
-
-def _fetch(offer: Offer, folder: Path, patterns: tuple[str, ...]) -> None:
-    with _using_hub(offer.name):
-        from huggingface_hub import snapshot_download
-
-        snapshot_download(
-            offer.name,
-            revision=offer.revision,
-            allow_patterns=list(patterns),
-            local_dir=folder,
-            cache_dir=folder,
-            token=False,
-        )
-
-
-@contextmanager
-def _using_hub(name: str) -> Iterator[None]:
-    os.environ["HF_HUB_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_IMPLICIT_TOKEN"] = "1"
-    os.environ["HF_HUB_DISABLE_XET"] = (
-        "1"  # That client keeps logs and a cache of its own in the home folder.
-    )
-    if not sys.stderr.isatty():
-        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:  # The hub's client lets those of its HTTP library through.
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise InputError(
-            f"{name} could not be fetched, and nothing was installed ({cause:.200}). Check the name and the network."
-        ) from error
+    listing = hub.describe(name)
+    return Offer(name, str(listing.licence or _UNSTATED), sum(listing.sizes.values()), listing=listing)

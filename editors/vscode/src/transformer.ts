@@ -1,0 +1,104 @@
+// Offering, installing and removing the transformer. The server's own commands do the work.
+
+import { spawn } from "node:child_process";
+import { homedir } from "node:os";
+import { createInterface } from "node:readline";
+import {
+  CancellationToken,
+  commands,
+  LogOutputChannel,
+  Memento,
+  Progress,
+  ProgressLocation,
+  TextDocumentChangeEvent,
+  window,
+  workspace,
+} from "vscode";
+import { LANGUAGES } from "./client";
+import { Server } from "./server";
+
+const KEYS_BEFORE_OFFER = 1000;
+const WHAT_IT_IS =
+  "A small transformer saves about 10 more keys in 100, and catches more mistakes. It downloads 340 MB once, " +
+  "and takes 450 MB of memory while you write. Your text stays on this machine.";
+
+type Step = { step: string; done: number; total: number };
+
+export class Transformer {
+  private keys = 0;
+  private isBusy = false;
+
+  constructor(
+    private readonly server: Server,
+    private readonly memory: Memento,
+    private readonly log: LogOutputChannel,
+  ) {}
+
+  /** The offer is made once, to someone who has really been writing. */
+  async edited({ document, contentChanges }: TextDocumentChangeEvent): Promise<void> {
+    const isKey = contentChanges[0]?.text.length === 1 && LANGUAGES.includes(document.languageId);
+    if (!isKey || !this.server.isServing || ++this.keys !== KEYS_BEFORE_OFFER) return;
+    if (this.memory.get("transformerOffered")) return;
+    await this.memory.update("transformerOffered", true);
+    const settings = await this.server.execute<Record<string, unknown>>("foreword.settings", document.uri.toString());
+    if (settings["neural.enabled"] === false) await this.offer();
+  }
+
+  async offer(): Promise<void> {
+    if ((await window.showInformationMessage(WHAT_IT_IS, "Install", "No Thanks")) === "Install") await this.install();
+  }
+
+  async remove(): Promise<void> {
+    await this.unsetInEditor();
+    const failure = await this.run(["remove", "--disable"]);
+    void window.showInformationMessage(failure ?? "The transformer is removed.");
+  }
+
+  private async install(): Promise<void> {
+    if (this.isBusy) return;
+    this.isBusy = true;
+    await this.memory.update("transformerOffered", true);
+    const options = { location: ProgressLocation.Notification, title: "Foreword", cancellable: true };
+    const args = ["install", "--yes", "--enable", "--with-extra", "--progress"];
+    const failure = await window.withProgress(options, (progress, token) => this.run(args, progress, token));
+    this.isBusy = false;
+    if (!failure) {
+      await this.unsetInEditor();
+      return void window.showInformationMessage("The transformer is on.");
+    }
+    const pressed = await window.showWarningMessage(`${failure} Foreword works as before.`, "Resume", "Show Log");
+    if (pressed) await (pressed === "Resume" ? this.install() : commands.executeCommand("foreword.editor.log"));
+  }
+
+  /** A value in the editor's settings would override the one that the server's command writes. */
+  private async unsetInEditor(): Promise<void> {
+    const settings = workspace.getConfiguration("foreword");
+    if (settings.inspect("neural.enabled")?.globalValue !== undefined) {
+      await settings.update("neural.enabled", undefined, true);
+    }
+  }
+
+  /** Gives the reason, if it fails. */
+  private run(args: string[], progress?: Progress<object>, token?: CancellationToken): Promise<string | undefined> {
+    const child = spawn(this.server.program, ["neural", ...args], { cwd: homedir(), windowsHide: true });
+    let [shown, reason] = [0, "The transformer's command failed."];
+    createInterface(child.stdout).on("line", (line) => {
+      if (!progress || !line.startsWith("{")) return;
+      const { step, done, total }: Step = JSON.parse(line);
+      const percent = total ? (100 * done) / total : shown;
+      const amount = total ? `: ${Math.round(done / 1e6)} of ${Math.round(total / 1e6)} MB` : "…";
+      progress.report({ message: step + amount, increment: percent - shown });
+      shown = percent;
+    });
+    createInterface(child.stderr).on("line", (line) => {
+      this.log.info(line);
+      if (line.startsWith("Error: ")) reason = line.slice("Error: ".length).replace(/ To add it, run:$/, "");
+    });
+    token?.onCancellationRequested(() => child.kill());
+    return new Promise((resolve) =>
+      child.on("error", (error) => resolve(`${error.message}.`)).on("close", (code) => {
+        resolve(code === 0 ? undefined : token?.isCancellationRequested ? "The installation was stopped." : reason);
+      }),
+    );
+  }
+}

@@ -1,0 +1,87 @@
+"""Finds the words that the writer may mean though they do not begin with the letters typed.
+
+Each gets its probability in the context, times the chance that it would be typed so. That puts it on one scale with
+the words that do fit.
+"""
+
+from functools import lru_cache
+
+from lmcore.arrays import largest
+from lmcore.complete import fuzzy_prefix
+from lmcore.complete.ranking import IN_VIEW, Option, Ranker
+from lmcore.language.english.by_ear import SoundIndex
+from lmcore.language.language import Language
+from lmcore.sources.casing import choose_form
+from lmcore.text.words import is_word
+
+_FOR_EACH_PREFIX, _SLIP_CHANCE = 3, 0.02
+_OTHER_LETTERS = 0.05
+"""A wrong, extra or missing letter is less likely than two in the wrong order."""
+_WORDS_BY_EAR, _SHORTEST_BY_EAR, _LONGEST_BY_EAR = 25_000, 3, 24
+_STRANGE = 2e-5
+"""Letters with which words begin less often than this, in their context, are searched for by their sound."""
+_EVERYDAY = 1e-6
+"""Unless they spell a word that is so probable."""
+_LEAST_BY_EAR = 0.002
+"""A word that is found by its sound is not offered with a lower probability."""
+
+
+def corrections(ranker: Ranker, typed: str, is_lost: bool) -> list[Option]:
+    """`is_lost` says that hardly a word fits the letters, so that one of them may be a slip."""
+    prefix, lexicon = typed.lower(), ranker.lexicon
+    found, mass = _by_prefix(ranker, prefix, is_lost), ranker.prediction.mass(prefix)
+    is_strange = (is_lost or mass < _STRANGE) and not _is_everyday(ranker, prefix)
+    for word, chance in _by_ear(ranker, prefix, is_strange).items():
+        if chance > _LEAST_BY_EAR * mass:
+            found[word] = max(chance, found.get(word, 0))
+    found = {word: chance for word, chance in found.items() if is_word(word) and not word.startswith(prefix)}
+    total, options = mass + sum(found.values()) or 1, list[Option]()
+    for word in sorted(found, key=lambda word: (-found[word], word)):
+        if len(options) == (IN_VIEW if is_strange else _FOR_EACH_PREFIX):
+            break
+        if lexicon.offer_weight(word) == 1:
+            initial = word[0].upper() if typed[0].isupper() else word[0] * (typed[0] == word[0])
+            form = choose_form(lexicon.forms(word, ranker.place), initial, ranker.place).text
+            options.append(Option(0, form, found[word] / total))
+    return options
+
+
+@lru_cache(maxsize=2)
+def sound_index(language: Language) -> SoundIndex | None:
+    """Only English has one."""
+    model, commonest = language.model, language.rules.commonest_words
+    if not (model and commonest and all(word in model.vocabulary for word in commonest)):
+        return None
+    chances = model.unigrams.probabilities
+    ids = largest(chances, _WORDS_BY_EAR)
+    words = model.vocabulary.decode(ids[(-chances[ids]).argsort(kind="stable")])
+    listed = (word for word in words if word.isascii() and word[0].isalpha() and word in language.dictionary)
+    return SoundIndex([word for word in listed if not language.rules.is_possessive(word)])
+
+
+def _is_everyday(ranker: Ranker, word: str) -> bool:
+    usage = ranker.lexicon.usage
+    return word in usage.language.dictionary.forms(word) and usage.in_general([word])[0] > _EVERYDAY
+
+
+def _by_prefix(ranker: Ranker, prefix: str, is_lost: bool) -> dict[str, float]:
+    """Those that the letters fit but for accents, an apostrophe or one slip."""
+    usage, found = ranker.lexicon.usage, dict[str, float]()
+    known = [source.vocabulary for source in (*usage.stores, ranker.history, usage.language.model) if source]
+    respelt = fuzzy_prefix.accented(prefix, known) | fuzzy_prefix.respelt(prefix, usage.language.rules, known)
+    for other in respelt | (fuzzy_prefix.mistyped(prefix, known) if is_lost else set()):
+        words = ranker.prediction.candidates(other, _FOR_EACH_PREFIX)
+        slip = _SLIP_CHANCE * (1 if other in respelt or sorted(other) == sorted(prefix) else _OTHER_LETTERS)
+        for word, chance in zip(words, ranker.prediction.of(words).tolist(), strict=True):
+            found[word] = max(chance * slip, found.get(word, 0))
+    return found
+
+
+def _by_ear(ranker: Ranker, prefix: str, is_strange: bool) -> dict[str, float]:
+    is_plain = _SHORTEST_BY_EAR <= len(prefix) <= _LONGEST_BY_EAR and prefix.isascii() and prefix.isalpha()
+    if not (is_plain and (index := sound_index(ranker.lexicon.usage.language))):
+        return {}
+    spelt = index.near(prefix) if is_strange else index.alike(prefix)
+    words = [word for word in spelt if not word.startswith(prefix)]
+    chances = ranker.prediction.of(words).tolist() if words else []
+    return {word: chance * spelt[word] for word, chance in zip(words, chances, strict=True)}
