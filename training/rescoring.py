@@ -27,8 +27,8 @@ from training.hints import labels_of, masks_of, read, sentences_of
 from training.weights import save_network
 
 _FILES, _CHARACTERS_PER_FILE = 6, 6000
-_LEAST_LOG_ODDS = 2.1
-"""What the regression must give for a hint at the usual sensitivity. It lets 0.4 through in 1,000 clean tokens."""
+_LEAST_LOG_ODDS = 1.7
+"""What the regression must give for a hint at the usual sensitivity. It lets 0.5 through in 1,000 clean tokens."""
 
 
 class Example(NamedTuple):

@@ -4,6 +4,7 @@ The transformer may be late or absent, so it is mixed in last, with the n-grams'
 The two weights depend on the n-grams' evidence and on the situation, and are fitted as all others are.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -12,9 +13,10 @@ import numpy as np
 from lmcore.complete.phrases import Continuation
 from lmcore.complete.ranking import Option, Ranker, worth
 from lmcore.mixture.gated import EVIDENCE_LEVELS, GateWeights, Situation, SourceScores, tables
-from lmcore.neural.queries import NextWords
+from lmcore.neural.queries import USUALLY_WHOLE, NextWords
 from lmcore.sources.casing import usual_fit
 from lmcore.text.buffer import Buffer
+from lmcore.text.cursor import word_around
 from lmcore.text.words import fold, is_word, spelling
 
 PRIORS = GateWeights((0.0, 0.0, 0.0, 0.3, 0.8)), GateWeights((1.0,) * EVIDENCE_LEVELS)
@@ -29,12 +31,20 @@ WORDS_RERANKED = 25
 class NeuralReranker:
     ask: Callable[[str, str], NextWords | None]
     """From the text before a word and the word's first letters."""
+    expect: Callable[[str, str], None]
+    """The same, when no answer is wanted yet."""
     gates: Sequence[GateWeights] = PRIORS
 
+    def prepare(self, buffer: Buffer, offset: int) -> None:
+        """Tell it of an edit that ended here, so that it can work ahead of the next key."""
+        index = buffer.index_at(offset)
+        piece, origin = buffer.pieces[index], int(buffer.starts[index])
+        if not piece.is_region:
+            start = origin + word_around(piece.text, offset - origin)[0]
+            self.expect(_before(buffer, start), buffer[start:offset])
+
     def mixture(self, ranker: Ranker, buffer: Buffer, start: int, typed: str) -> "NeuralMixture | None":
-        first = max(start - _LEAST_CONTEXT, 0) // _CONTEXT_STEP * _CONTEXT_STEP
-        before = buffer[first:start].replace("\r", "")
-        next_words = self.ask(before.partition(" ")[2] if first else before, typed)
+        next_words = self.ask(_before(buffer, start), typed)
         typed = spelling(typed)
         if not next_words or not next_words.mass:
             return None
@@ -49,6 +59,12 @@ class NeuralReranker:
         )
 
 
+def _before(buffer: Buffer, start: int) -> str:
+    first = max(start - _LEAST_CONTEXT, 0) // _CONTEXT_STEP * _CONTEXT_STEP
+    before = buffer[first:start].replace("\r", "")
+    return before.partition(" ")[2] if first else before
+
+
 @dataclass(frozen=True)
 class NeuralMixture:
     ranker: Ranker
@@ -61,7 +77,7 @@ class NeuralMixture:
         forms: dict[str, dict[str, float]] = {}
         for _, form, chance, _ in ours:
             forms[fold(form)] = {form: (1 - self.share) * chance}
-        for form, chance in self.next_words.words.items():
+        for form, chance in self._words(ours).items():
             word = fold(form)
             if (
                 form != self.typed
@@ -74,6 +90,26 @@ class NeuralMixture:
         return sorted(
             Option(-worth(chance, len(form) - len(self.typed)), form, chance) for form, chance in best
         )
+
+    def _words(self, ours: list[Option]) -> dict[str, float]:
+        """What the transformer gives to a stem, and not to the stem as a word, the n-grams share out."""
+        words, stems = dict(self.next_words.words), self.next_words.stems
+        longer = defaultdict[str, list[Option]](list)
+        for option in ours:
+            heads = (option.form[:end] for end in range(len(option.form), 0, -1))
+            stem = next((head for head in heads if head in stems or head in words), None)
+            if stem in stems and stem != option.form:
+                longer[stem].append(option)
+        for stem, chance in stems.items():
+            whole = USUALLY_WHOLE * (fold(stem) in self.ranker.lexicon.usage.language.dictionary)
+            words[stem] = words.get(stem, 0) + chance * (whole or (not longer[stem]) * (1 - USUALLY_WHOLE))
+            total = sum(option.probability for option in longer[stem])
+            words |= {
+                option.form: chance * (1 - whole) * option.probability / total
+                for option in longer[stem]
+                if total
+            }
+        return words
 
     def continuations(self, word: Option) -> list[Continuation]:
         """Each source has a say in what follows a word, by its part in that word's probability."""
@@ -89,6 +125,7 @@ class NeuralMixture:
 
     def _offer_weight(self, word: str) -> float:
         """A transformer makes words up, and knows nothing of what the writer has banned."""
-        lexicon = self.ranker.lexicon
+        lexicon, language = self.ranker.lexicon, self.ranker.lexicon.usage.language
         is_listed = lexicon.is_known(word) or lexicon.usage.in_general([word])[0] > 0
+        is_listed = is_listed or (word.isascii() and language.rules.is_well_spelt(word, language.dictionary))
         return lexicon.offer_weight(word) if is_word(word) and is_listed else 0

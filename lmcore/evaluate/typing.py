@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lmcore.complete.neural_rerank import NeuralReranker
 from lmcore.complete.suggest import Suggester
 from lmcore.mixture.fitting import pooled
 from lmcore.mixture.gated import SourceScores, tables
@@ -32,7 +33,10 @@ class Evaluation:
 
 
 def evaluate(
-    models: ModelSet, texts: Sequence[tuple[str, Syntax]], progress: Callable[[int, int], None]
+    models: ModelSet,
+    texts: Sequence[tuple[str, Syntax]],
+    progress: Callable[[int, int], None],
+    neural: NeuralReranker | None = None,
 ) -> Evaluation:
     """Only the prose counts as keys: markup, code and mathematics are typed for free."""
     saved, keys, batches = {5: 0, 1: 0}, 0, []
@@ -41,43 +45,57 @@ def evaluate(
         read = list(sentences(syntax.mask(text)))
         tokens = [token for sentence in read for token in sentence if not token.word.startswith("<")]
         keys += sum(token.end - token.start + text[token.end : token.end + 1].isspace() for token in tokens)
+        offers = _offers(models, neural, text, syntax, words := [t for t in tokens if is_word(t.word)])
         for size in saved:
-            saved[size] += _keys_saved(models, text, syntax, [t for t in tokens if is_word(t.word)], size)
+            saved[size] += _keys_saved(words, offers, size)
         running = [word for sentence in read for word in (START, *(token.word for token in sentence), END)]
         batches.append(
             (SourceScores.of(models.model.sources, Tokens.of(running)), np.array(list(map(is_word, running))))
         )
-    scores, words = pooled(batches), sum(int(chosen.sum()) for _, chosen in batches)
+    scores, typed = pooled(batches), sum(int(chosen.sum()) for _, chosen in batches)
     credit = scores.probabilities * scores.weights(
         *tables([models.gates[name] for name in models.model.sources])
     )
     known = max(len(scores.situations), 1)
     shares = (credit / credit.sum(axis=0)).sum(axis=1) / known
     return Evaluation(
-        words=words,
+        words=typed,
         keys=keys,
         saved_at_5=round(100 * saved[5] / keys, 1),
         saved_at_1=round(100 * saved[1] / keys, 1),
         perplexity=round(float(np.exp(-np.log(credit.sum(axis=0)).sum() / known)), 1),
-        oov=words - len(scores.situations),
+        oov=typed - len(scores.situations),
         shares=dict(zip(models.model.sources, shares.round(3).tolist(), strict=True)),
     )
 
 
-def _keys_saved(models: ModelSet, text: str, syntax: Syntax, words: list[Token], size: int) -> int:
-    suggester, buffer, saved = Suggester(), Buffer("", syntax), 0
+def _offers(
+    models: ModelSet, neural: NeuralReranker | None, text: str, syntax: Syntax, words: list[Token]
+) -> list[list[list[int]]]:
+    """For each word and each of its letters until the first suggestion is right: where each of the first five would
+    take the cursor, or 0 if it is wrong."""
+    suggester, buffer, found = Suggester(), Buffer("", syntax), list[list[list[int]]]()
     suggester.draft.open(buffer)
     ends = {word.end for word in words}
     for word in words:
-        for cursor in range(word.start, word.end - 1) if word.start >= len(buffer) else ():
+        found.append(lists := [])
+        for cursor in range(word.start, word.end - 1):
             suggester.draft.edit(buffer, len(buffer), len(buffer), text[len(buffer) : cursor])
-            offered = suggester.suggest(models, buffer, cursor)[:size]
-            reached = [s.start + len(s.text) for s in offered if text.startswith(s.text, s.start)]
-            if end := max(
-                (at for at in reached if at >= word.end and (at in ends or not text[at - 1].isalpha())),
-                default=0,
-            ):
-                suggester.draft.edit(buffer, cursor, cursor, text[cursor:end])
-                saved += end - cursor - 1
+            offered = suggester.suggest(models, buffer, cursor, neural_reranker=neural)[:5]
+            reached = [(s.start + len(s.text)) * text.startswith(s.text, s.start) for s in offered]
+            lists.append(
+                [at * (at >= word.end and (at in ends or not text[at - 1].isalpha())) for at in reached]
+            )
+            if any(lists[-1][:1]):
+                break
+    return found
+
+
+def _keys_saved(words: list[Token], offers: list[list[list[int]]], size: int) -> int:
+    saved = cursor = 0
+    for word, lists in zip(words, offers, strict=True):
+        for typed, reached in enumerate(lists if word.start >= cursor else ()):
+            if end := max(reached[:size], default=0):
+                saved, cursor = saved + end - word.start - typed - 1, end
                 break
     return saved

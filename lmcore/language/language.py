@@ -57,6 +57,10 @@ class Rules:
     def is_correct(self, word: str, dictionary: Container[str]) -> bool:
         return word in dictionary
 
+    def is_well_spelt(self, word: str, dictionary: Container[str]) -> bool:
+        """Also a word that is too rare to be expected."""
+        return self.is_correct(word, dictionary)
+
     def is_derived(self, word: str, dictionary: Container[str]) -> bool:
         """Whether a word could be a fresh coinage: a known one with a common prefix or ending."""
         return False

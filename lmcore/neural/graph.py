@@ -4,6 +4,7 @@ The graph reads a few new tokens against a cache of keys and values. Its mask sa
 tokens each new one sees, so the tokens can form a tree. `runtime.py` gives the inputs their meaning.
 """
 
+import math
 from itertools import count
 from typing import Any
 
@@ -14,7 +15,9 @@ from lmcore.arrays import Floats
 from lmcore.storage.container import Arrays
 
 _BLOCK = 64
-"""So many weights share a scale. Activations are rounded in the same blocks, which keeps outliers local."""
+"""At 4 bits, so many weights share a scale."""
+_MOST_TURNED, _LARGEST_CODE = 256, 63
+"""Larger weights would overflow the sums of AVX2."""
 _OPSET, _RUNTIME_OWN = 23, "com.microsoft"
 
 
@@ -29,6 +32,7 @@ class Graph:
         self._nodes: list[NodeProto] = []
         self._constants: list[TensorProto] = []
         self._names = (f"v{number}" for number in count())
+        self._turns: dict[int, str] = {}
         self._new: list[tuple[str, str]] = []
 
     def op(self, kind: str, *inputs: str | np.ndarray[Any, Any], **attributes: Any) -> str:
@@ -60,11 +64,32 @@ class Graph:
         """`weight` has a row for each output."""
         if self._bits == 32:
             y = self.op("MatMul", x, weight.T)
+        elif self._bits == 8:
+            y = self._rotated_product(x, weight)
         else:
             outputs, inputs = weight.shape
             sizes = {"K": inputs, "N": outputs, "bits": self._bits, "block_size": _BLOCK, "accuracy_level": 4}
             y = self.op("MatMulNBits", x, *_quantised(weight, self._bits), domain=_RUNTIME_OWN, **sizes)
         return y if bias is None else self.op("Add", y, bias)
+
+    def _rotated_product(self, x: str, weight: Floats) -> str:
+        """In whole numbers, with one scale for each token and each output, which is the quickest that processors do.
+
+        A few huge inputs would swamp such a scale. So inputs and weights are both turned by a Hadamard matrix, which
+        spreads them and leaves the product as it is (QuaRot: Ashkboos et al. 2024).
+        """
+        turn, (outputs, inputs) = _hadamard(math.gcd(weight.shape[1], _MOST_TURNED)), weight.shape
+        weight = (weight.reshape(-1, len(turn)) @ turn).reshape(outputs, inputs)
+        scales = np.maximum(np.abs(weight).max(axis=1), 1e-12) / _LARGEST_CODE
+        codes = np.ascontiguousarray(np.rint(weight / scales[:, None]).astype(np.int8).T)
+        if len(turn) not in self._turns:
+            self._turns[len(turn)] = self.constant(turn)
+        x = self._shaped(
+            self.op("MatMul", self._shaped(x, -1, len(turn)), self._turns[len(turn)]), 1, -1, inputs
+        )
+        sizes = self.op("Add", self.op("ReduceL2", x, np.array([-1])), np.array(1e-12, np.float32))
+        y = self.op("DynamicQuantizeMatMul", self.op("Div", x, sizes), codes, scales, domain=_RUNTIME_OWN)
+        return self.op("Mul", y, sizes)
 
     def split(self, x: str, *sizes: int) -> list[str]:
         return self.ops(len(sizes), "Split", x, np.array(sizes), axis=-1)
@@ -108,9 +133,16 @@ class Graph:
         return self.op("Reshape", x, np.array(shape))
 
 
+def _hadamard(size: int) -> Floats:
+    """Sylvester's, scaled to be a rotation. Its rows get fixed random signs, lest inputs of one sign pile up."""
+    signs = np.random.RandomState(0).choice([-1, 1], (size, 1))
+    odd = np.bitwise_count(np.bitwise_and.outer(np.arange(size), np.arange(size))) % 2
+    return np.asarray(np.where(odd, -signs, signs) / math.sqrt(size), np.float32)
+
+
 def _quantised(weight: Floats, bits: int) -> tuple[np.ndarray[Any, Any], Floats]:
     blocks = np.pad(weight, [(0, 0), (0, -weight.shape[1] % _BLOCK)]).reshape(len(weight), -1, _BLOCK)
     middle = 1 << bits - 1
     scales = np.maximum(np.abs(blocks).max(axis=2), 1e-12) / (middle - 1)
     codes = (np.rint(blocks / scales[:, :, None]) + middle).astype(np.uint8)
-    return (codes if bits == 8 else codes[:, :, ::2] | codes[:, :, 1::2] << 4), scales.astype(np.float32)
+    return codes[:, :, ::2] | codes[:, :, 1::2] << 4, scales.astype(np.float32)

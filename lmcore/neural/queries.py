@@ -2,11 +2,16 @@
 
 from typing import NamedTuple
 
+USUALLY_WHOLE = 0.9
+"""The chance, taken for a token that spells a word and was not read, that the word ends there."""
+
 
 class NextWords(NamedTuple):
     """What a transformer expects of the word being typed. Words and their chances take the letters as given."""
 
     words: dict[str, float]
+    stems: dict[str, float]
+    """Beginnings that there was no time to read further. Each is a whole word, or the start of a longer one."""
     phrases: dict[str, dict[str, float]]
     """For a likely word, the texts that may follow it, with their chances given the word."""
     mass: float

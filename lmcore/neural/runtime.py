@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from lmcore.arrays import Flags, Floats
 from lmcore.cores import cores
-from lmcore.storage.container import Arrays
+from lmcore.storage.container import Arrays, release
 
 # ONNX Runtime writes a device id and begins to report as it is imported, before any call could stop it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -22,15 +22,11 @@ _MOST_THREADS = 4
 class Runtime:
     def __init__(self, facts: dict[str, Any], arrays: Arrays) -> None:
         self.facts, self.arrays = facts, arrays
-        self._tokenizer = Tokenizer.from_str(arrays["tokenizer"].tobytes().decode()).compile()
-        self.pieces: list[str] = [
-            self._tokenizer.decode([token]) for token in range(len(arrays["embeddings"]))
-        ]
-        """Each token's text. A special token has none, and part of a character is U+FFFD."""
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
         options.enable_mem_pattern = False  # Shapes differ from step to step.
+        options.enable_cpu_mem_arena = False
         options.intra_op_num_threads = _threads()
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self._weights = {
@@ -42,6 +38,12 @@ class Runtime:
         self._session = onnxruntime.InferenceSession(
             arrays["graph"].tobytes(), options, ["CPUExecutionProvider"]
         )
+        release(arrays["graph"])  # The session has made its own, rearranged copy of the weights.
+        self._tokenizer = Tokenizer.from_str(arrays["tokenizer"].tobytes().decode()).compile()
+        self.pieces: list[str] = [
+            self._tokenizer.decode([token]) for token in range(len(arrays["embeddings"]))
+        ]
+        """Each token's text. A special token has none, and part of a character is U+FFFD."""
 
     def encode(self, text: str) -> list[int]:
         """A text that spells a special token stays text."""

@@ -80,6 +80,15 @@ def read_container(path: Path) -> tuple[dict[str, Any], Arrays]:
     }
 
 
+def release(array: NDArray[Any]) -> None:
+    """Give back the memory of the file that an array is mapped from. What is used again is read again."""
+    owner: Any = array
+    while isinstance(owner, np.ndarray | memoryview):
+        owner = owner.base if isinstance(owner, np.ndarray) else owner.obj
+    if isinstance(owner, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+        owner.madvise(mmap.MADV_DONTNEED)
+
+
 def pack_words(words: list[str]) -> NDArray[np.uint8]:
     return np.frombuffer(json.dumps(words, ensure_ascii=False).encode(), np.uint8)
 

@@ -185,7 +185,7 @@ def test_the_transformer_is_installed_cancelled_resumed_and_removed(hub, code, t
     code.page.get_by_role("button", name="Resume").click()
     code.until(lambda: "The transformer is on." in code.messages, 60)
     assert (home / "transformer.model").exists() and "true" in (home / "foreword.toml").read_text()
-    choose(code, "Remove the transformer")
+    code.command("Foreword: Remove the Transformer")
     code.until(lambda: "The transformer is removed." in code.messages)
     assert not (home / "transformer.model").exists()
     (home / "foreword.toml").unlink()

@@ -7,6 +7,7 @@ from pathlib import Path
 from lmcore.language.dictionary import Dictionary
 from lmcore.language.edit_distance import edit_cost
 from lmcore.language.english import paradigms, word_forms
+from lmcore.language.english.rare_words import is_rare_word
 from lmcore.language.language import Rules
 from lmcore.vocabulary import END, START, UNKNOWN
 
@@ -78,6 +79,9 @@ class English(Rules):
             or (word.endswith(("'d", "'ll", "'ve", "'re")) and word.partition("'")[0] in dictionary)
             or not (stem.isascii() and stem.replace("'", "").isalpha())
         )
+
+    def is_well_spelt(self, word: str, dictionary: Container[str]) -> bool:
+        return word not in word_forms.PREFIXES and (self.is_correct(word, dictionary) or is_rare_word(word))
 
     def is_derived(self, word: str, dictionary: Container[str]) -> bool:
         return any(len(stem) > 2 and stem in dictionary for stem in word_forms.without_an_affix(word))

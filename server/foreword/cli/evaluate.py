@@ -5,8 +5,11 @@ from pathlib import Path
 
 import click
 
-from foreword.cli.terminal import number_of, progress_bar, say, say_json
+from foreword.cli.terminal import number_of, progress_bar, say, say_json, warn
 from foreword.cli.workspace import folder_argument, json_option, opened
+
+_ENOUGH_WORDS = 500
+"""With fewer, the keys saved are uncertain by more than about two points."""
 
 
 @click.command()
@@ -16,6 +19,9 @@ from foreword.cli.workspace import folder_argument, json_option, opened
 def evaluate(folder: Path, words: int, as_json: bool) -> None:
     """Hold out some of your own files, type them, and report the keys saved.
 
+    In a folder with fewer than two, it takes those of your personal corpus. A transformer that is turned on joins
+    in, and takes about a minute for each 500 words.
+
     \b
     Example:
       foreword evaluate ~/notes
@@ -23,13 +29,19 @@ def evaluate(folder: Path, words: int, as_json: bool) -> None:
     from foreword.workspace.holding_out import hold_out
     from lmcore.evaluate import typing
 
-    with opened(folder, learn=False, fit=False) as workspace, progress_bar("Typing") as progress:
+    with opened(folder, neural=True, learn=False, fit=False) as workspace, progress_bar("Typing") as progress:
         models, texts = hold_out(workspace, words)
-        result = typing.evaluate(models, texts, progress)
+        result = typing.evaluate(models, texts, progress, neural := workspace.neural_reranker)
+    if result.words < min(words, _ENOUGH_WORDS):
+        warn(
+            f"Only {number_of(result.words, 'word')} could be held out, so these figures say little. "
+            "Add more of your writing."
+        )
     if as_json:
-        say_json({"files": len(texts), **asdict(result)})
+        say_json({"files": len(texts), **asdict(result), "transformer": bool(neural)})
         return
-    say(f"Typed       {result.words:,} words from {number_of(len(texts), 'held-out file')}")
+    helper = ", with the transformer" if neural else ""
+    say(f"Typed       {result.words:,} words from {number_of(len(texts), 'held-out file')}{helper}")
     say(
         f"Keys saved  {result.saved_at_5}% with the first five suggestions, {result.saved_at_1}% with the first"
     )

@@ -75,11 +75,18 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path))
 
 
+def read_mask(path: Path) -> str:
+    return _mask(path, read_text(path))
+
+
+def _mask(path: Path, text: str) -> str:
+    return (syntax_for(path.name, comments=True) or PLAIN).mask(text)
+
+
 def read_entry(path: Path, stamp: str) -> Entry:
     try:
         encoding = detect_encoding(data := read_bytes(path))
-        masked = (syntax_for(path.name, comments=True) or PLAIN).mask(decode(data, encoding))
-        return Entry(stamp, Prose.of(masked), encoding=unless_utf8(encoding))
+        return Entry(stamp, Prose.of(_mask(path, decode(data, encoding))), encoding=unless_utf8(encoding))
     except InputError as error:
         return Entry(stamp, None, str(error))
 

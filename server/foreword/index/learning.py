@@ -42,6 +42,8 @@ class Text(NamedTuple):
     read: Callable[[], Entry]
     size: int = 0
     """In bytes, if another process can read it."""
+    mask: Callable[[], str] | None = None
+    """Of a personal source's text: its prose, masked."""
 
 
 def compare(store: CountStore, texts: Mapping[str, Text], vetoes: Vetoes) -> tuple[dict[str, Text], set[str]]:

@@ -12,7 +12,7 @@ from foreword.lsp.actions import Actions
 from foreword.lsp.commands import Commands
 from foreword.lsp.connection import Connection
 from foreword.lsp.diagnostics import Diagnostics
-from foreword.lsp.documents import Documents
+from foreword.lsp.documents import Document, Documents
 from foreword.lsp.folders import Folders
 from foreword.lsp.progress import reporter
 from foreword.workspace.session import Session
@@ -34,7 +34,12 @@ def serve(incoming: BinaryIO, outgoing: BinaryIO) -> None:
         documents.saved(params)
         diagnostics.ask_to_pull()  # A save ends typing, which may have held a hint back.
 
-    session.on_change, documents.on_change = diagnostics.refresh, diagnostics.document_changed
+    def changed(document: Document) -> None:
+        if document.is_open and document.typing_at is not None:
+            session.prepare(document.buffer, document.path, document.typing_at)
+        diagnostics.document_changed(document)
+
+    session.on_change, documents.on_change = diagnostics.refresh, changed
     folders.on_change = diagnostics.folders_changed
     Actions(connection, session, documents, diagnostics.refresh)
     commands = Commands(connection, session, documents, diagnostics.refresh)

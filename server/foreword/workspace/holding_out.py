@@ -1,10 +1,12 @@
-"""Makes a model of most of a workspace's files, to try it on the rest. Nothing is stored."""
+"""Makes a model of most of a writer's texts, to try it on the rest. Nothing is stored."""
 
+import re
 import zlib
 from collections.abc import Container
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from foreword.index.files import list_prose, read_text
 from foreword.workspace.workspace import Workspace
@@ -14,6 +16,8 @@ from lmcore.counts.sqlite.store import CountStore
 from lmcore.errors import InputError
 from lmcore.sources.model_set import ModelSet
 from lmcore.text.markup import syntax_for
+from lmcore.text.markup.plain import PLAIN
+from lmcore.text.masks import BREAK, OPAQUE, SKIP
 from lmcore.text.prose import Prose
 from lmcore.text.sentences import sentences
 from lmcore.text.syntax import Syntax
@@ -23,13 +27,20 @@ _WORDS_PER_FILE = 600
 _MOST_HELD_OUT = 0.25
 
 
-def hold_out(workspace: Workspace, words: int) -> tuple[ModelSet, list[tuple[str, Syntax]]]:
-    """The openings of some files, about so many words in all. The whole of each is kept from the model.
+class _Text(NamedTuple):
+    prose: Prose
+    text: str
+    syntax: Syntax
 
-    The decisions that the workspace has loaded apply: its vetoes, and its personal sources as last learnt.
+
+def hold_out(workspace: Workspace, words: int) -> tuple[ModelSet, list[tuple[str, Syntax]]]:
+    """The openings of some texts, about so many words in all. The whole of each is kept from the model.
+
+    They are the folder's files, or the personal corpus's if the folder has fewer than two. The decisions that the
+    workspace has loaded apply: its vetoes, and its personal sources as last learnt.
     """
     assert workspace.root
-    settings, vetoes, texts = workspace.settings, workspace.decided.vetoes, {}
+    settings, vetoes, texts = workspace.settings, workspace.decided.vetoes, dict[str, _Text]()
     paths = [
         path for path, _ in list_prose(workspace.root, settings.exclude, settings.comments).files.values()
     ]
@@ -38,10 +49,16 @@ def hold_out(workspace: Workspace, words: int) -> tuple[ModelSet, list[tuple[str
             if syntax := syntax_for(path.name, comments=True):
                 prose = vetoes.cleanse(Prose.of(syntax.mask(text := read_text(path))))
                 if any(map(is_word, prose.words)):
-                    texts[" ".join(prose.words)] = prose, text, syntax  # A copy would give its twin away.
+                    texts[" ".join(prose.words)] = _Text(
+                        prose, text, syntax
+                    )  # A copy would give its twin away.
+    is_personal = len(texts) < 2
+    if is_personal:
+        texts |= _personal_texts(workspace)
     if len(texts) < 2:
         raise InputError(
-            f"{workspace.root} needs at least two files of prose: one to learn, and one to type."
+            f"{workspace.root} needs at least two files of prose: one to learn, and one to type. "
+            "Or add a personal corpus with `foreword learn`."
         )
     order = sorted(texts, key=lambda key: zlib.crc32(key.encode()))
     most = max(int(len(order) * _MOST_HELD_OUT), 1)
@@ -58,9 +75,30 @@ def hold_out(workspace: Workspace, words: int) -> tuple[ModelSet, list[tuple[str
         held.append((text[: ends[-1]], syntax))
         words -= len(ends)
     with closing(CountStore()) as store:
-        store.update(Batch({str(number): Entry("", texts[key][0]) for number, key in enumerate(order)}))
+        store.update(Batch({str(number): Entry("", texts[key].prose) for number, key in enumerate(order)}))
+        if is_personal:
+            return replace(workspace.models, written=None, personal=store.snapshot()).fitted(), held
         personal = _personal_without(workspace, paths, texts)
         return replace(workspace.models, written=store.snapshot(), personal=personal).fitted(), held
+
+
+def _personal_texts(workspace: Workspace) -> dict[str, _Text]:
+    """The stores keep no text, so the sources are read again."""
+    found = {}
+    for source in workspace.decided.sources:
+        with suppress(InputError):
+            for item in workspace.personal.texts_of(source).values():
+                with suppress(InputError):
+                    prose = workspace.decided.vetoes.cleanse(
+                        Prose.of(masked := item.mask() if item.mask else "")
+                    )
+                    if any(map(is_word, prose.words)):
+                        found[" ".join(prose.words)] = _Text(prose, _plain(masked), PLAIN)
+    return found
+
+
+def _plain(masked: str) -> str:
+    return re.sub(rf"\s*{BREAK}[{BREAK}\s]*", "\n\n", re.sub(f"[{SKIP}{OPAQUE}]", "", masked)).strip()
 
 
 def _personal_without(workspace: Workspace, paths: list[Path], texts: Container[str]) -> Snapshot | None:

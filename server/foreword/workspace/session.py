@@ -78,13 +78,23 @@ class Session:
         if not worker.loaded.is_set():
             worker.loaded.wait(max(self._patient_until - time.monotonic(), 0))
         workspace, settings = worker.workspace, worker.workspace.settings
-        if not settings.completion_enabled or (is_source_code(buffer.syntax) and not settings.comments):
+        if not self._completes(buffer, settings):
             return []
         if UNSPACED in analyse(buffer[max(offset - 1, 0) : offset] or " ").words:
             worker.warn_once(NO_SPACES)
         return self._suggester.suggest(
             workspace.models, buffer, offset, settings.completion_count, workspace.neural_reranker
         )
+
+    def prepare(self, buffer: Buffer, path: Path | None, offset: int) -> None:
+        """Hear of typing, whether or not a list will be asked for."""
+        workspace = self.worker_of(path).workspace
+        if (reranker := workspace.neural_reranker) and self._completes(buffer, workspace.settings):
+            reranker.prepare(buffer, offset)
+
+    def _completes(self, buffer: Buffer, settings: Settings) -> bool:
+        is_prose = settings.comments or not is_source_code(buffer.syntax)
+        return is_prose and settings.completion_enabled and not self.is_paused
 
     def close(self) -> None:
         for worker in self.workers.values():

@@ -41,7 +41,7 @@ def test_tokens_become_whole_words_under_the_letters_typed(taught, runtime_of):
     lookahead.move_to(LEAD)
     masses = []
     for typed in "", "o", "orc", "orchar":
-        words, _, mass = lookahead.next_words(typed, math.inf)
+        words, *_, mass = lookahead.next_words(typed, math.inf)
         assert max(words, key=words.get) == "orchard"  # Three tokens.
         assert all(word.startswith(typed) for word in words)
         assert sum(words.values()) <= 1.001
@@ -116,3 +116,33 @@ def test_the_stem_of_a_contraction_is_not_taken_for_a_word():
 def test_it_takes_any_number_of_threads_that_openmp_does(taught, runtime_of, monkeypatch, threads):
     monkeypatch.setenv("OMP_NUM_THREADS", threads)
     assert runtime_of(taught).encode("the")
+
+
+def test_work_ahead_answers_the_next_word_with_no_time_at_all(taught, runtime_of):
+    from lmcore.neural.lookahead import Lookahead
+
+    lookahead, before = Lookahead(runtime_of(taught)), "It was late. The keeper of the garden walked down to "
+    lookahead.move_to(before)
+    assert lookahead.next_words("", deadline=0) is None
+    list(lookahead.work_ahead("the"))
+    lookahead.move_to(before + "the ")
+    found = lookahead.next_words("", deadline=0)
+    chances = found.words | found.stems
+    assert "orchard".startswith(max(chances, key=chances.get))
+
+
+def test_it_proposes_its_own_edits_for_a_sentence(taught, runtime_of):
+    from lmcore.neural.queries import Sentence
+    from lmcore.neural.rescoring import answers
+
+    def rewrites(text):
+        steps = answers(runtime_of(taught), [Sentence(" It was late. ", text, frozenset(["to", "the"]))])
+        try:
+            while True:
+                next(steps)
+        except StopIteration as end:
+            return [(text[each.start :].split()[0], each.removed, each.new) for each in end.value[0]]
+
+    assert rewrites("The keeper of the garden walked down to the orchard") == []
+    assert ("the", 0, ("to",)) in rewrites("The keeper of the garden walked down the orchard")
+    assert ("the", 2, ("to", "the")) in rewrites("The keeper of the garden walked down the to orchard")

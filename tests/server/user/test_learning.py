@@ -218,3 +218,13 @@ def test_why_says_that_a_word_is_ruled_out(run, writer, command, state):
     lines = run("why", "--workspace", writer.root, "hello to Quibblewick").stdout.splitlines()
     assert lines[0].startswith("Quibblewick") and f"It is {state}" in lines[1]
     assert "It is" not in run("why", "--workspace", writer.root, "We said hello").stdout
+
+
+def test_evaluate_types_the_personal_corpus_in_an_empty_folder_and_warns_of_too_little(run, writer, tmp_path):
+    (letters := tmp_path / "letters").mkdir()
+    for number, name in enumerate(["Ann", "Bo", "Cy"]):
+        (letters / f"{number}.md").write_text(f"# To {name}\n\nThe *quillwort* census is ready for you.\n")
+    run("learn", letters)
+    result = run("evaluate", writer.root, "--json")
+    assert json.loads(result.stdout)["words"] == 9 and json.loads(result.stdout)["saved_at_5"] > 60
+    assert "Only 9 words" in result.stderr

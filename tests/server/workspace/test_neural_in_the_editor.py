@@ -143,3 +143,31 @@ def test_the_plain_product_imports_none_of_it(tmp_path):
         "assert not {'torch', 'onnx', 'onnxruntime', 'tokenizers', 'huggingface_hub'} & {*sys.modules}"
     )
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+
+
+def test_evaluate_includes_it(installed, run, writer, foreword_home):
+    from support.transformer import TEXT
+
+    writer.has_written(TEXT[:200])
+    writer.has_written(TEXT[:150])
+    helped = json.loads(run("evaluate", writer.root, "--json").stdout)
+    (foreword_home / "foreword.toml").unlink()
+    alone = json.loads(run("evaluate", writer.root, "--json").stdout)
+    assert helped["transformer"] and not alone["transformer"]
+    assert helped["saved_at_1"] > alone["saved_at_1"]
+
+
+@on_linux
+def test_an_idle_one_ends_and_the_next_key_brings_it_back(installed, monkeypatch):
+    from foreword.workspace.neural import process
+
+    monkeypatch.setattr(process, "IDLE_SECONDS", 0.5)
+    failures = []
+    neural = process.Process(installed, lambda: None, failures.append, is_patient=True)
+    try:
+        for _ in range(2):
+            assert neural.next_words(LEAD[:-1], "o" * _).mass > 0
+            eventually(lambda: not any("onnxruntime" in maps_of(pid) for pid in children_of(os.getpid())))
+    finally:
+        neural.stop()
+    assert failures == []

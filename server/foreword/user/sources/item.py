@@ -23,7 +23,7 @@ def item(name: str, stamp: str, mask: Callable[[], str]) -> Text:
         except InputError as error:
             return Entry(stamp, None, str(error))
 
-    return Text(name, stamp, read)
+    return Text(name, stamp, read, mask=mask)
 
 
 def name_of(path: Path, part: str = "") -> str:

@@ -81,4 +81,6 @@ def is_document(path: Path) -> bool:
 def _item(path: Path, stamp: str) -> Text:
     if mask := _DOCUMENTS.get(path.suffix.lower()):
         return item(name_of(path), stamp, partial(mask, path))
-    return Text(name_of(path), stamp, partial(files.read_entry, path, stamp))
+    return Text(
+        name_of(path), stamp, partial(files.read_entry, path, stamp), mask=partial(files.read_mask, path)
+    )

@@ -3,15 +3,18 @@
     asked                                      answered
                                                ("ready"), or ("failed", why)
     ("words", n, before, typed, deadline)      ("words", n, the next words or None)
+    ("expect", before, typed)
     ("read", questions)                        ("read", answers)
+                                               ("busy", whether its steps are too long for a key to wait for)
 
-Only the latest question about words is answered, and before all else. With nothing to do it sleeps.
+Only the latest question about words is answered, and before all else. Then it reads any text that it is behind with,
+works ahead of the next key, and once the typing has paused reads for hints. With nothing to do it sleeps.
 """
 
 import math
 import queue
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +25,8 @@ from lmcore.storage.container import read_container
 
 _QUIET_SECONDS = 0.8
 """Questions wait until the typing has paused for so long, since a key press would have to wait for their step."""
+_QUESTION_SECONDS, _REPLY_SECONDS = 0.012, 0.004
+"""Work ahead waits for the question that mostly follows an edit, and for the server to send its list."""
 
 
 class _Server:
@@ -36,7 +41,9 @@ class _Server:
         )
         self._lookahead = Lookahead(self._runtime)
         self._reading: Generator[None, None, list[Answer]] | None = None
-        self._quiet_from, self._is_behind = 0.0, False
+        self._ahead: Iterator[object] | None = None
+        self._ahead_from = self._quiet_from = 0.0
+        self._is_busy = False
 
     def run(self) -> None:
         from lmcore.neural.rescoring import answers
@@ -49,6 +56,8 @@ class _Server:
                     kind, *rest = self._receive(patience)
                     if kind == "read":
                         self._reading = answers(self._runtime, rest[0])
+                    elif kind == "expect":
+                        self._expect(_encodable(rest[0]), _encodable(rest[1]), delay=_QUESTION_SECONDS)
                     else:
                         next_words = rest
                     patience = 0
@@ -56,29 +65,53 @@ class _Server:
                 self._answer(*next_words) if next_words else self._work()
 
     def _patience(self) -> float | None:
-        if self._is_behind:
-            return 0
-        return max(self._quiet_from - time.monotonic(), 0) if self._reading else None
+        if not (self._ahead or self._reading):
+            self._set_busy(False)
+            return None
+        return max((self._ahead_from if self._ahead else self._quiet_from) - time.monotonic(), 0)
 
     def _answer(self, number: int, before: str, typed: str, deadline: float | None) -> None:
-        before, typed = (text.encode(errors="replace").decode() for text in (before, typed))
-        self._is_behind = not self._lookahead.move_to(before) and deadline is not None
+        before, typed = _encodable(before), _encodable(typed)
+        is_behind = not self._lookahead.move_to(before) and deadline is not None
+        self._set_busy(is_behind)
         self._send(
-            "words",
-            number,
-            None if self._is_behind else self._lookahead.next_words(typed, deadline or math.inf),
+            "words", number, None if is_behind else self._lookahead.next_words(typed, deadline or math.inf)
         )
-        self._quiet_from = time.monotonic() + (_QUIET_SECONDS if deadline else 0)
+        if deadline:
+            self._expect(before, typed, delay=_REPLY_SECONDS)
+
+    def _expect(self, before: str, typed: str, delay: float) -> None:
+        self._ahead, self._ahead_from = self._steps_ahead(before, typed), time.monotonic() + delay
+        self._quiet_from = time.monotonic() + _QUIET_SECONDS
+
+    def _steps_ahead(self, before: str, typed: str) -> Iterator[object]:
+        while not self._lookahead.move_to(before):
+            self._set_busy(True)
+            self._lookahead.catch_up()
+            yield None
+        self._set_busy(False)
+        yield from self._lookahead.work_ahead(typed)
 
     def _work(self) -> None:
-        if self._is_behind:
-            self._is_behind = self._lookahead.catch_up()
+        if self._ahead:
+            if time.monotonic() >= self._ahead_from and next(self._ahead, self) is self:
+                self._ahead = None
         elif self._reading and time.monotonic() >= self._quiet_from:
+            self._set_busy(True)
             try:
                 next(self._reading)
             except StopIteration as end:
                 self._reading = None
                 self._send("read", end.value)
+
+    def _set_busy(self, is_busy: bool) -> None:
+        if is_busy != self._is_busy:
+            self._is_busy = is_busy
+            self._send("busy", is_busy)
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
 
 
 def main(channel: Channel, path: Path) -> None:

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import count
 from typing import cast
 from weakref import WeakKeyDictionary
@@ -23,7 +24,7 @@ class NeuralClient:
     """For the thread that learns, except that any may read `neural_reranker`."""
 
     def __init__(self, process: Process) -> None:
-        self.process, self.neural_reranker = process, NeuralReranker(process.next_words)
+        self.process, self.neural_reranker = process, NeuralReranker(process.next_words, process.expect)
         self._sample: list[bytes] = []
         self._fitting: tuple[Calibration, list[Job]] | None = None
         self._awaited: WeakKeyDictionary[Piece, list[Job]] = WeakKeyDictionary()
@@ -39,7 +40,7 @@ class NeuralClient:
             (calibration, _), self._fitting = self._fitting, None
             gains = cast(list[list[float]], list(map(self.process.answers, calibration.pairs)))
             gates = calibration.gates(gains)
-            self.neural_reranker = NeuralReranker(self.process.next_words, gates)
+            self.neural_reranker = replace(self.neural_reranker, gates=gates)
 
     def reader(self) -> Callable[[Piece, list[Question]], Sequence[Answer]]:
         """For one look at a document. The latest look is served first, and from its top."""

@@ -111,7 +111,7 @@ def _download(listing: hub.Listing, step: Step) -> Path:
     with step("Downloading the model") as progress:
         done, total = 0, sum(listing.sizes.values())
         for name, size in listing.sizes.items():
-            hub.fetch(listing, name, folder, lambda written: progress(done + written, total))  # noqa: B023
+            hub.fetch(listing, name, folder, lambda written: progress(done + written, total))
             progress(done := done + size, total)
     return folder
 

@@ -1,6 +1,7 @@
 """One transformer's process, as the server sees it: it answers in time, or is done without."""
 
 import math
+import queue
 import threading
 import time
 import weakref
@@ -14,10 +15,12 @@ from foreword.workers.channel import Child
 from foreword.workspace.neural import child
 from lmcore.neural.queries import Answer, NextWords, Question
 
-_SEARCH_SECONDS, _WAIT_SECONDS = 0.048, 0.058
+_SEARCH_SECONDS, _WAIT_SECONDS = 0.042, 0.054
 """The search aims to end within the first. After the second, the n-grams' answer goes out alone."""
 _PATIENT_SECONDS = 120.0
 _NEWS_SECONDS = 3.0
+IDLE_SECONDS = 600.0
+"""Unused for so long, the process ends. The next key starts another, which takes a few seconds to catch up."""
 _MOST_REMEMBERED = 100_000
 _NO_CAUSE = "its process ended, which mostly means too little memory"
 Rank = tuple[float, ...]
@@ -38,9 +41,10 @@ class Process:
     ) -> None:
         """The callbacks come on a thread of its own. A patient one waits for every answer, as commands do."""
         self._on_news, self._on_failure, self.is_patient = on_news, on_failure, is_patient
-        self._child = Child(child.main, path)
+        self._path = path
+        self._child: Child | None = None
         self._state = threading.Condition()
-        self._is_ready = self._is_over = False
+        self._is_ready = self._is_busy = self._is_over = False
         self._asked = self._answered = 0
         self._typing = "", ""
         self._next_words: NextWords | None = None
@@ -48,19 +52,27 @@ class Process:
         self._job: Job | None = None
         self._answers: dict[int, Answer] = {}
         self._last_news = time.monotonic()
-        threading.Thread(target=self._read, name="neural", daemon=True).start()
+        with self._state:
+            self._running()
+
+    def expect(self, before: str, typed: str) -> None:
+        with self._state:
+            if not self._is_over and self._running() and self._is_ready:
+                self._running().send("expect", before, typed)
 
     def next_words(self, before: str, typed: str) -> NextWords | None:
         with self._state:
-            if self._is_over or not (self._is_ready or self.is_patient):
+            if self._is_over or not (self._running() and (self._is_ready or self.is_patient)):
                 return None
             is_free = self._answered == self._asked
             if (before, typed) != self._typing or (is_free and not self._next_words):
                 self._asked, self._typing, self._next_words = self._asked + 1, (before, typed), None
                 deadline = None if self.is_patient else time.monotonic() + _SEARCH_SECONDS
-                self._child.send("words", self._asked, before, typed, deadline)
+                self._running().send("words", self._asked, before, typed, deadline)
                 wait = _PATIENT_SECONDS if self.is_patient else _WAIT_SECONDS
-                if is_free:  # One that is late already would only be late again.
+                if self.is_patient or (
+                    is_free and not self._is_busy
+                ):  # One that is late already would only be late again.
                     self._state.wait_for(lambda: self._answered == self._asked or self._is_over, wait)
             return self._next_words
 
@@ -84,25 +96,47 @@ class Process:
         with self._state:
             self._is_over = True
             self._state.notify_all()
-        self._child.kill()
+        if running := self._child:
+            running.kill()
+
+    def _running(self) -> Child:
+        self._last_used = time.monotonic()
+        if not self._child:
+            self._child, self._is_ready, self._is_busy = Child(child.main, self._path), False, False
+            self._answered = self._asked
+            threading.Thread(target=self._read, args=[self._child], name="neural", daemon=True).start()
+        return self._child
+
+    def _next_message(self, running: Child) -> tuple[Any, ...]:
+        while True:
+            with suppress(queue.Empty):
+                return running.receive(IDLE_SECONDS / 10)
+            with self._state:
+                if not self._job and time.monotonic() > self._last_used + IDLE_SECONDS:
+                    self._child = None
+                    break
+        running.kill()
+        raise EOFError
 
     def _start_job(self) -> None:
-        if not self._job and (job := min(self._jobs, key=lambda job: job.rank, default=None)):
+        if not (self._job or self._is_over) and (
+            job := min(self._jobs, key=lambda job: job.rank, default=None)
+        ):
             self._jobs.remove(job)
             self._job = job
-            self._child.send("read", job.questions)
+            self._running().send("read", job.questions)
 
-    def _read(self) -> None:
+    def _read(self, running: Child) -> None:
         cause = _NO_CAUSE
         with suppress(EOFError):
-            while (message := self._child.receive())[0] != "failed":
+            while (message := self._next_message(running))[0] != "failed":
                 with self._state:
                     has_news = self._receive(*message)
                     self._state.notify_all()
                 if has_news:
                     self._on_news()
             cause = message[1]
-        if not self._is_over:
+        if not self._is_over and running is self._child:
             self._on_failure(cause)
             self.stop()
 
@@ -110,6 +144,8 @@ class Process:
         """Returns whether it is time to tell of answered questions."""
         if kind == "ready":
             self._is_ready = True
+        elif kind == "busy":
+            (self._is_busy,) = rest
         elif kind == "words":
             self._answered, found = rest
             self._next_words = found if self._answered == self._asked else None
