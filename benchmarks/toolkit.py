@@ -12,15 +12,18 @@ import shutil
 import sys
 import tempfile
 import timeit
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import lmcore
 from benchmarks.client import FOREWORD
 from benchmarks.processes import timed
+from lmcore import kenlm as adapter
 
 ORDER = 5
-SCORING_RUNS = 5
+SCORING_RUNS, WORDS_FROM_STATES = 5, 100_000
 
 
 def time_training(text: Path, native: Path, arpa: Path) -> None:
@@ -64,6 +67,20 @@ def time_scoring(text: Path, native: Path, arpa: Path) -> None:
     print(f"\n{f'scoring {tokens:,} tokens':24}{'seconds':>9}{'speed':>9}{'perplexity':>12}")
     for name, seconds in best.items():
         print(f"{name:24}{seconds:9.3f}{peer / seconds:8.2f}x{10 ** (-scorers[name]() / tokens):12.2f}")
+    words = " ".join(lines).split()[:WORDS_FROM_STATES]
+    print(f"\n{'one word from a state':24}{'µs':>9}")
+    for name, module, model in ("KenLM", kenlm, theirs), ("Foreword", adapter, adapter.Model(ours)):
+        seconds = min(
+            timeit.repeat(partial(word_by_word, module, model, words), number=1, repeat=SCORING_RUNS)
+        )
+        print(f"{name:24}{1e6 * seconds / len(words):9.2f}")
+
+
+def word_by_word(module: Any, model: Any, words: list[str]) -> None:
+    state, following = module.State(), module.State()
+    for word in words:
+        model.BaseScore(state, word, following)
+        state, following = following, state
 
 
 def main() -> None:

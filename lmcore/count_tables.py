@@ -1,15 +1,20 @@
 """Tables about a corpus's n-grams of one order, which show what smoothing does to counts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from lmcore.arrays import Floats, Ints, take
+from lmcore.arrays import MISSING, Floats, Ints, take
+from lmcore.counts.corpus import Sentences
 from lmcore.counts.trie import Trie
+from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.tables import Counts
 from lmcore.model import Tokens
+from lmcore.notebook import Rows
 from lmcore.training import Corpus
+from lmcore.vocabulary import START
 
 
 @dataclass(frozen=True)
@@ -35,13 +40,63 @@ class CountClass:
         return self.expected / self.count if self.count else None
 
 
+class Count(int):
+    """How often an n-gram was seen. Indexing it by a word, or by several, gives the count of the longer n-gram."""
+
+    _counts: Counts
+    _words: tuple[str, ...]
+    __iter__ = None
+
+    def __getitem__(self, words: str | Sequence[str]) -> "Count":
+        return _count(self._counts, (*self._words, *([words] if isinstance(words, str) else words)))
+
+    def followers(self) -> list[tuple[str, int]]:
+        """The words seen after it, with their counts, the commonest first."""
+        counts, depth = self._counts, len(self._words)
+        _check_length(counts, depth + 1)
+        index = _index(counts, self._words)
+        rows = slice(0, 0) if index == MISSING else counts.ngrams.trie.followers(depth, index)
+        words = counts.vocabulary.decode(counts.ngrams.trie.words(depth, rows))
+        found = zip(words, counts.ngrams.counts[depth][rows].tolist(), strict=True)
+        return Rows(
+            sorted((pair for pair in found if pair[1]), key=lambda pair: -pair[1]), ["token", "count"]
+        )
+
+
+def count(sentences: Corpus | Sentences, order: int = 3) -> Count:
+    """The n-grams up to an order, to look up: `counts["I"]["am"]`. By itself it is the number of tokens predicted."""
+    return _count((sentences if isinstance(sentences, Corpus) else Corpus(sentences)).counts(order), ())
+
+
+def _count(counts: Counts, words: tuple[str, ...]) -> Count:
+    _check_length(counts, len(words))
+    tables, index = counts.ngrams.counts, _index(counts, words)
+    if words == (START,):  # It is never predicted, so its table has 0 for it.
+        found = Count(counts.sentences)
+    else:
+        found = Count(0 if index == MISSING else tables[len(words) - 1][index] if words else tables[0].sum())
+    found._counts, found._words = counts, words
+    return found
+
+
+def _index(counts: Counts, words: Sequence[str]) -> int:
+    return counts.ngrams.trie.index(counts.vocabulary.encode(words).tolist())
+
+
+def _check_length(counts: Counts, length: int) -> None:
+    if length > counts.order:
+        raise InputError(
+            f"Only n-grams up to order {counts.order} were counted. Count again with order={length}."
+        )
+
+
 def ngram_counts(corpus: Corpus, order: int, limit: int | None = None) -> list[tuple[tuple[str, ...], int]]:
     """The n-grams of one order with their counts, the commonest first."""
     counts = corpus.counts(order)
     found = counts.ngrams.counts[-1]
     rows = (-found).argsort(kind="stable")[: np.count_nonzero(found)][:limit]
     columns = [counts.vocabulary.decode(column) for column in _spell(counts.ngrams.trie, rows).T]
-    return list(zip(zip(*columns, strict=True), found[rows].tolist(), strict=True))
+    return Rows(zip(zip(*columns, strict=True), found[rows].tolist(), strict=True), ["n-gram", "count"])
 
 
 def effective_counts(corpus: Corpus, model: BackoffModel, order: int) -> list[CountClass]:
@@ -76,13 +131,13 @@ def _classes(counts: Counts, expected: Floats, total: float) -> list[CountClass]
     sums = np.bincount(which, expected[found > 0], len(values))
     possible = len(np.unique(counts.ngrams.trie.histories(counts.order - 1))) * counts.size
     size_of = {0: possible - int(sizes.sum()), **dict(zip(values.tolist(), sizes.tolist(), strict=True))}
-    return [
+    return Rows(
         CountClass(r, size, (r + 1) * size_of[r + 1] / size if r + 1 in size_of else None, mass / size)
         for (r, size), mass in zip(
             size_of.items(), [max(total - float(sums.sum()), 0), *sums.tolist()], strict=True
         )
         if size
-    ]
+    )
 
 
 def _spell(trie: Trie, rows: Ints) -> Ints:

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -67,6 +69,31 @@ def generate(
             )
         sentences.append([*prompt, *max(tries)[1]])
     return sentences
+
+
+def generate_text(
+    model: LanguageModel,
+    keywords: Sequence[str],
+    sentences: int = 3,
+    *,
+    prompt: Sequence[str] = (),
+    seed: int | None = None,
+    **options: Any,
+) -> list[list[str]]:
+    """So many sentences, which share the key words out in their order. The other arguments are those of `generate`."""
+    if sentences < 1 or (seed or 0) < 0:
+        raise InputError("sentences must be 1 or more, and seed 0 or more.")
+    keywords, seeds = (
+        not_a_string(keywords),
+        np.random.default_rng(seed).integers(2**63, size=sentences).tolist(),
+    )
+    bounds = [-(-number * len(keywords) // sentences) for number in range(sentences + 1)]
+    return [
+        generate(model, prompt=() if number else prompt, keywords=keywords[first:last], seed=own, **options)[
+            0
+        ]
+        for number, (own, (first, last)) in enumerate(zip(seeds, pairwise(bounds), strict=True))
+    ]
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """The one interface that every model meets, and that everything else is written against."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self, overload
+from heapq import nlargest
+from typing import Any, NamedTuple, Protocol, Self, SupportsIndex, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from lmcore.arrays import MISSING, Floats, Ints
 from lmcore.errors import InputError
 from lmcore.scheme import Scheme
-from lmcore.vocabulary import START, Vocabulary
+from lmcore.vocabulary import Vocabulary
 
 ABSENT = -1
 """The evidence of a model that has nothing to say. A mixture gives it no weight."""
@@ -106,6 +107,31 @@ class Prediction(ABC):
         """The probability that the next token begins with `prefix`."""
 
 
+class Distribution(Prediction):
+    """A prediction made of a dictionary from words to their probabilities, for a model of one's own."""
+
+    def __init__(self, probabilities: Mapping[str, float], evidence: int = 0) -> None:
+        self.probabilities, self.evidence = probabilities, evidence
+
+    def of(self, words: Sequence[str]) -> Floats:
+        return np.array([self.probabilities.get(word, 0) for word in words], np.float64)
+
+    def candidates(self, prefix: str, count: int) -> list[str]:
+        fitting = (word for word in self.probabilities if word.startswith(prefix))
+        return nlargest(count, fitting, key=self.probabilities.__getitem__)
+
+    def mass(self, prefix: str) -> float:
+        return sum(chance for word, chance in self.probabilities.items() if word.startswith(prefix))
+
+
+class Source(Protocol):
+    """The file that a model came from."""
+
+    def is_unchanged(self) -> bool: ...
+
+    def load(self, scheme: Scheme) -> "LanguageModel": ...
+
+
 class LanguageModel(ABC):
     """Probabilities of tokens after histories. Each sentence lies between `<s>` and `</s>`."""
 
@@ -114,14 +140,20 @@ class LanguageModel(ABC):
     scheme: Scheme = Scheme()
     is_normalised: bool = True
     """False where the scores are not probabilities."""
+    source: Source | None = None
+    """Set by `load`."""
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """A model that was loaded is pickled as its path, for as long as that file is unchanged."""
+        if self.source and self.source.is_unchanged():
+            return self.source.load, (self.scheme,)
+        return super().__reduce_ex__(protocol)
 
     def probability(self, word: str, history: Sequence[str] = ()) -> float:
         """P(word | history). Words outside the vocabulary count as their class, or as `<unk>`."""
         words = [*not_a_string(history), word]
         if len(self.vocabulary):
-            words = [
-                token if token == START else self.scheme.token(token, self.vocabulary) for token in words
-            ]
+            words = self.scheme.tokens(words, self.vocabulary)
         return float(self.after(words[:-1]).of(words[-1:])[0])
 
     @abstractmethod

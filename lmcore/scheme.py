@@ -1,12 +1,12 @@
 """How a model sees text. It is saved with the model, so that later text is read the same way."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 import regex
 
-from lmcore.vocabulary import UNKNOWN
+from lmcore.vocabulary import START, UNKNOWN
 
 Unit = Literal["word", "char"]
 SPACE = "<space>"
@@ -28,6 +28,9 @@ class Scheme:
 
     def class_tokens(self) -> list[str]:
         return [f"<{name}>" for name in dict.fromkeys([*self.classes, *self.listed.values()])]
+
+    def tokens(self, words: Iterable[str], known: Container[str]) -> list[str]:
+        return [word if word in known or word == START else self.token(word, known) for word in words]
 
     def token(self, word: str, known: Container[str]) -> str:
         """The word if it is known; else its class; else UNKNOWN."""

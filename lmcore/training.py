@@ -3,12 +3,13 @@
 import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lmcore.counts.corpus import START_ID, Sentences, Text, choose_vocabulary, gather, translate
+from lmcore.counts.corpus import END_ID, START_ID, Sentences, Text, choose_vocabulary, gather, translate
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.estimate import Estimate
@@ -27,6 +28,20 @@ if TYPE_CHECKING:
 _HELD_OUT_SHARE = 0.1
 MOST_IN_MEMORY = 1 << 24
 """Tokens times order, above which tables go to scratch files. An n-gram takes 36 bytes while it is estimated."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    sentences: int | None
+    tokens: int
+    """Without the markers."""
+    types: int
+    """The different tokens, as they are written."""
+    vocabulary: int
+    """The tokens that its models know, with the markers, the classes and `<unk>`."""
+    unknown: int
+    """The tokens that are `<unk>`, or become it."""
+    unknown_share: float
 
 
 class Corpus:
@@ -78,6 +93,15 @@ class Corpus:
                 f"{word!r} is outside the closed vocabulary. Add it, or open the vocabulary to {UNKNOWN}."
             )
         self._tokens = text.tokens
+        is_word = given.ids > END_ID
+        self.summary = Summary(
+            int(np.count_nonzero(given.ids == START_ID)) if markers else None,
+            words := int(is_word.sum()),
+            len(given.vocabulary) - 2,
+            len(self.vocabulary),
+            unknown := int(np.count_nonzero(text.tokens.ids == self.vocabulary.ids.get(UNKNOWN))),
+            unknown / words,
+        )
 
     def train(
         self,
@@ -230,5 +254,6 @@ class Corpus:
 def train(
     sentences: Sentences, order: int = 3, smoothing: str = "kneser-ney", **parameters: Any
 ) -> BackoffModel:
-    """`Corpus(sentences).train(...)`: a model that knows every word of the text."""
-    return Corpus(sentences).train(order, smoothing, **parameters)
+    """`Corpus(sentences, ...).train(...)`, with the arguments of both."""
+    own = {name: parameters.pop(name) for name in Corpus.__init__.__kwdefaults__ or () if name in parameters}
+    return Corpus(sentences, **own).train(order, smoothing, **parameters)

@@ -136,3 +136,13 @@ class OpenVocabulary(Vocabulary):
 
     def __contains__(self, word: object) -> bool:
         return True
+
+
+def without_padding(words: Sequence[str]) -> Sequence[str]:
+    """Other toolkits want the markers written out, and NLTK several of each."""
+    words, first = list(words), 0
+    while first < len(words) and words[first] == START:
+        first += 1
+    while len(words) > first and words[-1] == END:
+        words.pop()
+    return words[first:]

@@ -7,9 +7,10 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_library_guide_runs(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["library.md", "pipelines.md", "tutorial.md"])
+def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    failed, attempted = doctest.testfile(str(ROOT / "docs" / "library.md"), module_relative=False)
+    failed, attempted = doctest.testfile(str(ROOT / "docs" / page), module_relative=False)
     assert attempted and not failed
 
 

@@ -41,6 +41,9 @@ lm convert ../out/a.model --quantize 8 -o ../out/e.model
 lm perplexity TRANSFORMER b.md
 lm predict ../out/a.model the
 lm score ../out/a.model b.md
+lm filter ../out/a.model b.md --max-perplexity 99 -o ../out/kept.txt
+lm rerank ../out/a.model /dev/null
+lm neighbours ../out/b.model the
 neural remove
 reset --all --yes
 """.strip().splitlines()

@@ -14,17 +14,18 @@ import numpy as np
 
 from lmcore.arrays import Floats, Ints
 from lmcore.compression.compact import unrounded
-from lmcore.compression.ngrams import NOTHING, Scorer, add_order, conditional, emptied
+from lmcore.compression.ngrams import NOTHING, Scorer, add_order, conditional, emptied, scorer
 from lmcore.counts.keys import SHIFT, pack
 from lmcore.estimators.backoff import BackoffModel
-from lmcore.mixture.ensemble import Mixture
+from lmcore.mixture.ensemble import Mixture, as_part
 from lmcore.model import LanguageModel
 
 
 def interpolate(models: Sequence[LanguageModel], weights: Sequence[float] | None = None) -> BackoffModel:
     """One back-off model that is the weighted mean of several. `Mixture(models).fit(text).weights` fits weights."""
     parts = [unrounded(model, "merged") for model in models]
-    return interpolate_by_kind(parts, np.array([Mixture(parts, weights).weights]), parts)
+    scorers = [scorer(as_part(part)) for part in parts]
+    return interpolate_by_kind(scorers, np.array([Mixture(parts, weights).weights]), parts)
 
 
 def interpolate_by_kind(

@@ -1,7 +1,7 @@
 """Turns sentences into running ids: chooses a vocabulary, and stands in for the words outside it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from itertools import chain
 
@@ -12,10 +12,11 @@ from lmcore.errors import InputError
 from lmcore.model import Tokens, not_a_string
 from lmcore.scheme import Scheme
 from lmcore.storage.columns import occurrences
-from lmcore.vocabulary import END, START, UNKNOWN, Vocabulary
+from lmcore.vocabulary import END, START, UNKNOWN, Vocabulary, without_padding
 
 Sentences = Iterable[Sequence[str]]
 START_ID, END_ID = 0, 1
+_NO_STRING = "A token must be a string, not {!r:.40}. For numbers, use `list(map(str, sentence))`."
 _BATCH = 20_000
 """So many tokens are held as strings at a time."""
 
@@ -37,25 +38,45 @@ def gather(sentences: Sentences, markers: bool = True) -> Tokens:
     ids.default_factory = ids.__len__
     parts: list[Ints] = [np.full(0 if markers else 1, START_ID, np.int32)]
     for batch in _batches(sentences):
-        not_a_string(batch[0])
-        lengths = np.fromiter(map(len, batch), np.int64, len(batch))
-        part = np.fromiter(map(ids.__getitem__, chain.from_iterable(batch)), np.int32, int(lengths.sum()))
+        lengths, part = _encoded(batch, ids)
+        if (part <= END_ID).any():
+            lengths, part = _encoded(batch := list(map(without_padding, batch)), ids)
         if (part <= END_ID).any() or "" in ids:
             raise InputError(
-                f"The text holds {START}, {END} or an empty token. Remove it; markers are added for you."
+                f"A sentence holds an empty token, or {START} or {END} in its middle. Remove it; "
+                "markers are added for you."
             )
         if markers:
-            ends = lengths.cumsum()
-            part = np.insert(
-                part, np.stack([ends - lengths, ends], 1).ravel(), [START_ID, END_ID] * len(batch)
-            )
+            ends, words = (lengths + 2).cumsum(), part
+            part = np.full(ends[-1], MISSING, np.int32)
+            part[ends - lengths - 2], part[ends - 1] = START_ID, END_ID
+            part[part == MISSING] = words
         parts.append(part)
+    if set(map(type, ids)) != {str}:
+        for token in (token for token in ids if not isinstance(token, str)):
+            raise InputError(_NO_STRING.format(token))
     return Tokens(Vocabulary(ids), np.concatenate(parts))
+
+
+def _encoded(batch: list[Sequence[str]], ids: defaultdict[str, int]) -> tuple[Ints, Ints]:
+    not_a_string(batch[0])
+    lengths = np.fromiter(map(len, batch), np.int64, len(batch))
+    try:
+        return lengths, np.fromiter(
+            map(ids.__getitem__, chain.from_iterable(batch)), np.int32, int(lengths.sum())
+        )
+    except TypeError:
+        token = next(token for token in chain.from_iterable(batch) if not isinstance(token, str))
+        raise InputError(_NO_STRING.format(token)) from None
 
 
 def _batches(sentences: Sentences) -> Iterator[list[Sequence[str]]]:
     batch, size = [], 0
     for sentence in sentences:
+        if type(sentence) is not list and not isinstance(sentence, Sized):
+            if not isinstance(sentence, Iterable):
+                raise InputError(f"A sentence is a list of tokens, not {sentence!r:.40}.")
+            sentence = list(sentence)
         batch.append(sentence)
         if (size := size + len(sentence) + 1) >= _BATCH:
             yield batch

@@ -2,6 +2,8 @@
 
 P(w | h) = p(h w)                      if the n-gram h w is listed
          = weight(h) * P(w | h[1:])    otherwise; an unlisted history has weight 1
+
+Simple back-off alone pays its factor after an unlisted history too, which ARPA has no way to say.
 """
 
 from collections.abc import Sequence
@@ -11,9 +13,10 @@ import numpy as np
 
 from lmcore.arrays import MISSING, Floats, Ints
 from lmcore.counts.trie import Trie
+from lmcore.estimators.running import FEWEST_TOKENS, RunningScorer
 from lmcore.estimators.sparse import SparsePrediction, Unigrams
 from lmcore.model import LanguageModel, Scores, Tokens
-from lmcore.vocabulary import Vocabulary
+from lmcore.vocabulary import START, Vocabulary
 
 
 class BackoffModel(LanguageModel):
@@ -43,7 +46,14 @@ class BackoffModel(LanguageModel):
     def unigrams(self) -> Unigrams:
         return Unigrams(self.vocabulary, self.probabilities[0].astype(np.float64))
 
+    @cached_property
+    def factor(self) -> float:
+        """Of simple back-off: the one weight that all histories with followers have."""
+        return float(self.weights[0][:].min()) if self.weights else 1.0
+
     def after(self, history: Sequence[str]) -> SparsePrediction:
+        if not self.is_normalised:
+            return self._after_simply(history)
         ids = [self.vocabulary.ids.get(word, MISSING) for word in history[-self.order :]]
         prediction = self.unigrams.prediction()
         for depth in range(1, min(self.order, len(ids) + 1)):
@@ -54,14 +64,49 @@ class BackoffModel(LanguageModel):
                 prediction = prediction.backed_off(weight, self.trie.words(depth, rows), values, evidence)
         return prediction
 
+    def _after_simply(self, history: Sequence[str]) -> SparsePrediction:
+        recent, prediction = list(history[-self.order :]), self.unigrams.prediction()
+        for depth in range(1, min(self.order, len(recent) + 1)):
+            index = self.trie.index(self.vocabulary.encode(recent[-depth:]).tolist())
+            rows = slice(0, 0) if index == MISSING else self.trie.followers(depth, index)
+            values = self.probabilities[depth][rows].astype(np.float64)
+            evidence = depth if len(values) else prediction.evidence
+            prediction = prediction.backed_off(self.factor, self.trie.words(depth, rows), values, evidence)
+            if recent[-depth] == START:
+                break
+        return prediction
+
+    def _history_lengths(self, tokens: Tokens) -> Ints:
+        """As far as the model looks, and no further back than the sentence's start."""
+        is_start, parents = tokens.ids == tokens.vocabulary.ids.get(START), tokens.parents
+        lengths = np.zeros(len(tokens), np.int64)
+        for _ in range(self.order - 1):
+            lengths = np.where(is_start | (parents == MISSING), 0, lengths[parents] + 1)
+        return lengths
+
+    @cached_property
+    def _running(self) -> RunningScorer:
+        return RunningScorer(self.trie, self.probabilities, self.weights)
+
     def score(self, tokens: Tokens) -> Scores:
+        if len(tokens) >= FEWEST_TOKENS and self.is_normalised and type(self.trie) is Trie:
+            follows = (parents := tokens.parents) != MISSING
+            if tokens.links is None or not (follows & (parents != np.arange(-1, len(parents) - 1))).any():
+                return self._running.score(tokens.ids_in(self.vocabulary), follows)
         found, evidence = np.zeros(len(tokens)), np.zeros(len(tokens), np.int64)
+        lengths = evidence if self.is_normalised else self._history_lengths(tokens)
         for depth, match in enumerate(self.trie.matches(tokens.ids_in(self.vocabulary), tokens.parents)):
             if depth:
                 weights = self.weights[depth - 1][match.histories]
                 found[match.following] *= weights
                 evidence[match.following[weights != 1]] = depth
             found[match.ending] = self.probabilities[depth][match.ngrams]
+            if not self.is_normalised:
+                is_owing = lengths >= max(depth, 1)
+                is_owing[match.following[weights != 1] if depth else slice(None)] = is_owing[match.ending] = (
+                    False
+                )
+                found[is_owing] *= self.factor
         return Scores(found, evidence)
 
     def matched_orders(self, tokens: Tokens) -> Ints:

@@ -16,6 +16,7 @@ from lmcore.estimators.kneser_ney import modified_kneser_ney, original_kneser_ne
 from lmcore.estimators.maximum_likelihood import maximum_likelihood, uniform
 from lmcore.estimators.stupid import stupid_backoff
 from lmcore.estimators.threshold import THRESHOLD, threshold_backoff
+from lmcore.estimators.witten_bell import witten_bell
 
 HIGHEST_ORDER = 32
 
@@ -31,6 +32,7 @@ METHODS = {
     "kneser-ney": Method(modified_kneser_ney),
     "kneser-ney-original": Method(original_kneser_ney, ("discount",)),
     "absolute": Method(absolute_discounting, ("discount",)),
+    "witten-bell": Method(witten_bell),
     "katz": Method(katz, ("cutoff", "discount_limit"), lambda cutoff=0, **_: cutoff),
     "threshold": Method(threshold_backoff, ("threshold",), lambda threshold=THRESHOLD: threshold - 1),
     "stupid": Method(stupid_backoff, ("factor",)),

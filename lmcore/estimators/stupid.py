@@ -1,7 +1,7 @@
 """Simple, or "stupid", back-off (Brants and others 2007). Its scores do not sum to 1.
 
 S(w | h) = c(h w) / c(h)           where c(h w) > 0
-         = factor * S(w | h[1:])   otherwise, where h was seen
+         = factor * S(w | h[1:])   otherwise, whether or not h was seen
 """
 
 import numpy as np

@@ -79,13 +79,17 @@ class Counts:
     """The folder for these columns and those made from them. Without one, they are in memory."""
     fitted: dict[str, tuple[float, ...]] = field(default_factory=dict)
     """Where an estimator notes the numbers that it worked out, for the user to see."""
+    sentences: int = 0
 
     @classmethod
     def of(cls, text: Tokens, order: int, scratch: Path | None = None) -> "Counts":
         start = text.vocabulary.ids[START]
         orders = count_orders(text.ids, order, start, size=len(text.vocabulary), scratch=scratch)
         predicted = np.where(orders[0].keys[:] == start, 0, orders[0].counts[:])
-        return cls(text.vocabulary, [replace(orders[0], counts=predicted), *orders[1:]], scratch)
+        sentences = int(orders[0].counts[start : start + 1][0])
+        return cls(
+            text.vocabulary, [replace(orders[0], counts=predicted), *orders[1:]], scratch, {}, sentences
+        )
 
     @cached_property
     def ngrams(self) -> NgramCounts:

@@ -1,12 +1,13 @@
 """Compares the perplexities of several models on one held-out text."""
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sized
 
 from lmcore.counts.corpus import Sentences
 from lmcore.errors import ModelWarning
 from lmcore.evaluate.scoring import Perplexity, perplexity
 from lmcore.model import LanguageModel
+from lmcore.notebook import Named
 from lmcore.vocabulary import UNKNOWN
 
 _FEW_UNKNOWN, _FAR_APART = 0.01, 10
@@ -20,7 +21,7 @@ def compare(
     models: Mapping[str, LanguageModel] | Iterable[tuple[str, LanguageModel]], sentences: Sentences
 ) -> dict[str, Perplexity]:
     """Each named model's perplexity, the best first. Given as pairs, they need not all be in memory."""
-    sentences = list(sentences)
+    sentences = [words if isinstance(words, Sized) else list(words) for words in sentences]
     results: dict[str, Perplexity] = {}
     unknown: list[float] = []
     first: tuple[str, set[str]] | None = None
@@ -37,4 +38,4 @@ def compare(
             unknown.append(float(model.after([]).of([UNKNOWN])[0]))
     if unknown and max(unknown) > _FAR_APART * min(unknown):
         warnings.warn(_UNKNOWN_DECIDES, ModelWarning, stacklevel=2)
-    return dict(sorted(results.items(), key=lambda item: item[1].perplexity))
+    return Named(sorted(results.items(), key=lambda item: item[1].perplexity))

@@ -12,6 +12,7 @@ from lmcore.counts.corpus import END_ID, START_ID, Sentences, Text, gather, tran
 from lmcore.errors import InputError, ModelWarning
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.model import LanguageModel, Tokens, not_a_string
+from lmcore.notebook import Rows, as_html
 from lmcore.vocabulary import START
 
 
@@ -24,6 +25,9 @@ class Perplexity:
     """How many were scored, with one `</s>` for each sentence."""
     oov: int
     """How many words were outside the vocabulary. A closed one cannot score them, and leaves them out."""
+
+    def _repr_html_(self) -> str:
+        return as_html([self])
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,9 @@ class WordScore:
 class SentenceScore:
     log_probability: float
     words: list[WordScore]
+
+    def _repr_html_(self) -> str:
+        return as_html(self.words)
 
 
 def perplexity(model: LanguageModel, sentences: Sentences) -> Perplexity:
@@ -67,6 +74,19 @@ def sentence_log_probabilities(model: LanguageModel, sentences: Sentences) -> Fl
     return np.add.reduceat(_logs(model, text, unscorable=-math.inf), starts) if len(starts) else np.empty(0)
 
 
+def sentence_totals(model: LanguageModel, sentences: Sentences) -> tuple[Floats, Ints, Ints]:
+    """For each sentence by itself: its log probability, its tokens with `</s>`, and its unknown words."""
+    _, text, starts = _apart(model, sentences)
+    if not len(starts):
+        return np.empty(0), np.arange(0), np.arange(0)
+    logs = np.add.reduceat(_logs(model, text, unscorable=-math.inf), starts)
+    return (
+        logs,
+        np.diff(starts, append=len(text.tokens)) - 1,
+        np.add.reduceat(text.is_unknown, starts, dtype=np.int64),
+    )
+
+
 def score(model: LanguageModel, sentences: Sentences) -> Iterator[SentenceScore]:
     """Each sentence by itself, word by word."""
     given, text, starts = _apart(model, sentences)
@@ -88,14 +108,17 @@ def score(model: LanguageModel, sentences: Sentences) -> Iterator[SentenceScore]
 
 
 def next_words(
-    model: LanguageModel, words: Sequence[str] = (), count: int | None = None
+    model: LanguageModel, words: Sequence[str] = (), count: int | None = None, *, mid_sentence: bool = False
 ) -> list[tuple[str, float]]:
-    """The distribution of the token after a sentence's opening `words`, the likeliest first."""
-    probabilities = model.after(history_of(model, words)).of(model.vocabulary.words)
+    """The distribution of the next token, the likeliest first. The `words` open a sentence, unless `mid_sentence`."""
+    history = history_of(model, words)[mid_sentence and START not in words[:1] :]
+    probabilities = model.after(history).of(model.vocabulary.words)
     ids = model.vocabulary.alphabetical
     ids = ids[(-probabilities[ids]).argsort(kind="stable")]
     ids = ids[ids != model.vocabulary.ids.get(START)][:count]
-    return list(zip(model.vocabulary.decode(ids), probabilities[ids].tolist(), strict=True))
+    return Rows(
+        zip(model.vocabulary.decode(ids), probabilities[ids].tolist(), strict=True), ["token", "probability"]
+    )
 
 
 def history_of(model: LanguageModel, words: Sequence[str]) -> list[str]:
@@ -123,5 +146,7 @@ def _apart(model: LanguageModel, sentences: Sentences) -> tuple[Tokens, Text, In
 
 def _logs(model: LanguageModel, text: Text, unscorable: float = 0) -> Floats:
     with np.errstate(divide="ignore"):
-        logs = np.log10(model.score(text.tokens).probabilities)
-    return np.where(text.is_scored, logs, np.where(text.is_unknown, unscorable, 0))
+        logs: Floats = np.log10(model.score(text.tokens).probabilities)
+    left_out = (~text.is_scored).nonzero()[0]
+    logs[left_out] = np.where(text.is_unknown[left_out], unscorable, 0)
+    return logs

@@ -3,6 +3,8 @@
 import json
 import os
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from lmcore.errors import InputError
@@ -37,6 +39,47 @@ def load(path: str | os.PathLike[str]) -> LanguageModel:
 
 def read_model(path: Path, encoding_of: EncodingOf) -> LanguageModel:
     """As `load`, with the caller's way to tell an ARPA file's encoding."""
+    told: list[str] = []
+
+    def noted(data: bytes) -> str:
+        told.append(encoding_of(data))
+        return told[-1]
+
+    stamp, model = _stamp(path), _read(path, noted)
+    model.source = _File(path.absolute(), stamp, told[-1] if told else None) if path.is_file() else None
+    return model
+
+
+@dataclass(frozen=True)
+class _File:
+    path: Path
+    stamp: tuple[int, int]
+    encoding: str | None
+
+    def is_unchanged(self) -> bool:
+        return self.path.is_file() and _stamp(self.path) == self.stamp
+
+    def load(self, scheme: Scheme) -> LanguageModel:
+        """A process reads the file once, however many tasks bring the model. Each gets its own object."""
+        shared = _shared(self)
+        vars(model := object.__new__(type(shared))).update(vars(shared), scheme=scheme)
+        return model
+
+
+@lru_cache(maxsize=4)
+def _shared(file: _File) -> LanguageModel:
+    """On another machine, a copy of the file has another time, so only its size is compared."""
+    if _stamp(file.path)[0] != file.stamp[0]:
+        raise InputError(f"{file.path} has changed since its model was pickled. Load it again.")
+    return read_model(file.path, lambda data: file.encoding or detect_encoding(data))
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def _read(path: Path, encoding_of: EncodingOf) -> LanguageModel:
     if is_native(path):
         return read_native(path)
     if _opening(path).startswith(sphinx.MAGIC):

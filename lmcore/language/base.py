@@ -1,6 +1,7 @@
 """Any word model, made usable as the editor's base: it is asked in lower case, and has unigrams."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.estimators.sparse import Unigrams
 from lmcore.mixture.ensemble import without_caches
+from lmcore.mixture.gated import GatedMixture
 from lmcore.model import LanguageModel, Prediction, Scores, Tokens
 from lmcore.vocabulary import START, UNKNOWN, Vocabulary
 
@@ -21,6 +23,8 @@ class Base(LanguageModel):
         # The editor has caches of its own, and in a check a cache would let a slip vouch for itself.
         model = without_caches(model)
         self._model, self.vocabulary = model, model.vocabulary
+        # A `Mixture` itself would give each of the writer's own words the whole chance of `<unk>`.
+        self._after = partial(GatedMixture.after, model) if isinstance(model, GatedMixture) else model.after
         words = model.vocabulary.words
         chances = _unigrams(model) if frequencies is None else frequencies
         self._forms: dict[str, list[str]] = {}
@@ -33,7 +37,7 @@ class Base(LanguageModel):
         self.unigrams = Unigrams(self.vocabulary, chances)
 
     def after(self, history: Sequence[str]) -> Prediction:
-        prediction = self._model.after(self._usual(history))
+        prediction = self._after(self._usual(history))
         return _Folded(prediction, self._forms) if self._forms else prediction
 
     def score(self, tokens: Tokens) -> Scores:

@@ -4,11 +4,21 @@ import math
 from collections.abc import Sequence
 from typing import Self
 
+import numpy as np
+
+from lmcore.arrays import Floats
 from lmcore.counts.corpus import Sentences, gather, translate
 from lmcore.errors import InputError
 from lmcore.mixture.fitting import fit_gates, pooled
-from lmcore.mixture.gated import EVIDENCE_LEVELS, GatedMixture, GateWeights, SourceScores, tables
-from lmcore.model import LanguageModel
+from lmcore.mixture.gated import (
+    EVIDENCE_LEVELS,
+    GatedMixture,
+    GateWeights,
+    MixedPrediction,
+    SourceScores,
+    tables,
+)
+from lmcore.model import LanguageModel, Prediction, Scores, Tokens
 from lmcore.vocabulary import OpenVocabulary, Vocabulary
 
 _WEAK_PRIOR = 0.5
@@ -19,6 +29,7 @@ _FITS = 3
 class Mixture(GatedMixture):
     """The weighted mean of models' probabilities, over all their words.
 
+    A model gives nothing to a word that only others know, and in a history takes it for `<unk>`.
     A cache with nothing to say yet leaves its weight to the others.
     """
 
@@ -41,7 +52,7 @@ class Mixture(GatedMixture):
             raise InputError(f"weights must be {len(models)} numbers that sum to 1, one for each model.")
         logs = [math.log(weight) if weight else -math.inf for weight in weights]
         super().__init__(
-            {str(index): model for index, model in enumerate(models)},
+            {str(index): as_part(model) for index, model in enumerate(models)},
             {str(index): GateWeights((log,) * EVIDENCE_LEVELS) for index, log in enumerate(logs)},
         )
         self.models, self.weights = list(models), weights
@@ -55,6 +66,10 @@ class Mixture(GatedMixture):
             )
             self.vocabulary = kind(dict.fromkeys(word for model in lasting for word in model.vocabulary))
 
+    def after(self, history: Sequence[str]) -> MixedPrediction:
+        prediction = super().after(self.scheme.tokens(history, self.vocabulary))
+        return _Next(prediction.parts, self)
+
     def fit(self, held_out: Sentences) -> Self:
         """Choose the weights that make a text likeliest. They then vary with the history each model knows."""
         text = translate(gather(held_out, self.scheme.markers), self.vocabulary, self.scheme)
@@ -64,9 +79,47 @@ class Mixture(GatedMixture):
         gates = [GateWeights((0.0,) * EVIDENCE_LEVELS)] * len(self.models)
         for _ in range(_FITS):
             gates = fit_gates(scores, gates, _WEAK_PRIOR)
-        self.gates = dict(zip(self.sources, gates, strict=True))
+        self.gates, self.source = dict(zip(self.sources, gates, strict=True)), None
         self.weights = scores.weights(*tables(gates)).mean(axis=1).tolist()
         return self
+
+
+class _Next(MixedPrediction):
+    """A word that no part knows gets the chance of its class, or of `<unk>`."""
+
+    def __init__(self, parts: dict[str, tuple[float, Prediction]], mixture: Mixture) -> None:
+        super().__init__(parts)
+        self._scheme, self._vocabulary = mixture.scheme, mixture.vocabulary
+
+    def of(self, words: Sequence[str]) -> Floats:
+        is_ours = isinstance(words, Tokens) and words.vocabulary is self._vocabulary
+        return super().of(words if is_ours else self._scheme.tokens(words, self._vocabulary))
+
+
+def as_part(model: LanguageModel) -> LanguageModel:
+    """The model, for histories that may hold the words of other models. A cache takes any word as it is."""
+    return _Part(model) if len(model.vocabulary) else model
+
+
+class _Part(LanguageModel):
+    """In a history, a word that the model lacks is its class or `<unk>`. As the next word it gets nothing, since the
+    model's distribution must still sum to 1."""
+
+    def __init__(self, model: LanguageModel) -> None:
+        self._model = model
+
+    def after(self, history: Sequence[str]) -> Prediction:
+        return self._model.after(self._model.scheme.tokens(history, self._model.vocabulary))
+
+    def score(self, tokens: Tokens) -> Scores:
+        model = self._model
+        if tokens.vocabulary is model.vocabulary:
+            return model.score(tokens)
+        used, ids = np.unique(tokens.ids, return_inverse=True)
+        own = Tokens.of(model.scheme.tokens(words := tokens.vocabulary.decode(used), model.vocabulary))
+        scores = model.score(Tokens(own.vocabulary, own.ids[ids], tokens.links))
+        is_known = np.array([word in model.vocabulary for word in words], bool)
+        return scores._replace(probabilities=scores.probabilities * is_known[ids])
 
 
 def without_caches(model: LanguageModel) -> LanguageModel:

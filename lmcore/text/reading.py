@@ -1,30 +1,31 @@
 """Reads strings and files as sentences of tokens, for training and judging models."""
 
-import gzip
 import io
 import os
-import zlib
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from lmcore.errors import InputError
 from lmcore.scheme import SPACE, Unit
 from lmcore.text.decoding import EncodingOf, decode_blocks, detect_encoding
+from lmcore.text.lines import decompressed, ignoring_colours, read_lines, without_compression
 from lmcore.text.markup import syntax_for
 from lmcore.text.markup.plain import PLAIN
 from lmcore.text.masks import OPAQUE, SKIP
 from lmcore.text.sentences import sentence_runs
 from lmcore.text.syntax import Syntax
 from lmcore.text.words import NUMBER
-from lmcore.vocabulary import END, START
+from lmcore.vocabulary import END, START, without_padding
 
-_GZIP_MAGIC = b"\x1f\x8b"
 BLOCK = 1 << 24
 """A file is read so many bytes at a time."""
 _LOOKAHEAD = 1 << 20
 """Markup that is open at the end of a block has so many characters in which to close."""
+_DISARMED = {START: "‹s›", END: "‹/s›"}
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 def tokenize(
@@ -34,16 +35,22 @@ def tokenize(
 
     If it is already `tokenized`, each line is a sentence, and its tokens are parted by white space.
     """
-    return _sentences(iter([text]), tokenized, unit, name)
+    if not tokenized:
+        return _sentences(iter([text]), unit, name)
+    lines = _LINE.finditer(text if "\n" in text else text.replace("\r", "\n"))
+    return (split_line(line[0], unit) for line in lines)
 
 
-def _sentences(blocks: Iterator[str], tokenized: bool, unit: Unit, name: str) -> Iterator[list[str]]:
-    if tokenized:
-        for words in map(str.split, _lines(blocks)):
-            if words and (words[0] == START or words[-1] == END):  # Other toolkits want these written out.
-                words = words[words[0] == START : len(words) - (words[-1] == END)]
-            yield words if unit == "word" else characters(" ".join(words))
-        return
+def split_line(line: str, unit: Unit, inner_markers: bool = True) -> list[str]:
+    """Of tokenized text. Without `inner_markers`, one in the middle of the line is an unknown word."""
+    words = line.split()
+    if "s>" in line:
+        words = list(without_padding(words))
+        words = words if inner_markers else [_DISARMED.get(word, word) for word in words]
+    return words if unit == "word" else characters(" ".join(words))
+
+
+def _sentences(blocks: Iterator[str], unit: Unit, name: str) -> Iterator[list[str]]:
     for runs in chain.from_iterable(map(sentence_runs, _masks(blocks, syntax_for(name) or PLAIN))):
         if unit == "char":
             yield characters(" ".join(run.source for run in runs).replace(SKIP, "").replace(OPAQUE, ""))
@@ -57,15 +64,6 @@ def _sentences(blocks: Iterator[str], tokenized: bool, unit: Unit, name: str) ->
                 source[slice(*span)].replace(SKIP, "") if form == NUMBER else form
                 for source, form, span in spelt
             ]
-
-
-def _lines(blocks: Iterator[str]) -> Iterator[str]:
-    newlines, rest = io.IncrementalNewlineDecoder(None, translate=True), ""
-    for block in blocks:
-        *lines, rest = (rest + newlines.decode(block)).split("\n")
-        yield from lines
-    if rest := rest + newlines.decode("", final=True):
-        yield rest
 
 
 def _masks(blocks: Iterator[str], syntax: Syntax) -> Iterator[str]:
@@ -84,17 +82,9 @@ def characters(text: str) -> list[str]:
 
 
 def read_text(file: BinaryIO, source: object, encoding_of: EncodingOf = detect_encoding) -> Iterator[str]:
-    """The text of a file, which may be gzipped, in blocks. Errors call it `source`."""
-    buffered = file if isinstance(file, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, file))
-    is_zipped = buffered.peek().startswith(_GZIP_MAGIC)
-    try:
-        yield from decode_blocks(
-            _blocks(gzip.GzipFile(fileobj=buffered) if is_zipped else buffered), encoding_of
-        )
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise InputError(f"{source}: its gzip data is damaged or cut short. Copy it again.") from error
-    except InputError as error:
-        raise InputError(f"{source}: {error}. Give a text file.") from error
+    """The text of a file, which may be compressed, in blocks. Errors call it `source`."""
+    with decompressed(file, source) as opened:
+        yield from decode_blocks(_blocks(opened), ignoring_colours(encoding_of))
 
 
 def _blocks(file: io.BufferedIOBase) -> Iterator[bytes]:
@@ -111,9 +101,20 @@ def read_stream(
     unit: Unit,
     name: str = "",
     encoding_of: EncodingOf = detect_encoding,
+    is_named: bool = False,
 ) -> Iterator[list[str]]:
-    """The sentences of an open file. See `read_text` and `tokenize`."""
-    return _sentences(read_text(file, source, encoding_of), tokenized, unit, name)
+    """The sentences of an open file. See `read_text`, `read_lines` and `tokenize`."""
+    if not tokenized:
+        yield from _sentences(read_text(file, source, encoding_of), unit, name)
+        return
+    for lines in read_lines(file, source, encoding_of, is_named):
+        for number, line in enumerate(lines.texts, lines.first):
+            words = split_line(line, unit)
+            if "s>" in line and (START in words or END in words):
+                raise InputError(
+                    f"{source}, line {number}: {START} or {END} stands in its middle. Remove it."
+                )
+            yield words
 
 
 def read_sentences(
@@ -122,9 +123,9 @@ def read_sentences(
     tokenized: bool = False,
     unit: Unit = "word",
 ) -> Iterator[list[str]]:
-    """The sentences of one file or several, plain or gzipped. See `tokenize`."""
+    """The sentences of one file or several, plain or compressed. See `tokenize`."""
     for path in map(Path, [paths] if isinstance(paths, str | os.PathLike) else paths):
         with path.open("rb") as file:
             yield from read_stream(
-                file, path, tokenized=tokenized, unit=unit, name=path.name.removesuffix(".gz")
+                file, path, tokenized=tokenized, unit=unit, name=without_compression(path.name)
             )

@@ -9,8 +9,10 @@ These files are frozen. A new format needs a reader for the old one, and a new f
 
 import gzip
 import json
+import math
 from importlib.util import find_spec
 
+import numpy as np
 import pytest
 
 import lmcore
@@ -35,6 +37,8 @@ def assert_answers_as_recorded(model, name):
     # Arithmetic in 8 bits differs between processors.
     tolerance = 0.03 if name == TRANSFORMER else 1e-4
     found = lmcore.sentence_log_probabilities(model, sentences)
+    if name == "stupid.model":  # That release left the factor out after an unseen history, so many times.
+        found -= math.log10(0.4) * np.array([0, 5, 1, 1])
     assert found.tolist() == pytest.approx(expected["log10"], tolerance)
     chances = dict(lmcore.next_words(model, sentences[0][:2]))
     for word, chance in expected["after two tokens"].items():

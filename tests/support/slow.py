@@ -107,7 +107,11 @@ def estimator(name, sentences, order, words, **given):
             return {word: (seen.get(word, 0) + alpha) / (total + alpha * len(words)) for word in words}
         lower = distribution(history[1:]) if history else uniform
         if not seen:
-            return lower
+            return {word: 0.4 * lower[word] for word in words} if name == "stupid" else lower
+        if name == "witten-bell":
+            return {
+                word: (seen.get(word, 0) + len(seen) * lower[word]) / (total + len(seen)) for word in words
+            }
         if name == "mle":
             return {word: seen.get(word, 0) / total for word in words}
         if name == "stupid":

@@ -89,16 +89,22 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    for line in table_lines(header, rows):
+        say(line)
+
+
+def table_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     """The first column is set to the left, and the others to the right."""
     cells = [[printable("-" if cell is None else str(cell)) for cell in row] for row in (header, *rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for first, *rest in cells:
-        say("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]))
+    return ["  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]) for first, *rest in cells]
 
 
 def say_json(value: Any) -> None:
+    click.echo(as_json_text(value))
+
+
+def as_json_text(value: Any) -> str:
     """JSON has no infinity, so it is written as a number too large for any reader to tell from it."""
     pieces = json.JSONEncoder().iterencode(value)
-    click.echo(
-        "".join(piece if piece.endswith('"') else piece.replace("Infinity", "1e999") for piece in pieces)
-    )
+    return "".join(piece if piece.endswith('"') else piece.replace("Infinity", "1e999") for piece in pieces)

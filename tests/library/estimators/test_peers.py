@@ -82,3 +82,24 @@ def test_nltk_gives_our_log_probabilities(ours, name, theirs, sentences, order):
     ]
     model = lmcore.train(TRAIN, order=order, **ours)
     assert list(lmcore.sentence_log_probabilities(model, sentences)) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize(("order", "prune"), [(2, []), (5, []), (4, [0, 1, 2])])
+def test_the_adapter_gives_what_kenlm_does(order, prune, tmp_path):
+    from lmcore import kenlm
+
+    lmcore.save(lmcore.train(TRAIN, order, prune=prune), path := tmp_path / "a.arpa")
+    modules = kenlm, peer("kenlm")
+    ours, theirs = (module.Model(str(path)) for module in modules)
+    for line in [*map(" ".join, TEST), "", "w1 <unk> w2\xa0w3"]:
+        for ends in (True, True), (False, True), (False, False):
+            found, expected = (list(model.full_scores(line, *ends)) for model in (ours, theirs))
+            assert [row[1:] for row in found] == [row[1:] for row in expected]
+            assert [row[0] for row in found] == pytest.approx([row[0] for row in expected], abs=1e-4)
+        assert ours.perplexity(line) == pytest.approx(theirs.perplexity(line), 1e-4)
+    state, total = kenlm.State(), 0
+    ours.NullContextWrite(state)
+    for word in TRAIN[0]:
+        total += ours.BaseScore(state, word, state := kenlm.State())
+    assert total == pytest.approx(theirs.score(" ".join(TRAIN[0]), False, False), abs=1e-4)
+    assert ("w1" in ours, "<unk>" in ours) == ("w1" in theirs, "<unk>" in theirs)

@@ -4,14 +4,14 @@ import os
 
 import click
 
-from foreword.cli.lm import building, options, shrinking, studying, using
+from foreword.cli.lm import building, options, scoring, shrinking, studying, using
 
 
 @click.group()
 def lm() -> None:
     """Train, judge and sample language models.
 
-    TEXT is a file, a gzipped file, a folder, or - for standard input.
+    TEXT is a file, one compressed with gzip, xz or bzip2, a folder, or - for standard input.
 
     \b
     Example:
@@ -30,9 +30,12 @@ for command in (
     shrinking.prune,
     shrinking.convert,
     using.perplexity,
-    using.score,
+    scoring.score,
+    scoring.filter_lines,
+    scoring.rerank,
     using.predict,
     using.generate,
+    using.neighbours,
     studying.compare,
     studying.counts,
 ):

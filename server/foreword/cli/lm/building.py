@@ -137,7 +137,7 @@ def mix(
     Example:
       foreword lm mix trigram.arpa --cache --held-out valid.txt --tokenized -o cached.model
     """
-    from foreword.cli.lm.inputs import model_of, sentences_of
+    from foreword.cli.lm.inputs import models_of, sentences_of
     from lmcore import Mixture, RecentWords, RepeatedPhrases, interpolate, save
     from lmcore.formats.files import is_arpa
 
@@ -145,7 +145,7 @@ def mix(
         raise Failure("Give either --weights, or --held-out to fit them on, not both.")
     refuse_to_overwrite(output, (*paths, held_out))
     caches = {"recent words": RecentWords(), "repeated phrases": RepeatedPhrases()} if cache else {}
-    mixture = Mixture([*(model_of(path, tokenized) for path in paths), *caches.values()], weights)
+    mixture = Mixture([*models_of(paths, tokenized), *caches.values()], weights)
     if held_out:
         mixture.fit(sentences_of([held_out], tokenized, mixture.scheme.unit))
     save(interpolate(mixture.models, mixture.weights) if is_arpa(output) else mixture, output)

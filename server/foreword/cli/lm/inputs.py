@@ -14,6 +14,7 @@ from lmcore import Corpus, InputError, LanguageModel, tokenize
 from lmcore.formats.files import is_native, read_model
 from lmcore.scheme import SPACE, Unit
 from lmcore.text.decoding import EncodingOf, detect_encoding, unless_utf8
+from lmcore.text.lines import Lines, read_lines, without_compression
 from lmcore.text.markup import syntax_for
 from lmcore.text.reading import characters, read_stream, read_text
 from lmcore.vocabulary import OpenVocabulary
@@ -53,7 +54,7 @@ def files_in(texts: Sequence[Path], tokenized: bool) -> list[Path]:
     """The files named, and the texts in the folders named."""
 
     def is_text(path: Path) -> bool:
-        name = path.name.removesuffix(".gz")
+        name = without_compression(path.name)
         if not path.is_file() or path.is_symlink() or name.endswith(".arpa"):
             return False
         return bool(syntax_for(name) or (tokenized and not is_native(path)))
@@ -76,14 +77,44 @@ def sentences_of(
         progress(done, len(paths))
         try:
             with _opened(path) as (file, source):
-                name, encoding_of = path.name.removesuffix(".gz"), _encoding_of(source)
+                name, encoding_of = without_compression(path.name), _encoding_of(source)
                 yield from read_stream(
-                    file, source, tokenized=tokenized, unit=unit, name=name, encoding_of=encoding_of
+                    file,
+                    source,
+                    tokenized=tokenized,
+                    unit=unit,
+                    name=name,
+                    encoding_of=encoding_of,
+                    is_named=bool(named_encoding()),
                 )
         except (InputError, OSError) as error:
             if path in texts:
                 raise
             warn(f"Skipped: {error}")
+
+
+def lines_of(texts: Sequence[Path], progress: Callable[[int, int], None]) -> Iterator[tuple[str, Lines]]:
+    """Each block of lines with its file's name. The progress is in bytes; a pipe has no total."""
+    paths = files_in(texts, tokenized=True)
+    sizes, done = [path.stat().st_size if path.is_file() else 0 for path in paths], 0
+    encodings = {path: _encoding_of(_PIPED if str(path) == "-" else str(path)) for path in paths}
+    is_named = bool(named_encoding())
+
+    def blocks() -> Iterator[tuple[str, Lines]]:
+        nonlocal done
+        for path, size in zip(paths, sizes, strict=True):
+            try:
+                with _opened(path) as (file, name):
+                    for lines in read_lines(file, name, encodings[path], is_named):
+                        progress(done + file.tell() if size else done, sum(sizes))
+                        yield name, lines
+            except (InputError, OSError) as error:
+                if path in texts:
+                    raise
+                warn(f"Skipped: {error}")
+            done += size
+
+    return blocks()  # The options are read now, since another thread may do the rest.
 
 
 def corpus_of(texts: Sequence[Path], options: dict[str, Any]) -> Corpus:
@@ -104,15 +135,23 @@ def corpus_of(texts: Sequence[Path], options: dict[str, Any]) -> Corpus:
 
 
 def model_of(path: Path, tokenized: bool) -> LanguageModel:
-    """Prose is put in lower case for somebody else's model that knows no capitals."""
-    model = read_model(path, _encoding_of(str(path)))
-    if tokenized or model.scheme.unit != "word" or isinstance(model.vocabulary, OpenVocabulary):
-        return model
-    if not model.scheme.lower_case and is_native(path):
-        warn(f"Warning: {path} keeps letter case. If it was trained with --tokenized, pass that here too.")
-    if "".join(model.vocabulary.words[3:]).islower():
-        model.scheme = replace(model.scheme, lower_case=True)
-    return model
+    return models_of([path], tokenized)[0]
+
+
+def models_of(paths: Sequence[Path], tokenized: bool) -> list[LanguageModel]:
+    """Models that read text alike. Prose is put in lower case for somebody else's, if none knows a capital."""
+    models = [read_model(path, _encoding_of(str(path))) for path in paths]
+    if tokenized or any(m.scheme.unit != "word" or isinstance(m.vocabulary, OpenVocabulary) for m in models):
+        return models
+    is_lower = all(m.scheme.lower_case or "".join(m.vocabulary.words[3:]).islower() for m in models)
+    for path, model in zip(paths, models, strict=True):
+        if not model.scheme.lower_case and is_native(path):
+            warn(
+                f"Warning: {path} keeps letter case. If it was trained with --tokenized, pass that here too."
+            )
+        if is_lower:
+            model.scheme = replace(model.scheme, lower_case=True)
+    return models
 
 
 def tokens_of(text: str, model: LanguageModel, tokenized: bool) -> list[str]:

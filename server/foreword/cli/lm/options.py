@@ -83,6 +83,15 @@ tokenized = click.option(
 )
 order = click.option("--order", type=int, default=3, show_default=True, help="The n of the n-grams.")
 
+streaming = _all_of(
+    click.option("--field", metavar="NAME", help="Each line is a JSON object, and this field holds its text."),
+    click.option("--jobs", "-j", type=click.IntRange(1, 256), default=1, help="How many processes score [default: 1]."),
+    click.option(
+        "--output", "-o", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), default="-",
+        help="A new file, which may end in .gz, .xz or .bz2 [default: -, standard output].",
+    ),
+)  # fmt: skip
+
 corpus = _all_of(
     tokenized,
     click.option("--unit", type=click.Choice(["word", "char"]), default="word", show_default=True),
@@ -101,8 +110,8 @@ corpus = _all_of(
 smoothing = _all_of(
     click.option(
         "--smoothing", default="kneser-ney", metavar="NAME",
-        help="kneser-ney (the default; modified), kneser-ney-original, absolute, katz, threshold, stupid, "
-        "interpolation, add-alpha, laplace, jeffreys-perks, mle or uniform.",
+        help="kneser-ney (the default; modified), kneser-ney-original, absolute, witten-bell, katz, threshold, "
+        "stupid, interpolation, add-alpha, laplace, jeffreys-perks, mle or uniform.",
     ),
     click.option("--alpha", type=float, help="add-alpha: what is added to each count [default: 1]."),
     click.option("--discount", type=float, help="absolute, kneser-ney-original [default: from the counts]."),

@@ -27,6 +27,9 @@ if TYPE_CHECKING:
     default="interpolation,katz,absolute,kneser-ney",
 )  # fmt: skip
 @click.option(
+    "--alpha", "alphas", type=options.ListOf(click.FLOAT), help="Also try add-alpha with each of these."
+)
+@click.option(
     "--model", "paths", type=options.FILE, multiple=True, help="A model already trained. Can be repeated."
 )
 @options.output("--plot", help="Draw perplexity against order, as .png, .svg or .pdf.")
@@ -37,6 +40,7 @@ def compare(
     texts: tuple[Path, ...],
     orders: list[int],
     smoothings: list[str],
+    alphas: list[float] | None,
     paths: tuple[Path, ...],
     plot: Path | None,
     as_json: bool,
@@ -62,6 +66,8 @@ def compare(
     for name, order in product(smoothings, orders):
         choose_method(name, {})
         check_ranges(order=order)
+    for alpha in alphas or ():
+        check_ranges(alpha=alpha)
     if "stupid" in smoothings:
         raise Failure("Simple back-off has no perplexity, as its scores are not probabilities. Leave it out.")
     tokenized = given["tokenized"]
@@ -70,16 +76,22 @@ def compare(
     units = {model.scheme.unit for model in saved.values()} | ({corpus.scheme.unit} if corpus else set())
     if len(units) > 1:
         raise Failure("Word models and character models cannot be compared. Give models of one unit.")
-    recipes = {f"{name} {order}": (name, order) for name, order in product(smoothings, orders) if corpus}
+    methods: dict[str, dict[str, Any]] = {name: {"smoothing": name} for name in smoothings}
+    if alphas:
+        methods.pop("add-alpha", None)
+        methods |= {f"add-{alpha:g}": {"smoothing": "add-alpha", "alpha": alpha} for alpha in alphas}
+    recipes = {
+        f"{name} {order}": {**methods[name], "order": order} for name in methods for order in orders if corpus
+    }
 
     with progress_bar("Comparing") as progress:
 
         def models() -> Iterator[tuple[str, "LanguageModel"]]:
             yield from saved.items()
-            for done, (label, (name, order)) in enumerate(recipes.items()):
+            for done, (label, recipe) in enumerate(recipes.items()):
                 progress(done, len(recipes))
                 if corpus:
-                    yield label, corpus.train(order, name)
+                    yield label, corpus.train(**recipe)
 
         results = lmcore.compare(models(), sentences_of([test], tokenized, units.pop()))
     if as_json:
@@ -90,17 +102,16 @@ def compare(
         )
         say_table(["model", "perplexity", "bits", "tokens", "unknown"], rows)
     if plot:
-        from foreword.cli.lm.plot import draw
-
-        draw({label: result.perplexity for label, result in results.items()}, recipes, plot)
+        lmcore.plot_perplexities(results).savefig(plot, dpi=150)
 
 
 @click.command()
 @options.texts
 @click.option(
-    "--show", type=click.Choice(["ngrams", "effective", "held-out"]), default="ngrams", show_default=True,
+    "--show", type=click.Choice(["ngrams", "effective", "held-out", "summary"]), default="ngrams", show_default=True,
     help="The commonest n-grams; counts of counts, with what the smoothing makes of each count; "
-    "or Church and Gale's test of one half of the text against the other.",
+    "Church and Gale's test of one half of the text against the other; "
+    "or the tokens, the vocabulary and the share of unknown words.",
 )  # fmt: skip
 @click.option("--limit", type=click.IntRange(0), default=20, help="How many rows; 0 for all [default: 20].")
 @options.order
@@ -120,6 +131,13 @@ def counts(texts: tuple[Path, ...], show: str, limit: int, as_json: bool, **give
 
     choose_method(given["smoothing"], {})
     corpus, order = corpus_of(texts, given), given["order"]
+    if show == "summary":
+        summary = asdict(corpus.summary)
+        if as_json:
+            say_json(summary)
+        else:
+            say_table(list(summary), [[f"{v:.2%}" if isinstance(v, float) else v for v in summary.values()]])
+        return
     rows: list[dict[str, Any]]
     if show == "ngrams":
         rows = [

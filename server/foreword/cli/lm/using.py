@@ -1,23 +1,27 @@
 """The toolkit's commands that put a model to work."""
 
-from dataclasses import asdict
-from itertools import groupby
+from collections.abc import Callable
+from dataclasses import asdict, fields
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from foreword.cli.lm import options
-from foreword.cli.terminal import say, say_json, say_table
+from foreword.cli.terminal import say, say_json, say_table, warn
 from foreword.cli.workspace import json_option
+
+if TYPE_CHECKING:
+    from lmcore import LanguageModel
 
 
 @click.command()
 @options.model
 @options.texts
+@click.option("--each", is_flag=True, help="Give a row for each file, those in folders too.")
 @options.tokenized
 @json_option
-def perplexity(model_path: Path, texts: tuple[Path, ...], tokenized: bool, as_json: bool) -> None:
+def perplexity(model_path: Path, texts: tuple[Path, ...], each: bool, tokenized: bool, as_json: bool) -> None:
     """Measure how well a model predicts a text.
 
     \b
@@ -28,6 +32,9 @@ def perplexity(model_path: Path, texts: tuple[Path, ...], tokenized: bool, as_js
     from foreword.cli.lm.inputs import model_of, sentences_of
 
     model = model_of(model_path, tokenized)
+    if each:
+        _say_each(model, texts, tokenized, as_json)
+        return
     result = lmcore.perplexity(model, sentences_of(texts, tokenized, model.scheme.unit))
     if as_json:
         say_json(asdict(result))
@@ -38,62 +45,26 @@ def perplexity(model_path: Path, texts: tuple[Path, ...], tokenized: bool, as_js
     say(f"Unknown        {result.oov:,}")
 
 
-@click.command()
-@options.model
-@options.texts
-@click.option(
-    "--words", is_flag=True, help="Show each word's probability, the order that matched, and its rank."
-)
-@click.option(
-    "--rerank", is_flag=True, help="Each line is a candidate, and blank lines part the lists. Sort each list."
-)
-@options.tokenized
-@json_option
-def score(
-    model_path: Path, texts: tuple[Path, ...], words: bool, rerank: bool, tokenized: bool, as_json: bool
-) -> None:
-    """Give each sentence's log10 probability.
-
-    \b
-    Example:
-      printf 'wreck a nice beach\\nrecognise speech\\n' | foreword lm score trigram.arpa - --rerank
-    """
+def _say_each(model: "LanguageModel", texts: tuple[Path, ...], tokenized: bool, as_json: bool) -> None:
+    """A file that cannot be scored gets a message and an empty row, so that one among many stops nothing."""
     import lmcore
-    from foreword.cli.lm.inputs import model_of, sentences_of, spelt, text_of, tokens_of
+    from foreword.cli.lm.inputs import files_in, sentences_of
 
-    model = model_of(model_path, tokenized)
-
-    def scored(labels: list[str], sentences: list[list[str]]) -> list[dict[str, Any]]:
-        if words:
-            return [
-                {"text": text, **asdict(s)}
-                for text, s in zip(labels, lmcore.score(model, sentences), strict=True)
-            ]
-        logs = lmcore.sentence_log_probabilities(model, sentences).tolist()
-        return [{"text": text, "log_probability": log} for text, log in zip(labels, logs, strict=True)]
-
-    if rerank:
-        lines = [line.strip() for path in texts for line in [*text_of(path).splitlines(), ""]]
-        groups = [list(group) for is_text, group in groupby(lines, bool) if is_text]
-        unsorted = (scored(group, [tokens_of(line, model, tokenized) for line in group]) for group in groups)
-        lists = [sorted(rows, key=lambda row: -row["log_probability"]) for rows in unsorted]
-    else:
-        sentences = list(sentences_of(texts, tokenized, model.scheme.unit))
-        lists = [scored([spelt(sentence, model) for sentence in sentences], sentences)]
+    rows, empty = [], dict.fromkeys(field.name for field in fields(lmcore.Perplexity))
+    for path in files_in(texts, tokenized):
+        try:
+            found = asdict(lmcore.perplexity(model, sentences_of([path], tokenized, model.scheme.unit)))
+        except lmcore.InputError as error:
+            if not model.is_normalised:
+                raise
+            warn(str(error) if str(path) in str(error) else f"{path}: {error}")
+            found = empty
+        rows.append({"text": str(path), **found})
     if as_json:
-        say_json(lists if rerank else lists[0])
-        return
-    for number, rows in enumerate(lists):
-        if number:
-            say()
-        for row in rows:
-            say(f"{row['log_probability']:10.4f}  {row['text']}")
-            if words:
-                cells = (
-                    (w["word"], w["token"], f"{w['probability']:.3g}", w["order"], w["rank"])
-                    for w in row["words"]
-                )
-                say_table(["word", "taken as", "probability", "order", "rank"], cells)
+        say_json(rows)
+    else:
+        cells = ([f"{v:.2f}" if isinstance(v, float) else v for v in row.values()] for row in rows)
+        say_table(["text", "perplexity", "bits", "tokens", "unknown"], cells)
 
 
 @click.command()
@@ -102,9 +73,12 @@ def score(
 @click.option(
     "--count", type=click.IntRange(0), default=10, help="How many to list; 0 for all [default: 10]."
 )
+@click.option("--mid-sentence", is_flag=True, help="The words do not open their sentence.")
 @options.tokenized
 @json_option
-def predict(model_path: Path, opening: str, count: int, tokenized: bool, as_json: bool) -> None:
+def predict(
+    model_path: Path, opening: str, count: int, mid_sentence: bool, tokenized: bool, as_json: bool
+) -> None:
     """List the likeliest tokens after a sentence's OPENING words.
 
     \b
@@ -115,7 +89,9 @@ def predict(model_path: Path, opening: str, count: int, tokenized: bool, as_json
     from foreword.cli.lm.inputs import model_of, tokens_of
 
     model = model_of(model_path, tokenized)
-    found = lmcore.next_words(model, tokens_of(opening, model, tokenized), count or None)
+    found = lmcore.next_words(
+        model, tokens_of(opening, model, tokenized), count or None, mid_sentence=mid_sentence
+    )
     if as_json:
         say_json([{"text": token, "probability": probability} for token, probability in found])
     else:
@@ -127,6 +103,9 @@ def predict(model_path: Path, opening: str, count: int, tokenized: bool, as_json
 @click.command()
 @options.model
 @click.option("--count", type=int, default=1, show_default=True, help="How many sentences.")
+@click.option(
+    "--text", "as_text", is_flag=True, help="The sentences are one text, and share the key words out."
+)
 @click.option("--prompt", default="", help="The words that each opens with.")
 @click.option("--keyword", "keywords", multiple=True, help="A word that each must hold. Can be repeated.")
 @click.option(
@@ -136,7 +115,7 @@ def predict(model_path: Path, opening: str, count: int, tokenized: bool, as_json
 @click.option("--max-length", type=int, help="In tokens [default: 60 words, or 400 characters].")
 @click.option("--seed", type=int, help="The same seed gives the same sentences.")
 @options.tokenized
-def generate(model_path: Path, prompt: str, tokenized: bool, **given: Any) -> None:
+def generate(model_path: Path, prompt: str, as_text: bool, tokenized: bool, **given: Any) -> None:
     """Draw random sentences.
 
     \b
@@ -147,5 +126,30 @@ def generate(model_path: Path, prompt: str, tokenized: bool, **given: Any) -> No
     from foreword.cli.lm.inputs import model_of, spelt, tokens_of
 
     model = model_of(model_path, tokenized)
-    for sentence in lmcore.generate(model, prompt=tokens_of(prompt, model, tokenized), **given):
+    if as_text:
+        given["sentences"] = given.pop("count")
+    draw: Callable[..., list[list[str]]] = lmcore.generate_text if as_text else lmcore.generate
+    for sentence in draw(model, prompt=tokens_of(prompt, model, tokenized), **given):
         say(spelt(sentence, model))
+
+
+@click.command()
+@options.model
+@click.argument("word")
+@click.option("--count", type=click.IntRange(1), default=10, show_default=True, help="How many to list.")
+@json_option
+def neighbours(model_path: Path, word: str, count: int, as_json: bool) -> None:
+    """List the words whose vectors are nearest to a WORD's, in a trained network.
+
+    \b
+    Example:
+      foreword lm neighbours words.model monday
+    """
+    import lmcore
+    from foreword.cli.lm.inputs import model_of
+
+    found = lmcore.nearest_words(model_of(model_path, tokenized=True), word, count)
+    if as_json:
+        say_json([{"text": token, "cosine": cosine} for token, cosine in found])
+    else:
+        say_table(["token", "cosine"], ((token, f"{cosine:.3f}") for token, cosine in found))

@@ -1,0 +1,264 @@
+"""The toolkit's commands that score sentences, and choose among them."""
+
+import math
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import asdict
+from functools import partial
+from itertools import groupby, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from foreword.cli.lm import options
+from foreword.cli.terminal import Failure, as_json_text, printable, progress_bar, say_json, table_lines, warn
+from foreword.cli.workspace import json_option
+
+if TYPE_CHECKING:
+    from lmcore import LanguageModel
+    from lmcore.text.lines import Lines
+
+_SENTENCES_AT_ONCE = 2000
+_COLUMNS = "log_probability", "perplexity", "tokens", "oov"
+
+
+@click.command()
+@options.model
+@options.texts
+@click.option(
+    "--words", is_flag=True, help="Show each word's probability, the order that matched, and its rank."
+)
+@click.option(
+    "--rerank", is_flag=True, help="Each line is a candidate, and blank lines part the lists. Sort each list."
+)
+@click.option(
+    "--format", "form", type=click.Choice(["jsonl", "tsv"]),
+    help=f"One row for each line, as it arrives: {', '.join(_COLUMNS)}.",
+)  # fmt: skip
+@click.option("--header", is_flag=True, help="tsv: begin with the names of the columns.")
+@options.streaming
+@options.tokenized
+@json_option
+def score(
+    model_path: Path, texts: tuple[Path, ...], words: bool, rerank: bool, form: str | None, header: bool,
+    field: str | None, jobs: int, output: Path, tokenized: bool, as_json: bool,
+) -> None:  # fmt: skip
+    """Give each sentence's log10 probability.
+
+    \b
+    Example:
+      printf 'wreck a nice beach\\nrecognise speech\\n' | foreword lm score trigram.arpa - --rerank
+    """
+    from foreword.cli.lm import streaming
+    from foreword.cli.lm.inputs import lines_of, model_of, text_of, tokens_of
+
+    if form and (words or rerank or as_json):
+        raise Failure("--format does not go with --words, --rerank or --json.")
+    if field and not form and (words or rerank or as_json):
+        raise Failure("--field needs --format.")
+    form = form or ("jsonl" if field else None)
+    if jobs > 1 and not form and (words or rerank or not tokenized):
+        raise Failure("--jobs needs --format, or else --tokenized without --words or --rerank.")
+    _refuse_to_overwrite(output)
+    model = model_of(model_path, tokenized)
+    with streaming.writing(output) as write, _progress(output) as progress:
+        if form:
+            scorer = streaming.LineScorer(model, tokenized, field)
+            rows = partial(streaming.as_tsv if form == "tsv" else streaming.as_jsonl, scorer)
+            write(("\t".join(_COLUMNS) + "\n").encode() * (header and form == "tsv"))
+            for data in streaming.in_order(rows, lines_of(texts, progress), jobs):
+                write(data)
+        elif rerank:
+            lines = [line.strip() for path in texts for line in [*text_of(path).splitlines(), ""]]
+            groups = [list(group) for is_text, group in groupby(lines, bool) if is_text]
+            found = (
+                _scored(model, [tokens_of(line, model, tokenized) for line in g], words, g) for g in groups
+            )
+            lists = [sorted(rows, key=lambda row: -row["log_probability"]) for rows in found]
+            write((as_json_text(lists) + "\n" if as_json else "\n".join(map(_as_text, lists))).encode())
+        else:
+            show = partial(_shown, model, words, as_json)
+            if tokenized:
+                shown = streaming.in_order(
+                    partial(_show_lines, show, model.scheme.unit), lines_of(texts, progress), jobs
+                )
+            else:
+                shown = map(show, _batches(texts, model))
+            gap = "[" * as_json
+            for text in shown:
+                write((gap + text).encode())
+                gap = ", " * as_json
+            write(b"[" * (gap == "[") + b"]\n" * as_json)
+
+
+def _batches(texts: tuple[Path, ...], model: "LanguageModel") -> Iterator[list[list[str]]]:
+    from foreword.cli.lm.inputs import sentences_of
+
+    sentences = sentences_of(texts, False, model.scheme.unit)
+    return iter(lambda: list(islice(sentences, _SENTENCES_AT_ONCE)), [])
+
+
+def _show_lines(show: "partial[str]", unit: Any, block: "tuple[str, Lines]") -> str:
+    from lmcore.text.reading import split_line
+
+    return show([split_line(line, unit, inner_markers=False) for line in block[1].texts])
+
+
+def _shown(model: "LanguageModel", words: bool, as_json: bool, sentences: list[list[str]]) -> str:
+    from foreword.cli.lm.inputs import spelt
+
+    rows = _scored(model, sentences, words, [spelt(sentence, model) for sentence in sentences])
+    return as_json_text(rows)[1:-1] if as_json else _as_text(rows)
+
+
+def _scored(
+    model: "LanguageModel", sentences: list[list[str]], words: bool, labels: list[str]
+) -> list[dict[str, Any]]:
+    import lmcore
+
+    if words:
+        return [
+            {"text": text, **asdict(s)}
+            for text, s in zip(labels, lmcore.score(model, sentences), strict=True)
+        ]
+    logs = lmcore.sentence_log_probabilities(model, sentences).tolist()
+    return [{"text": text, "log_probability": log} for text, log in zip(labels, logs, strict=True)]
+
+
+def _as_text(rows: list[dict[str, Any]]) -> str:
+    lines = []
+    for row in rows:
+        lines.append(printable(f"{row['log_probability']:10.4f}  {row['text']}"))
+        if "words" in row:
+            cells = (
+                (w["word"], w["token"], f"{w['probability']:.3g}", w["order"], w["rank"])
+                for w in row["words"]
+            )
+            lines += table_lines(["word", "taken as", "probability", "order", "rank"], cells)
+    return "".join(f"{line}\n" for line in lines)
+
+
+@click.command("filter")
+@options.model
+@options.texts
+@click.option("--max-perplexity", "most", type=float, required=True, help="Keep the lines with at most this.")
+@click.option("--min-perplexity", "least", type=float, default=0.0, help="Also drop those below this.")
+@options.streaming
+@options.tokenized
+def filter_lines(
+    model_path: Path, texts: tuple[Path, ...], most: float, least: float, field: str | None, jobs: int,
+    output: Path, tokenized: bool,
+) -> None:  # fmt: skip
+    """Pass on, unchanged, the lines that a model finds likely enough.
+
+    \b
+    Example:
+      foreword lm filter trigram.arpa test.txt --max-perplexity 500 --tokenized -o kept.txt
+    """
+    from foreword.cli.lm import streaming
+    from foreword.cli.lm.inputs import lines_of, model_of
+
+    if not 0 <= least <= most:
+        raise Failure("--max-perplexity must be a number from --min-perplexity up, and that from 0 up.")
+    _refuse_to_overwrite(output)
+    if not (model := model_of(model_path, tokenized)).is_normalised:
+        raise Failure(
+            "Simple back-off has no perplexity, as its scores are not probabilities. Use another model."
+        )
+    keep, passed, seen, gap = (
+        partial(streaming.kept, streaming.LineScorer(model, tokenized, field), least, most),
+        0,
+        0,
+        b"",
+    )
+    with streaming.writing(output) as write, _progress(output) as progress:
+        for lines, count in streaming.in_order(keep, lines_of(texts, progress), jobs):
+            if lines:  # A file's last line may have no end.
+                write(gap + b"".join(lines))
+                gap = b"\n" * (not lines[-1].endswith((b"\n", b"\r")))
+            passed, seen = passed + len(lines), seen + count
+    if sys.stderr.isatty():
+        warn(f"Kept {passed:,} of {seen:,} lines.")
+
+
+@click.command()
+@options.model
+@click.argument("path", metavar="NBEST", type=options.TEXT)
+@click.option(
+    "--weight", type=float, default=1.0, show_default=True, help="Of the model's log10 probability."
+)
+@click.option(
+    "--length-penalty", "penalty", type=float, default=0.0, help="Taken off for each word [default: 0]."
+)
+@click.option("--best", is_flag=True, help="Print only each utterance's id and its best text.")
+@options.tokenized
+@json_option
+def rerank(
+    model_path: Path, path: Path, weight: float, penalty: float, best: bool, tokenized: bool, as_json: bool
+) -> None:
+    """Sort each utterance's hypotheses by: acoustic + weight * log10 probability - penalty * words.
+
+    A line of NBEST is an utterance's id, an acoustic score (higher is better) and a text, parted by white space. A
+    row of the output is the id, that total, the acoustic score, the log10 probability and the text, parted by tabs.
+
+    \b
+    Example:
+      printf 'u1 -20.5 wreck a nice beach\\nu1 -21 recognise speech\\n' | foreword lm rerank trigram.arpa - --weight 8
+    """
+    import lmcore
+    from foreword.cli.lm.inputs import lines_of, model_of, tokens_of
+    from lmcore.text.reading import split_line
+
+    if not math.isfinite(weight + penalty):
+        raise Failure("--weight and --length-penalty must be finite numbers.")
+    model, utterances = model_of(model_path, tokenized), dict[str, list[dict[str, Any]]]()
+    for source, lines in lines_of([path], lambda done, total: None):
+        rows = [
+            _hypothesis(line, source, n) for n, line in enumerate(lines.texts, lines.first) if line.strip()
+        ]
+        sentences = [
+            split_line(text, model.scheme.unit, inner_markers=False)
+            if tokenized
+            else tokens_of(text, model, False)
+            for *_, text in rows
+        ]
+        logs = lmcore.sentence_log_probabilities(model, sentences).tolist()
+        for (name, acoustic, text), log in zip(rows, logs, strict=True):
+            total = acoustic + (weight and weight * log) - penalty * len(text.split())
+            row = {"id": name, "total": total, "acoustic": acoustic, "log_probability": log, "text": text}
+            utterances.setdefault(name, []).append(row)
+    ranked = [
+        row
+        for own in utterances.values()
+        for row in sorted(own, key=lambda row: -row["total"])[: 1 if best else None]
+    ]
+    if as_json:
+        say_json(ranked)
+        return
+    for row in ranked:
+        numbers = [] if best else [f"{row[name]:.4f}" for name in ("total", "acoustic", "log_probability")]
+        click.echo("\t".join([printable(row["id"]), *numbers, printable(row["text"])]))
+
+
+def _hypothesis(line: str, source: str, number: int) -> tuple[str, float, str]:
+    name, *rest = line.split()
+    with suppress(ValueError, IndexError):
+        if math.isfinite(acoustic := float(rest[0])):
+            return name, acoustic, " ".join(rest[1:])
+    raise Failure(
+        f"{source}, line {number}: it needs an utterance's id, then an acoustic score, then the text."
+    )
+
+
+def _progress(output: Path) -> AbstractContextManager[Callable[[int, int], None]]:
+    """A bar would be drawn over rows that go to the same terminal."""
+    is_in_the_way = str(output) == "-" and sys.stdout.isatty()
+    return nullcontext(lambda done, total: None) if is_in_the_way else progress_bar("Scoring")
+
+
+def _refuse_to_overwrite(output: Path) -> None:
+    """Lines of text look like any other, so there is no telling an old result from somebody's prose."""
+    if str(output) != "-" and output.is_file() and output.stat().st_size:
+        raise Failure(f"{output} exists. Choose another name, or delete it first.")

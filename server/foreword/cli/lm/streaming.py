@@ -1,0 +1,164 @@
+"""Scores the lines of a text as they arrive, in flat memory, on one core or several."""
+
+import json
+import math
+import multiprocessing
+import os
+import queue
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from lmcore import InputError, LanguageModel, tokenize
+from lmcore.evaluate.scoring import sentence_totals
+from lmcore.storage.atomic import replacing
+from lmcore.text.lines import Lines, compressing
+from lmcore.text.reading import split_line
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Row(NamedTuple):
+    log_probability: float
+    perplexity: float
+    tokens: int
+    oov: int
+
+
+@dataclass(frozen=True)
+class LineScorer:
+    model: LanguageModel
+    tokenized: bool
+    field: str | None
+
+    def rows(self, source: str, lines: Lines) -> list[Row]:
+        """A line of prose is all its sentences. A line with none is one empty sentence."""
+        texts, unit = self._texts(source, lines), self.model.scheme.unit
+        if self.tokenized and not self.field:
+            groups = [[split_line(text, unit, inner_markers=False)] for text in texts]
+        elif self.tokenized:
+            groups = [
+                [split_line(part, unit, inner_markers=False) for part in _parts(text)] for text in texts
+            ]
+        else:
+            groups = [list(tokenize(text, unit=unit)) or [[]] for text in texts]
+        totals = sentence_totals(self.model, [sentence for group in groups for sentence in group])
+        starts = np.cumsum([0, *map(len, groups[:-1])])
+        logs, tokens, unknown = (np.add.reduceat(column, starts) for column in totals)
+        with np.errstate(over="ignore"):
+            perplexities = 10 ** (-logs / np.maximum(tokens, 1))
+        return list(map(Row, logs.tolist(), perplexities.tolist(), tokens.tolist(), unknown.tolist()))
+
+    def _texts(self, source: str, lines: Lines) -> list[str]:
+        if not self.field:
+            return lines.texts
+        texts = []
+        for number, line in enumerate(lines.texts, lines.first):
+            try:
+                text = json.loads(line)[self.field] if line.strip() else ""
+            except (ValueError, LookupError, TypeError, RecursionError):
+                text = None
+            if not isinstance(text, str):
+                raise InputError(
+                    f"{source}, line {number}: it is no JSON object with a string in {self.field!r}."
+                )
+            texts.append(text)
+        return texts
+
+
+def _parts(text: str) -> list[str]:
+    return [part for part in text.split("\n") if part.strip()] or [""]
+
+
+def as_tsv(scorer: LineScorer, block: tuple[str, Lines]) -> bytes:
+    form = "{0:.6f}\t{1:.6g}\t{2}\t{3}\n" if scorer.model.is_normalised else "{0:.6f}\t\t{2}\t{3}\n"
+    return "".join([form.format(*row) for row in scorer.rows(*block)]).encode()
+
+
+def as_jsonl(scorer: LineScorer, block: tuple[str, Lines]) -> bytes:
+    def number(value: float) -> str:
+        return repr(value) if math.isfinite(value) else repr(value).replace("inf", "1e999")
+
+    return "".join(
+        f'{{"log_probability": {number(log)}, '
+        f'"perplexity": {number(perplexity) if scorer.model.is_normalised else "null"}, '
+        f'"tokens": {tokens}, "oov": {oov}}}\n'
+        for log, perplexity, tokens, oov in scorer.rows(*block)
+    ).encode()
+
+
+def kept(scorer: LineScorer, least: float, most: float, block: tuple[str, Lines]) -> tuple[list[bytes], int]:
+    """The lines whose perplexity is within the bounds, and how many there were in all."""
+    pairs = zip(block[1].as_read(), rows := scorer.rows(*block), strict=True)
+    return [line for line, row in pairs if least <= row.perplexity <= most], len(rows)
+
+
+def in_order(work: Callable[[T], R], items: Iterator[T], jobs: int) -> Iterator[R]:
+    """`map`, over processes. A thread hands the items out, so that results need not wait for more input."""
+    if jobs == 1:
+        yield from map(work, items)
+        return
+    waiting = queue.Queue[Future[R] | None](2 * jobs)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker, (work,))
+
+    def hand_out() -> None:
+        try:
+            for item in items:
+                waiting.put(pool.submit(_work, item))
+        except Exception as error:
+            (failed := Future[R]()).set_exception(error)
+            waiting.put(failed)
+        waiting.put(None)
+
+    threading.Thread(target=hand_out, daemon=True).start()
+    try:
+        yield from (future.result() for future in iter(waiting.get, None))
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+_in_worker: list[Callable[[Any], Any]] = []
+
+
+def _start_worker(work: Callable[[Any], Any]) -> None:
+    """It ends with the command, however that ends."""
+
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    _in_worker.append(work)
+
+
+def _work(item: Any) -> Any:
+    return _in_worker[0](item)
+
+
+@contextmanager
+def writing(output: Path) -> Iterator[Callable[[bytes], object]]:
+    """Standard output gets each block at once. A file is whole or not there, and compressed if its name says so."""
+
+    def pass_on(data: bytes) -> None:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+
+    if str(output) == "-":
+        yield pass_on
+    elif output.exists() and not output.is_file():  # Such as /dev/null, which must not be replaced.
+        with output.open("wb") as device:
+            yield device.write
+    else:
+        with replacing(output) as scratch, compressing(scratch, output.name) as file:
+            yield file.write
