@@ -4,20 +4,15 @@ Each gets its probability in the context, times the chance that it would be type
 the words that do fit.
 """
 
-from functools import lru_cache
-
-from lmcore.arrays import largest
 from lmcore.complete import fuzzy_prefix
 from lmcore.complete.ranking import IN_VIEW, Option, Ranker
-from lmcore.language.english.by_ear import SoundIndex
-from lmcore.language.language import Language
 from lmcore.sources.casing import choose_form
 from lmcore.text.words import is_word
 
 _FOR_EACH_PREFIX, _SLIP_CHANCE = 3, 0.02
 _OTHER_LETTERS = 0.05
 """A wrong, extra or missing letter is less likely than two in the wrong order."""
-_WORDS_BY_EAR, _SHORTEST_BY_EAR, _LONGEST_BY_EAR = 25_000, 3, 24
+_SHORTEST_BY_EAR, _LONGEST_BY_EAR = 3, 24
 _STRANGE = 2e-5
 """Letters with which words begin less often than this, in their context, are searched for by their sound."""
 _EVERYDAY = 1e-6
@@ -46,19 +41,6 @@ def corrections(ranker: Ranker, typed: str, is_lost: bool) -> list[Option]:
     return options
 
 
-@lru_cache(maxsize=2)
-def sound_index(language: Language) -> SoundIndex | None:
-    """Only English has one."""
-    model, commonest = language.model, language.rules.commonest_words
-    if not (model and commonest and all(word in model.vocabulary for word in commonest)):
-        return None
-    chances = model.unigrams.probabilities
-    ids = largest(chances, _WORDS_BY_EAR)
-    words = model.vocabulary.decode(ids[(-chances[ids]).argsort(kind="stable")])
-    listed = (word for word in words if word.isascii() and word[0].isalpha() and word in language.dictionary)
-    return SoundIndex([word for word in listed if not language.rules.is_possessive(word)])
-
-
 def _is_everyday(ranker: Ranker, word: str) -> bool:
     usage = ranker.lexicon.usage
     return word in usage.language.dictionary.forms(word) and usage.in_general([word])[0] > _EVERYDAY
@@ -79,9 +61,7 @@ def _by_prefix(ranker: Ranker, prefix: str, is_lost: bool) -> dict[str, float]:
 
 def _by_ear(ranker: Ranker, prefix: str, is_strange: bool) -> dict[str, float]:
     is_plain = _SHORTEST_BY_EAR <= len(prefix) <= _LONGEST_BY_EAR and prefix.isascii() and prefix.isalpha()
-    if not (is_plain and (index := sound_index(ranker.lexicon.usage.language))):
-        return {}
-    spelt = index.near(prefix) if is_strange else index.alike(prefix)
+    spelt = ranker.lexicon.usage.language.rules.by_ear(prefix, is_strange) if is_plain else {}
     words = [word for word in spelt if not word.startswith(prefix)]
     chances = ranker.prediction.of(words).tolist() if words else []
-    return {word: chance * spelt[word] for word, chance in zip(words, chances, strict=True)}
+    return {word: chance * spelt[word] for word, chance in zip(words, chances, strict=True) if chance}

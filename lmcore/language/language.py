@@ -16,7 +16,7 @@ AUTO = "auto"
 class Rules:
     """What probabilities do not tell about a language. Its own file overrides whatever is known of it.
 
-    Completion uses `letters`, `digraphs` and the rules on capitals and names in any language.
+    Completion uses `letters`, `digraphs`, `by_ear` and the rules on capitals and names in any language.
     The rest serves only the base's.
     """
 
@@ -106,6 +106,10 @@ class Rules:
             "is",
             "var",
         )
+
+    def by_ear(self, typed: str, is_loose: bool) -> dict[str, float]:
+        """The words that the letters may spell by sound, each with the chance that it would be typed so."""
+        return {}
 
     def edit_cost(self, typed: str, meant: str) -> float:
         return edit_cost(typed, meant)

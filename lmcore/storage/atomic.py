@@ -1,10 +1,18 @@
-"""Writing a file so that it is either whole or as it was."""
+"""Writing a file so that it is either whole or as it was.
+
+Windows cannot replace or delete a file that is mapped. It can rename one, if all who opened it allowed that. So there
+such a file is moved aside, and deleted when a later change in its folder finds it free.
+"""
 
 import os
 import secrets
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
+
+_SHARE_ALL, _ASIDE = 0b111, ".foreword-old"
 
 
 @contextmanager
@@ -15,7 +23,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("r+b") as file:
             os.fsync(file.fileno())
-        scratch.replace(path)
+        replace(scratch, path)
     except OSError as error:
         if error.filename in (None, str(scratch)):
             error.filename = str(path)
@@ -23,3 +31,52 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         if scratch.exists():
             scratch.unlink()
+
+
+def replace(new: Path, path: Path) -> None:
+    try:
+        new.replace(path)
+    except PermissionError:
+        if os.name != "nt":
+            raise
+        aside = _move_aside(path)
+        try:
+            new.replace(path)
+        except OSError:
+            aside.replace(path)
+            raise
+    _sweep(path.parent)
+
+
+def delete(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except PermissionError:
+        if os.name != "nt":
+            raise
+        _move_aside(path)
+    _sweep(path.parent)
+
+
+def open_to_map(path: Path) -> BinaryIO:
+    """For reading, in a way that lets others replace the file."""
+    if sys.platform == "win32":
+        import _winapi
+        import msvcrt
+
+        path.open("rb").close()  # Its errors name the file.
+        handle = _winapi.CreateFile(
+            str(path), _winapi.GENERIC_READ, _SHARE_ALL, 0, _winapi.OPEN_EXISTING, 0, 0
+        )
+        return open(msvcrt.open_osfhandle(handle, os.O_RDONLY | os.O_NOINHERIT), "rb")
+    return path.open("rb")
+
+
+def _move_aside(path: Path) -> Path:
+    return path.rename(path.with_name(f".{path.name}.{secrets.token_hex(4)}{_ASIDE}"))
+
+
+def _sweep(folder: Path) -> None:
+    for aside in folder.glob(f".*{_ASIDE}") if os.name == "nt" else ():
+        with suppress(OSError):
+            aside.unlink()

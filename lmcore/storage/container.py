@@ -20,7 +20,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lmcore.errors import InputError
-from lmcore.storage.atomic import replacing
+from lmcore.storage.atomic import open_to_map, replacing
 from lmcore.storage.columns import Column, chunks
 
 MAGIC = b"FOREWORD"
@@ -61,7 +61,7 @@ def _bytes_in(array: Column) -> int:
 
 
 def read_container(path: Path) -> tuple[dict[str, Any], Arrays]:
-    with path.open("rb") as file:
+    with open_to_map(path) as file:
         opening = file.read(_OPENING.size)
         magic, version, length = _OPENING.unpack(opening.ljust(_OPENING.size, b"\0"))
         if magic == MAGIC and version > VERSION:

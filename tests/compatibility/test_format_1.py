@@ -63,7 +63,7 @@ def test_the_stored_counts_are_those_of_the_stored_texts(workspace, name):
 
     counts = workspace.stores()[name]
     stored = counts.use(chances)
-    counts.use(lambda store: store.tidy(even_if_tidy=True))
+    counts.use(lambda store: (store.mark_for_erasure(), store.tidy()))
     assert max(stored) > 0.3 and stored == pytest.approx(counts.use(chances))
 
 

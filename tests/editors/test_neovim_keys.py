@@ -154,3 +154,12 @@ def test_one_command_installs_the_transformer_and_one_removes_it(hub, bare, fore
     bare.api.command("Foreword neural remove")
     eventually(lambda: "is removed" in bare.messages)
     assert not (foreword_home / "transformer.model").exists()
+
+
+def test_a_closing_mark_takes_the_space_back_also_at_the_margin(nvim, tmp_path):
+    (tmp_path / "foreword.toml").write_text("completion.space = true\n")
+    for width, opening, mark, end in (0, '"', '"', '"|'), (0, "", '"', ' "|'), (22, "", ",", ",|"):
+        eventually(lambda: begin(nvim, f"{opening}hello to the zoo|") or nvim.ghost == "keeper ")  # noqa: B023
+        nvim.api.current.buffer.options["textwidth"] = width
+        nvim.press("<Tab>", mark)
+        assert nvim.text.replace("\n", " ") == f"{opening}hello to the zookeeper{end}"

@@ -22,6 +22,7 @@ from training.english.corpus import tokenise
 from training.english.lexicon import gather
 from training.english.registers import LETTERS, Registers
 from training.english.sources import SOURCES, Source
+from training.english.tables import write_tables
 
 _BATCHES = 100
 
@@ -44,6 +45,7 @@ def build(folder: Path) -> None:
     write_rare_words(lexicon.rare)
     write_native(merged, MODEL_FILE)
     write_words(lexicon.dictionary(), model.frequencies(registers, weights, merged.vocabulary.words))
+    write_tables()
 
 
 if __name__ == "__main__":

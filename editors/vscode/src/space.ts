@@ -25,7 +25,7 @@ export class Space {
     const added = this.added;
     this.added = undefined;
     if (reason !== undefined || contentChanges.length > 1) return; // Undo, redo, or several cursors.
-    if (added?.document === document && added.at.isEqual(range.start) && TAKES_IT_BACK.test(text)) {
+    if (added?.document === document && added.at.isEqual(range.start) && takesItBack(text, document, added.at)) {
       void removeSpace(editor, added.at);
     } else if (text.length > 1 && text.endsWith(" ") && !text.includes("\n")) {
       const at = range.start.translate(0, text.length);
@@ -37,6 +37,12 @@ export class Space {
       }
     }
   }
+}
+
+/** A straight quotation mark, or one of emphasis, closes if the line has an odd number of them so far. */
+function takesItBack(typed: string, document: TextDocument, at: Position): boolean {
+  const earlier = document.lineAt(at).text.slice(0, at.character).split(typed[0] ?? "").length - 1;
+  return TAKES_IT_BACK.test(typed) || (/^["*_`]/.test(typed) && earlier % 2 === 1);
 }
 
 /** An edit is refused if a key came first. Later keys leave the space where it is, so it is tried again. */

@@ -18,9 +18,10 @@ import { LANGUAGES } from "./client";
 import { Server } from "./server";
 
 const KEYS_BEFORE_OFFER = 1000;
+const KEYS_STORED_AT_ONCE = 50;
 const WHAT_IT_IS =
   "A small transformer saves about 10 more keys in 100, and catches more mistakes. It downloads 340 MB once, " +
-  "and takes 450 MB of memory while you write. Your text stays on this machine.";
+  "and takes 400 MB of memory while you write. Your text stays on this machine.";
 
 type Step = { step: string; done: number; total: number };
 
@@ -37,8 +38,10 @@ export class Transformer {
   /** The offer is made once, to someone who has really been writing. */
   async edited({ document, contentChanges }: TextDocumentChangeEvent): Promise<void> {
     const isKey = contentChanges[0]?.text.length === 1 && LANGUAGES.includes(document.languageId);
-    if (!isKey || !this.server.isServing || ++this.keys !== KEYS_BEFORE_OFFER) return;
+    if (!isKey || !this.server.isServing || ++this.keys % KEYS_STORED_AT_ONCE) return;
     if (this.memory.get("transformerOffered")) return;
+    const keys = this.memory.get("keysTyped", 0) + KEYS_STORED_AT_ONCE;
+    if (keys < KEYS_BEFORE_OFFER) return this.memory.update("keysTyped", keys);
     await this.memory.update("transformerOffered", true);
     const settings = await this.server.execute<Record<string, unknown>>("foreword.settings", document.uri.toString());
     if (settings["neural.enabled"] === false) await this.offer();

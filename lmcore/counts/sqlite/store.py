@@ -29,7 +29,7 @@ ORDER = 4
 MOST_CHANGES = 40_000
 """Every save pays for the changes so far, so past this many tokens `tidy` counts all again.
 
-Past twice as many, the next reader does.
+Past twice as many, or in a large store past a tenth of it, the next reader does.
 """
 
 
@@ -98,35 +98,73 @@ class CountStore:
             removed: list[Ints] = []
             ids, spellings = stored_words.encode(list(batch.words)), batch.spellings.copy()
             released: list[tuple[str, bool]] = []
+            successors: dict[str, int] = {}
+            """For an old text's digest, where its file's new text is among those added."""
             for name, file in batch.files.items():
                 old = self._db.execute("SELECT digest FROM files WHERE name = ? AND digest NOT NULL", [name])
-                released += [(digest, file is None or file.text is None) for (digest,) in old]
+                before, count = [digest for (digest,) in old], len(added)
+                released += [(digest, file is None or file.text is None) for digest in before]
                 self._db.execute("DELETE FROM files WHERE name = ?", [name])
                 if file is None:
                     continue
                 digest = file.text and self._keep(file.text, ids, added, spellings)
+                successors |= dict.fromkeys(before * (len(added) > count), count)
                 self._db.execute(
                     "INSERT INTO files VALUES (?, ?, ?, ?, ?)",
                     [name, file.stamp, digest, file.problem, file.encoding],
                 )
             # A text that was only edited leaves its old sentences until the next count. One that has gone must not.
-            gone = [self._release(digest, removed, spellings) and is_gone for digest, is_gone in released]
+            went = [
+                (digest, is_gone) for digest, is_gone in released if self._release(digest, removed, spellings)
+            ]
             if added or removed:
                 stored_words.record(added, removed, spellings)
-                self._log(added, removed)
+                self._log(added, removed, [successors.get(digest) for digest, _ in went])
                 self._renew("revision")
-                if any(gone) or len(removed) > len(added):
+                if any(is_gone for _, is_gone in went) or len(removed) > len(added):
                     self._renew("erasure")
 
-    def tidy(self, even_if_tidy: bool = False) -> None:
-        """Count afresh if that is due. A text that has gone then leaves no trace of its sentences in the file."""
-        erases = even_if_tidy or self._fact("erasure")
-        if erases or not self.is_tidy:
-            with self._writing():
+    def tidy(self, before_writing: Callable[[], object] = lambda: None) -> None:
+        """Count afresh if that is due. A text that has gone then leaves no trace of its sentences in the file.
+
+        The store is not locked while it is counted, so others may go on changing it. Their changes stay in the log.
+        """
+        with transaction(self._db):
+            if self.is_tidy:
+                return
+            counted, erasure, revision = self._fact("counted"), self._fact("erasure"), self.revision
+            last, ids = self._db.execute("SELECT max(id) FROM changes").fetchone()[0] or 0, self._all_ids()
+        counts = AdjustedCounts.of(ids, ORDER, START_ID)
+        before_writing()
+        with self._writing():
+            if revision == self.revision or (counted and counted == self._fact("counted")):
+                # With the same revision, the log holds nothing later, though another count may have emptied it.
+                self._db.execute("DELETE FROM changes WHERE id <= ? OR ?", [last, revision == self.revision])
+                self._write_counts(counts)
+            else:
+                erasure = self._fact("erasure")
                 self._recount()
-        if erases:
+        if erasure:
             self._db.execute("VACUUM")
-            self._db.execute("DELETE FROM facts WHERE name = 'erasure'")
+            self._db.execute("DELETE FROM facts WHERE name = 'erasure' AND value = ?", [erasure])
+
+    def mark_for_erasure(self) -> None:
+        """So that `tidy` erases every trace of what has gone, whatever is known of the past."""
+        with self._writing():
+            self._renew("erasure")
+
+    def restamp(self, old_policy: str, policy: str, but_for: Collection[str]) -> None:
+        """Let the files whose stamps end with one policy count as read under another."""
+        with self._writing():
+            if self._fact("policy") == old_policy:
+                stamps = {name: stamp for name, stamp in self.stamps().items() if name not in but_for}
+                rows = [
+                    (s.removesuffix(old_policy) + policy, n)
+                    for n, s in stamps.items()
+                    if s.endswith(old_policy)
+                ]
+                self._db.executemany("UPDATE files SET stamp = ? WHERE name = ?", rows)
+                self._db.execute("INSERT OR REPLACE INTO facts VALUES ('policy', ?)", [policy])
 
     def count(self) -> None:
         """Make the counts now, if the next snapshot would have to."""
@@ -173,8 +211,11 @@ class CountStore:
         is_unwanted: Callable[[str], bool],
         cleanse: Callable[[Prose], Prose],
         rename: Callable[[str], str],
-    ) -> None:
-        """Cleanse the texts that hold an unwanted word, and rename files. It needs none of the files."""
+    ) -> set[str]:
+        """Cleanse the texts that hold an unwanted word, and rename files. It needs none of the files.
+
+        Returns the names of those that it touched.
+        """
         entries: dict[str, Entry | None] = {}
         with transaction(self._db):
             vocabulary = self._current_words().vocabulary
@@ -191,6 +232,7 @@ class CountStore:
                     )
                     entries |= {name: None} | {rename(name): Entry(stamp, prose, problem, encoding)}
         self.update(Batch(entries))
+        return set(entries)
 
     def _keep(
         self, text: PackedText, ids: Ints, added: list[Ints], spellings: Counter[tuple[str, int]]
@@ -221,10 +263,12 @@ class CountStore:
         )
         return True
 
-    def _log(self, added: list[Ints], removed: list[Ints]) -> None:
-        if len(added) == len(removed) == 1:
-            added[0], removed[0] = differing_sentences(added[0], removed[0])
-        if self.is_counted and self._logged() + sum(map(len, added + removed)) <= 2 * MOST_CHANGES:
+    def _log(self, added: list[Ints], removed: list[Ints], successors: list[int | None]) -> None:
+        for old, new in enumerate(successors):
+            if new is not None:
+                added[new], removed[old] = differing_sentences(added[new], removed[old])
+        logged = self._logged() + sum(map(len, added + removed))
+        if self.is_counted and (logged <= 2 * MOST_CHANGES or logged <= self.size // 10):
             rows = [(sign, from_ids(ids)) for sign, texts in ((1, added), (-1, removed)) for ids in texts]
             self._db.executemany("INSERT INTO changes (sign, ids) VALUES (?, ?)", rows)
         else:
@@ -238,10 +282,17 @@ class CountStore:
             self._db.execute(f"DELETE FROM {table}")
 
     def _recount(self) -> None:
+        counts = AdjustedCounts.of(self._all_ids(), ORDER, START_ID)
+        self._db.execute("DELETE FROM changes")
+        self._write_counts(counts)
+
+    def _all_ids(self) -> Ints:
         ids = to_ids(b"".join([blob for (blob,) in self._db.execute("SELECT ids FROM texts")]))
         self._current_words().verify(ids)
-        counts = AdjustedCounts.of(ids, ORDER, START_ID)
-        self._drop_counts()
+        return ids
+
+    def _write_counts(self, counts: AdjustedCounts) -> None:
+        self._db.execute("DELETE FROM arrays")
         write_layer(self._db, counts.layers[0])
         self._bottom = self._renew("counted"), counts
 

@@ -1,14 +1,13 @@
 """A word that is in no dictionary: "recieve", "Febuary", "fizicks", "2th"."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from lmcore.arrays import largest
 from lmcore.hints import rule_hints
 from lmcore.hints.context import OWN_WORD_USES, Context, Scan
 from lmcore.hints.detector import EditDetector, Strength
@@ -20,6 +19,7 @@ from lmcore.hints.word_list_spelling import misspellings
 from lmcore.hints.wording import edit_hint
 from lmcore.language.edit_distance import one_edit_from
 from lmcore.language.english import sounds
+from lmcore.language.english.by_ear import sounding_like
 from lmcore.language.english.rare_words import is_rare_word
 from lmcore.language.language import Language
 from lmcore.text.words import NUMBER, is_word
@@ -27,8 +27,8 @@ from lmcore.text.words import NUMBER, is_word
 _MOST_CANDIDATES = 12
 _LONG = 9
 """A word this long is still recognised three edits away."""
-_SPELT_BY_SOUND, _COST_BY_SOUND, _COST_PER_LETTER = 20_000, 0.3, 0.2
-"""Only so many of the commonest words are found by their sound, at these costs."""
+_COST_BY_SOUND, _COST_PER_LETTER = 0.3, 0.2
+"""Of a word that is found by its sound."""
 _SHORTEST_PART, _NEAR_COST = 3, 1.2
 _SHORTEST_NEAR = 5
 """A shorter word is near some other by chance."""
@@ -53,7 +53,7 @@ class Spelling(EditDetector):
         near = one_edit_from(word, lambda _: letters)
         near = {w for w in near if w in context.dictionary or context.usage.frequency(w) >= OWN_WORD_USES}
         if len(word) > 3:
-            rivals, most = _by_initial(language).get(word[0], []), 2 + (len(word) >= _LONG)
+            rivals, most = _with_initial(word[0], language), 2 + (len(word) >= _LONG)
             near.update(
                 w for w, *_ in process.extract(word, rivals, scorer=OSA.distance, score_cutoff=most, limit=40)
             )
@@ -99,7 +99,9 @@ class Spelling(EditDetector):
             or (passage.is_emphasised(edit.at) and not is_typical)
         ):
             return Strength.UNLIKELY
-        if self.rules.is_derived(word, context.dictionary):
+        if self.rules.is_derived(word, context.dictionary) and not (
+            is_typical and self._is_common(meant, _FAMILIAR)
+        ):
             return Strength.USUAL if is_typical else Strength.UNLIKELY
         distance = OSA.distance(word, meant)
         if distance > 1 and not is_typical and self._is_compound(word, _SHORTEST_PART):
@@ -167,26 +169,16 @@ class Spelling(EditDetector):
 
 
 def _sounding_like(word: str, language: Language) -> list[str]:
-    return _by_sound(language).get(sounds.keys([word])[0], [])
+    return [
+        other
+        for other in sounding_like(word)
+        if other.isalpha() and other in language.dictionary.forms(other)
+    ]
 
 
-@lru_cache(maxsize=2)
-def _by_sound(language: Language) -> dict[str, list[str]]:
-    model = language.model
-    assert model
-    words = model.vocabulary.decode(largest(model.unigrams.probabilities, _SPELT_BY_SOUND))
-    words = [word for word in words if word.isalpha() and word in language.dictionary.forms(word)]
-    groups = defaultdict(list)
-    for word, key in zip(words, sounds.keys(words), strict=True):
-        groups[key].append(word)
-    return groups
-
-
-@lru_cache(maxsize=2)
-def _by_initial(language: Language) -> dict[str, list[str]]:
-    groups = defaultdict(list)
-    for word in filter(
-        language.dictionary.__contains__, language.model.vocabulary.words if language.model else ()
-    ):
-        groups[word[0]].append(word)
-    return groups
+@lru_cache(maxsize=64)
+def _with_initial(initial: str, language: Language) -> list[str]:
+    assert language.model
+    vocabulary = language.model.vocabulary
+    ids = np.sort(vocabulary.alphabetical[slice(*vocabulary.span(initial))])
+    return [word for word in vocabulary.decode(ids) if word in language.dictionary]

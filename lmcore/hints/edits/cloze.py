@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lmcore.arrays import Floats, Ints
+from lmcore.arrays import MISSING, Floats, Ints, locate
 from lmcore.language.language import Language
 from lmcore.model import Tokens
 from lmcore.storage.container import read_container, unpack_words
@@ -21,6 +21,7 @@ NOTHING = "<nothing>"
 """What fills the gap between two tokens where no word is missing."""
 _COMMONEST, _SAMPLED = 96, 96
 """The constant is estimated from the commonest words, and an even sample of the rest."""
+_IN_CACHE = 512
 _LONGEST = 120
 """A longer sentence is read in parts, since each of its tokens is a step that cannot be shared."""
 
@@ -68,14 +69,19 @@ class Cloze:
         contexts: Floats = joint @ self._weights["output"] + self._weights["output.bias"]
         return contexts
 
-    def pmi(self, contexts: Floats, which: Ints, rows: Ints) -> Floats:
-        """Of each word, in one of the contexts."""
+    def totals(self, contexts: Floats) -> Floats:
+        """The constant of each context."""
         logs = contexts @ self._sample + self._sample_logs
-        most = logs.max(axis=1)
-        totals = most + np.log(np.exp(logs - most[:, None]).sum(axis=1))
+        logs -= (most := logs.max(axis=1))[:, None]
+        totals: Floats = most + np.log(np.exp(logs, out=logs).sum(axis=1))
+        return totals
+
+    def products(self, contexts: Floats, which: Ints, rows: Ints) -> Floats:
+        """Of each word's vector with one of the contexts."""
         distinct, each = np.unique(rows, return_inverse=True)
-        vectors = self._predicted[distinct].astype(np.float32)[each]
-        found: Floats = np.einsum("ij,ij->i", contexts[which], vectors) - totals[which]
+        vectors, found = self._predicted[distinct].astype(np.float32), np.empty(len(rows), np.float32)
+        for part in (slice(at, at + _IN_CACHE) for at in range(0, len(rows), _IN_CACHE)):
+            found[part] = np.einsum("ij,ij->i", contexts.take(which[part], 0), vectors.take(each[part], 0))
         return found
 
     def _lstm(self, side: str, rows: Ints, firsts: Ints, lengths: Ints, direction: int) -> Floats:
@@ -104,6 +110,11 @@ class Reading:
         self._model, self._language, self._vocabulary = model, language, tokens.vocabulary
         self._known, self._size = model.rows([NOTHING], language), len(tokens)
         self._ids, self._states = tokens.ids, model.states(self._rows(tokens.ids), starts)
+        self._gaps: Ints = np.arange(0)
+        """Those met so far, in order. `_places` says where each one's context and constant are."""
+        self._places: Ints = np.arange(0)
+        self._contexts: Floats = np.zeros(0, np.float32)
+        self._totals: Floats = np.zeros(0, np.float32)
 
     @cached_property
     def pmi(self) -> Floats:
@@ -114,8 +125,15 @@ class Reading:
     def between(self, before: Ints, after: Ints, ids: Ints) -> Floats:
         """The PMI of each word, or for MISSING of no word, in place of all that lies between two tokens."""
         gaps, which = np.unique(before * self._size + after, return_inverse=True)
-        contexts = self._model.contexts(self._states, *np.divmod(gaps, self._size))
-        return self._model.pmi(contexts, which, self._rows(ids))
+        if len(new := gaps[locate(self._gaps, gaps) == MISSING]):
+            contexts = self._model.contexts(self._states, *np.divmod(new, self._size))
+            self._contexts = np.concatenate([self._contexts, contexts]) if len(self._gaps) else contexts
+            self._totals = np.append(self._totals, self._model.totals(contexts))
+            places = self._gaps.searchsorted(new)
+            self._places = np.insert(self._places, places, len(self._gaps) + np.arange(len(new)))
+            self._gaps = np.insert(self._gaps, places, new)
+        which = self._places[self._gaps.searchsorted(gaps)][which]
+        return self._model.products(self._contexts, which, self._rows(ids)) - self._totals[which]
 
     def _rows(self, ids: Ints) -> Ints:
         """The vocabulary grows as edits are proposed. `NOTHING` comes first, as MISSING is -1."""

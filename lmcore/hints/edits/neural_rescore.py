@@ -16,9 +16,9 @@ _REACH = 7.0
 """Edits are read down to so far below the threshold, in log odds: about one for every four words."""
 _RIVALS = 4
 _MOST_LOSS, _MOST_GAIN = 12.0, 24.0
-_AGREEING_GAIN = 0.5
+_AGREEING_GAIN, _WITH_A_CAUSE = 0.5, -3.0
 """With this log gain an edit keeps at least the classifier's odds. A transformer has read the common mistakes often
-enough to forgive them, so it vetoes only where it sees no gain."""
+enough to forgive them, so it vetoes only where it sees no gain, or where a detector knows a cause, a clear loss."""
 
 
 def consult(
@@ -41,7 +41,8 @@ def rescore(proposer: Proposer, proposals: Proposals, odds: Floats, gains: Float
     rows, features = rescoring_features(proposer, proposals, odds, gains)
     revised = odds.copy()
     revised[rows] = load_network(WEIGHTS)(features)
-    return np.where(gains > _AGREEING_GAIN, np.maximum(revised, odds), revised)
+    is_spared = gains > np.where(proposals.strengths > 0, _WITH_A_CAUSE, _AGREEING_GAIN)
+    return np.where(is_spared, np.maximum(revised, odds), revised)
 
 
 def rescoring_features(

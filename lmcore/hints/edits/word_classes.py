@@ -3,12 +3,11 @@
 They are the word's pointwise mutual information with some telling neighbours: a noun follows "the", a verb "will".
 """
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
-from lmcore.arrays import Floats, take
+from lmcore.arrays import MISSING, Floats, Ints, take
 from lmcore.language.language import Language
 from lmcore.model import Tokens
 from lmcore.vocabulary import Vocabulary
@@ -19,20 +18,34 @@ def word_classes(language: Language, vocabulary: Vocabulary) -> tuple[list[str],
     assert language.model
     before, after = language.rules.class_clues
     names = [*(f"{word} _" for word in before), *(f"_ {word}" for word in after)]
-    return names, take(_table(language), language.model.vocabulary.encode(vocabulary.words))
+    ids, table = language.model.vocabulary.encode(vocabulary.words), _table(language)
+    if len(new := ids[(ids != MISSING) & np.isnan(table[ids, 0])]):
+        table[new] = _classes(language, new)
+    return names, take(table, ids)
 
 
 @lru_cache(maxsize=2)
 def _table(language: Language) -> Floats:
+    """A row is worked out when its word is first met."""
+    assert language.model
+    size = len(language.model.vocabulary.words), sum(map(len, language.rules.class_clues))
+    return np.full(size, np.nan, np.float16)
+
+
+def _classes(language: Language, ids: Ints) -> Floats:
     base, (before, after) = language.model, language.rules.class_clues
     assert base
-    every, alone = np.arange(len(base.vocabulary.words)), np.maximum(base.unigrams.probabilities, 1e-12)
-
-    def ratios() -> Iterator[Floats]:
-        yield from (base.after([word]).of(Tokens(base.vocabulary, every)) / alone for word in before)
-        links = np.append(np.full(len(every), -1), every)
-        for word in base.vocabulary.encode(after).clip(min=0):
-            pairs = Tokens(base.vocabulary, np.append(every, np.full(len(every), word)), links)
-            yield base.score(pairs).probabilities[len(every) :] / alone[word]
-
-    return np.array([np.log(np.clip(r, 0.02, 50, dtype=np.float32)).astype(np.float16) for r in ratios()]).T
+    own, clues = base.vocabulary.decode(ids), base.vocabulary.encode(after).clip(min=0)
+    alone, vocabulary = np.maximum(base.unigrams.probabilities, 1e-12), Vocabulary(own)
+    firsts, seconds = np.arange(len(own)), vocabulary.add(base.vocabulary.decode(clues)).repeat(len(own))
+    pairs = Tokens(
+        vocabulary,
+        np.append(firsts, seconds),
+        np.append(np.full(len(own), MISSING), np.tile(firsts, len(clues))),
+    )
+    ratios = [
+        *(base.after([word]).of(Tokens(base.vocabulary, ids)) / alone[ids] for word in before),
+        *base.score(pairs).probabilities[len(own) :].reshape(len(clues), -1) / alone[clues, None],
+    ]
+    logs: Floats = np.log(np.clip(ratios, 0.02, 50, dtype=np.float32)).astype(np.float16)
+    return logs.T

@@ -3,13 +3,14 @@
 import math
 import re
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Sequence
+from functools import cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
 
 from lmcore.language.english import sounds
+from lmcore.language.english.tables import table
+from lmcore.text.wordtable import WordTable
 
 _MOST_CANDIDATES = 120
 _SHORTEST_NEAR = 3
@@ -24,45 +25,50 @@ _ALIKE = str.maketrans("jv0d", "gfft", "a:whr")
 _VOWELS = re.compile("[aeiou]|.y")
 
 
-def _outline(key: str) -> str:
+def outline_of(key: str) -> str:
     """What is left of a key when only the consonants count that nobody fails to hear."""
     return re.sub(r"(.)\1+", r"\1", key[:1].replace(":", "a").replace("j", "g") + key[1:].translate(_ALIKE))
 
 
-class SoundIndex:
-    def __init__(self, words: Sequence[str]) -> None:
-        """The words come in order of frequency."""
-        self._words, groups = list(words), defaultdict(list)
-        for rank, key in enumerate(sounds.keys([word.replace("'", "") for word in words])):
-            groups[_outline(key)].append(rank)
-        self._outlines = sorted(groups)
-        self._ranks = [groups[outline] for outline in self._outlines]
-        self._lines = "\n" + "\n".join(words)
+def sounding_like(typed: str) -> list[str]:
+    """The common words that sound just like the letters, the commonest first."""
+    return _by_key().values(sounds.keys([typed])[0])
 
-    def alike(self, typed: str) -> dict[str, float]:
-        """The words that sound just like the letters, each with the chance that it would be spelt so."""
-        (key,) = sounds.keys([typed])
-        at = bisect_left(self._outlines, outline := _outline(key))
-        ranks = self._ranks[at] if self._outlines[at : at + 1] == [outline] else []
-        words = [self._words[rank] for rank in ranks[:_MOST_CANDIDATES]]
-        words = [word for word in words if OSA.distance(typed, word, score_cutoff=2) <= 2]
-        return _chances(
-            typed, [word for word, own in zip(words, sounds.keys(words), strict=True) if own == key]
-        )
+
+def alike(typed: str) -> dict[str, float]:
+    """Of those, the ones that are also spelt nearly so, each with the chance that it would be typed so."""
+    others = (word for word in sounding_like(typed) if not word.startswith(typed))
+    return _chances(typed, [word for word in others if OSA.distance(typed, word, score_cutoff=2) <= 2])
+
+
+def near(typed: str) -> dict[str, float]:
+    """Also those that only begin so, that sound a little different, or whose consonants these are."""
+    return _index().near(typed)
+
+
+class _Index:
+    def __init__(self) -> None:
+        self._lines = "\n" + table("words").tobytes().decode()
+        self._words, self._outlines = self._lines.split(), table("outlines").tobytes().decode().split("\n")
+
+    def _ranks(self, first: int, last: int) -> list[int]:
+        """Of the words with some outlines."""
+        ranks: list[int] = table("ranks")[table("starts")[first] : table("starts")[last]].tolist()
+        return ranks
 
     def near(self, typed: str) -> dict[str, float]:
-        """Also those that only begin so, that sound a little different, or whose consonants these are."""
-        (key,) = sounds.keys([typed])
-        outline, outlines = _outline(key), self._outlines
+        outline, outlines = outline_of(sounds.keys([typed])[0]), self._outlines
         first, last = (bisect_left(outlines, outline + end) for end in ("", "~"))
-        same = self._ranks[first] if outlines[first : first + 1] == [outline] else []
-        groups = [same, [rank for at in range(first, last) for rank in self._ranks[at]]]
+        groups = [
+            self._ranks(first, first + (outlines[first : first + 1] == [outline])),
+            self._ranks(first, last),
+        ]
         if len(outline) >= _SHORTEST_NEAR:
             first, last = (bisect_left(outlines, outline[0] + end) for end in ("", "~"))
             close = process.extract(
                 outline, outlines[first:last], scorer=OSA.distance, score_cutoff=1, limit=None
             )
-            groups.append([rank for _, _, at in close for rank in self._ranks[first + at]])
+            groups.append([rank for _, _, at in close for rank in self._ranks(first + at, first + at + 1)])
         ranks = dict.fromkeys(rank for group in groups for rank in sorted(group)[:_MOST_CANDIDATES])
         found = _chances(typed, [self._words[rank] for rank in ranks])
         for word, chance in self._with_consonants(typed).items():
@@ -82,15 +88,23 @@ class SoundIndex:
         return found
 
 
+_index = cache(_Index)
+
+
+@cache
+def _by_key() -> WordTable:
+    return WordTable(table("words by key").tobytes())
+
+
 def _chances(typed: str, words: list[str]) -> dict[str, float]:
     """Of the letters, given each word: as its whole spelling, or as its start."""
     if not words:
         return {}
     (key, *keys), (spelt, *spellings) = sounds.keys([typed, *words]), sounds.respelt([typed, *words])
-    outline, found = _outline(key), {}
+    outline, found = outline_of(key), {}
     for word, own, spelling in zip(words, keys, spellings, strict=True):
         cost = (
-            _PER_CONSONANT * OSA.distance(outline, other := _outline(own))
+            _PER_CONSONANT * OSA.distance(outline, other := outline_of(own))
             + _PER_SOUND * OSA.distance(key.replace(":", "a"), own.replace(":", "a"))
             + _PER_LETTER * OSA.distance(spelt, spelling)
         )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lmcore.language.dictionary import Dictionary
 from lmcore.language.edit_distance import edit_cost
-from lmcore.language.english import paradigms, word_forms
+from lmcore.language.english import by_ear, paradigms, word_forms
 from lmcore.language.english.rare_words import is_rare_word
 from lmcore.language.language import Rules
 from lmcore.vocabulary import END, START, UNKNOWN
@@ -126,6 +126,9 @@ class English(Rules):
         if word in ("in", "on", "by", "over"):
             return not _PHRASAL.isdisjoint([before, *paradigms.inflected(before, "VB")])
         return word in _DOUBLED
+
+    def by_ear(self, typed: str, is_loose: bool) -> dict[str, float]:
+        return by_ear.near(typed) if is_loose else by_ear.alike(typed)
 
     def edit_cost(self, typed: str, meant: str) -> float:
         return edit_cost(typed, meant, "aeiouy'h", _SOUNDS, _KEYBOARD)

@@ -54,14 +54,19 @@ def mistakes(words: Sequence[str], at: int) -> Iterator[Phrase]:
 
 
 def _matches(pattern: str, word: str) -> bool:
+    choices, classes = _choices(pattern)
+    is_listed = word in choices or (_MARK in choices and not is_word(word) and word not in (START, "-"))
+    return (is_listed or any(_is_of_class(word, tag) for tag in classes)) != pattern.startswith("!")
+
+
+@cache
+def _choices(pattern: str) -> tuple[frozenset[str], list[str]]:
     choices = pattern.lstrip("!").split("|")
-    is_mark = not is_word(word) and word != START and word != "-"
-    is_listed = word in choices or (_MARK in choices and is_mark)
-    return (is_listed or any(_is_of_class(word, tag) for tag in choices)) != pattern.startswith("!")
+    return frozenset(choices), list(filter(str.isupper, choices))
 
 
 def _is_of_class(word: str, tag: str) -> bool:
-    return tag.isupper() and tag in tags(word) and not (tag == "NNS" and tags(word) & {"NN", "VBZ"})
+    return tag in tags(word) and not (tag == "NNS" and tags(word) & {"NN", "VBZ"})
 
 
 @cache

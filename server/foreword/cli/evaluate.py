@@ -47,3 +47,5 @@ def evaluate(folder: Path, words: int, as_json: bool) -> None:
     )
     say(f"Sources     {', '.join(f'{name} {share:.0%}' for name, share in result.shares.items())}")
     say(f"Perplexity  {result.perplexity}, leaving out {result.oov:,} words that no source knew")
+    if neural:
+        say("            The sources and the perplexity are those of the n-grams alone.")

@@ -44,6 +44,7 @@ def install(model: str, yes: bool, enable: bool, with_extra: bool, as_json: bool
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # An editor cancels so.
     tell = (lambda message: None) if as_json else say
+    turn_on = editing.prepare_for_user("neural.enabled", True) if enable else None
     if with_extra:
         with _step("Installing libraries", as_json):
             installing.install_extra()
@@ -54,8 +55,8 @@ def install(model: str, yes: bool, enable: bool, with_extra: bool, as_json: bool
         click.confirm("Download it?", default=True, abort=True)
     path = installing.install(offer, lambda label: _step(label, as_json))
     tell(f"Installed as {path} ({path.stat().st_size / 1e6:,.0f} MB).")
-    if enable:
-        editing.set_for_user("neural.enabled", True)
+    if turn_on:
+        turn_on()
         tell(f"Turned on in {home.settings_file()}. Open editors take it up by themselves.")
     else:
         tell(
@@ -75,10 +76,12 @@ def remove(disable: bool) -> None:
     from foreword.config import editing
     from foreword.workspace.neural import install as installing
 
-    if disable:
-        editing.set_for_user("neural.enabled", False)
-    path = installing.remove()
-    say(f"Removed {path}." if path else "No transformer is installed.")
+    try:
+        if disable:
+            editing.prepare_for_user("neural.enabled", False)()
+    finally:
+        path = installing.remove()
+        say(f"Removed {path}." if path else "No transformer is installed.")
 
 
 @contextmanager

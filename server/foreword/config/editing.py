@@ -22,14 +22,22 @@ def with_setting(settings: str, key: str, change: Callable[[Any], object]) -> st
     return text.replace("\n", "\r\n") if "\r\n" in settings else text
 
 
-def set_for_user(key: str, value: bool) -> None:
+def prepare_for_user(key: str, value: bool) -> Callable[[], None]:
+    """The function that sets it in the user's own file. A fault in that file is told now, before any other work."""
     path = home.settings_file().resolve()  # It may be a link into a folder of dotfiles.
-    try:
-        text = with_setting(decode(path.read_bytes()) if path.exists() else "", key, lambda _: value)
-    except (ValueError, TypeError, AttributeError) as error:
-        raise InputError(
-            f"{path} has a fault, so {key} was not set. Mend the file, then try again."
-        ) from error
-    home.make_private(path.parent)
-    with replacing(path) as scratch:
-        scratch.write_bytes(text.encode())
+
+    def changed() -> str:
+        try:
+            return with_setting(decode(path.read_bytes()) if path.exists() else "", key, lambda _: value)
+        except (ValueError, TypeError, AttributeError) as error:
+            raise InputError(
+                f"{path} has a fault ({error}), so {key} cannot be set. Mend it first."
+            ) from error
+
+    def write() -> None:
+        home.make_private(path.parent)
+        with replacing(path) as scratch:
+            scratch.write_bytes(changed().encode())
+
+    changed()
+    return write

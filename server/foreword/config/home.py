@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import PlatformDirs
@@ -24,8 +26,24 @@ def cache_folder() -> Path:
 
 
 def model_file(root: Path) -> Path:
-    name = hashlib.sha256(os.fsencode(os.path.normcase(root))).hexdigest()[:20]
+    name = hashlib.sha256(os.fsencode(os.path.normcase(_as_on_disk(root)))).hexdigest()[:20]
     return _under_home("workspaces", _FOLDERS.user_data_path / "workspaces") / f"{name}.sqlite"
+
+
+def _as_on_disk(path: Path) -> Path:
+    """On macOS a folder can be named in another letter case or Unicode form, and must still get the same store."""
+    if path == path.parent or not path.is_absolute():
+        return path
+    parent = _as_on_disk(path.parent)
+    with suppress(OSError):
+        if path.name not in (names := os.listdir(parent)):
+            alike = (parent / name for name in names if _folded(name) == _folded(path.name))
+            return next(filter(path.samefile, alike), parent / path.name)
+    return parent / path.name
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name).casefold()
 
 
 def personal_file() -> Path:
@@ -39,6 +57,12 @@ def stores() -> list[Path]:
 
 def decisions_file() -> Path:
     return _under_home("decisions.sqlite", _FOLDERS.user_data_path / "decisions.sqlite")
+
+
+def lock_file(name: str) -> Path:
+    """Its folder is made, if need be."""
+    make_private(cache_folder())
+    return cache_folder() / f"{name}.lock"
 
 
 def transformer_file() -> Path:

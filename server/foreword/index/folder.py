@@ -26,14 +26,21 @@ class Folder(RecoveringStore):
         )
 
     def learn_touched(self, settings: Settings, vetoes: Vetoes, paths: Collection[Path]) -> Snapshot | None:
-        """Read some files again, even if their stamps are the same. None if no path is one to learn."""
+        """Read some files again, even if their stamps are the same. Those that have gone are taken out.
+
+        None if no path is one to learn.
+        """
         texts = _texts(list_prose(self.root, settings.exclude, settings.comments, only=paths))
+        names = (
+            name_of(path, self.root) for path in paths if path.is_relative_to(self.root) and not path.exists()
+        )
+        gone = [vetoes.cleanse_name(name) for name in names if name in self.listing.files]
 
         def update(store: CountStore) -> Snapshot:
-            learn(store, texts, (), vetoes, self._reporter)
+            learn(store, texts, gone, vetoes, self._reporter)
             return store.snapshot()
 
-        return self.use(update) if texts else None
+        return self.use(update) if texts or gone else None
 
     def learn(self, settings: Settings, vetoes: Vetoes) -> Snapshot:
         """Look at every file, and learn what changed. While the settings forbid that, only erase what has gone."""

@@ -1,5 +1,6 @@
 """Brings a count store into step with some texts. Long stretches of the work go to other processes."""
 
+import threading
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from foreword.index.files import VANISHED
-from foreword.workers.jobs import ProcessPool
+from foreword.workers.jobs import JobFailed, JobProcess, ProcessPool
 from lmcore.cores import cores
 from lmcore.counts.sqlite.batch import Batch, Entry
 from lmcore.counts.sqlite.store import CountStore
@@ -94,9 +95,56 @@ def tidy(store: CountStore) -> bool:
         return False
     if store.path and store.size > POOL_TOKENS:
         with closing(ProcessPool()) as pool:
-            pool.run([partial(_apply, CountStore.tidy, store.path)])
+            if pool.run([partial(_apply, CountStore.tidy, store.path)]):
+                return True
     store.tidy()
     return True
+
+
+class BackgroundTidy:
+    """Counts a large store afresh in another process, while saves and hints go on.
+
+    Only writing the counts locks the store. That waits for `finish`, so that the caller never meets its own lock.
+    """
+
+    def __init__(self, path: Path, on_counted: Callable[[], None]) -> None:
+        self._process, self._may_write, self.is_counted = JobProcess(None), threading.Event(), False
+        self._has_worked = False
+
+        def counted() -> None:
+            self.is_counted = True
+            on_counted()
+            self._may_write.wait()
+
+        def run() -> None:
+            try:
+                self._process.run(partial(_tidy_when_told, path), counted)
+                self._has_worked = True
+            except JobFailed:
+                pass
+            finally:
+                self._process.close()
+            if not self.is_counted:
+                counted()
+
+        self._thread = threading.Thread(target=run, name="tidy", daemon=True)
+        self._thread.start()
+
+    def finish(self) -> bool:
+        """Returns whether it worked."""
+        self._may_write.set()
+        self._thread.join()
+        return self._has_worked
+
+    def abandon(self) -> None:
+        """The store still says that it is due."""
+        self._process.close()
+        self._may_write.set()
+
+
+def _tidy_when_told(path: Path, counted: Callable[[], None]) -> None:
+    with closing(CountStore(path)) as store:
+        store.tidy(counted)
 
 
 def _count(store: CountStore, pool: ProcessPool, progress: Callable[[int], None]) -> None:

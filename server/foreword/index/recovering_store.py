@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from foreword.config import home
-from foreword.index.learning import Reporter, Text, compare, counted, learn, tidy
+from foreword.index.learning import POOL_TOKENS, BackgroundTidy, Reporter, Text, compare, counted, learn, tidy
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.sqlite.schema import LOCK_TIMEOUT_SECONDS
 from lmcore.counts.sqlite.store import CountStore
@@ -33,12 +33,16 @@ class RecoveringStore:
         self._subject, self._reporter = subject, reporter
         self._store: CountStore | None = None
         self._identity: int | None = None
+        self._tidying: BackgroundTidy | None = None
 
     @property
     def exists(self) -> bool:
         return self._store is not None or self._inode() is not None
 
     def close(self) -> None:
+        if self._tidying:
+            self._tidying.abandon()
+            self._tidying = None
         if self._store:
             self._store.close()
             self._store = None
@@ -65,9 +69,26 @@ class RecoveringStore:
 
         return self.use(update)
 
-    def tidy(self) -> bool:
-        """Returns whether it was counted afresh."""
-        return self.exists and self.use(tidy)
+    def tidy(self, on_counted: Callable[[], None] | None = None) -> bool:
+        """Returns whether it was counted afresh.
+
+        With `on_counted`, a large store is counted in the background. When that is heard, call this again.
+        """
+        if self._tidying and not self._tidying.is_counted:
+            return False
+        if tidying := self._tidying:
+            self._tidying = None
+            if not tidying.finish():
+                return self.use(tidy)
+        if (
+            on_counted
+            and self.path
+            and self.exists
+            and self.use(lambda store: not store.is_tidy and store.size > POOL_TOKENS)
+        ):
+            self._tidying = BackgroundTidy(self.path, on_counted)
+            return bool(tidying)
+        return (self.exists and self.use(tidy)) or bool(tidying)
 
     def use(self, work: Callable[[CountStore], T]) -> T:
         """If another process holds the store for long, the user is told, and the work is begun again."""
@@ -95,7 +116,10 @@ class RecoveringStore:
                     self._reporter.warn(
                         f"The model of {self._subject} was damaged, and is being built again."
                     )
-                    self.path.unlink(missing_ok=True)
+                    try:
+                        self.path.unlink(missing_ok=True)
+                    except PermissionError:  # On Windows, while another process has it open.
+                        self.path.write_bytes(b"")
                 elif not (
                     may_rebuild and self._inode() != self._identity
                 ):  # Else another process replaced it.

@@ -11,6 +11,7 @@ from lmcore.errors import InputError
 
 MOST_ENTRIES = 200_000
 """A folder with more files and folders than this, ignored ones aside, is not a place of writing."""
+_JUNCTION = 0xA0000003
 _VENDORED = ["node_modules/", "vendor/", "third_party/", "site-packages/", "bower_components/", "*.egg-info/"]
 
 
@@ -61,6 +62,9 @@ def walk(
             if wanted is not None and entry.path not in wanted:
                 continue
             is_folder = entry.is_dir(follow_symlinks=False)
+            if is_folder and _is_junction(entry):
+                pass_over(entry, "links")
+                continue
             if cause := _cause_to_omit(entry.path, is_folder, scope, vendored):
                 pass_over(entry, cause)
                 continue
@@ -71,6 +75,11 @@ def walk(
             with suppress(OSError):
                 yield (path := folder / entry.name), entry.stat(follow_symlinks=False)
                 waiting += [(path, scope)] * is_folder
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    """Windows's other kind of link, which passes for a plain folder."""
+    return os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == _JUNCTION
 
 
 def _cause_to_omit(path: str, is_folder: bool, scope: _Scope, vendored: list[Rules]) -> str | None:

@@ -1,6 +1,9 @@
 """Telling of changes on disk in a set of folders."""
 
+import os
+import platform
 import re
+import sys
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -9,12 +12,18 @@ import watchfiles
 
 _QUIET_MS = 100
 """Changes are gathered until there has been none for this long."""
+_POLL_MS = 5000
+_WATCHES_TREES = sys.platform in ("darwin", "win32")
+"""There, a watch for each folder would use up descriptors, or lock the folders against renaming."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _UNWATCHED = "Changes on disk cannot be watched, so they are learnt at the next save"
 
 
 class Watcher:
-    """Watches each folder by itself, not its tree, so that ignored trees cost nothing."""
+    """Watches each folder by itself, not its tree, so that ignored trees cost nothing.
+
+    Where a tree costs no more than a folder, it watches the topmost and sifts what it hears.
+    """
 
     def __init__(
         self, folders: set[Path], changed: Callable[[set[Path]], None], warn: Callable[[str], None]
@@ -56,9 +65,11 @@ class Watcher:
     def _watch(self, folders: set[Path], is_partial: bool) -> None:
         """It returns when stopped, or when the watch has to begin again."""
         batches = watchfiles.watch(
-            *folders,
-            watch_filter=None,
-            recursive=False,
+            *(_topmost(folders) if _WATCHES_TREES else folders),
+            watch_filter=lambda _, path: not folders.isdisjoint([Path(path), Path(path).parent]),
+            recursive=_WATCHES_TREES,
+            force_polling=_needs_polling(folders),
+            poll_delay_ms=_POLL_MS,
             step=_QUIET_MS,
             rust_timeout=5 * _QUIET_MS,
             yield_on_timeout=True,
@@ -81,3 +92,16 @@ class Watcher:
             if "Unable to decode path" not in str(error):
                 raise
             self._stopped.wait(_QUIET_MS / 1000)
+
+
+def _topmost(folders: set[Path]) -> list[Path]:
+    return [folder for folder in folders if folders.isdisjoint(folder.parents)]
+
+
+def _needs_polling(folders: set[Path]) -> bool | None:
+    """Under WSL, only Windows's own drives give no events. None leaves it to watchfiles and its variable."""
+    if "WATCHFILES_FORCE_POLLING" in os.environ or not (
+        sys.platform == "linux" and "microsoft" in platform.release().lower()
+    ):
+        return None
+    return any(re.match(r"/mnt/[a-z](?:/|$)", folder.as_posix()) for folder in folders)

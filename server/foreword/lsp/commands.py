@@ -1,7 +1,9 @@
 """The commands behind an editor's menu: pause, rebuild, the report, and the writer's decisions."""
 
+import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
@@ -40,7 +42,6 @@ class Commands:
         deciders: dict[str, _Decider] = {
             "ban": Decisions.ban,
             "unban": lambda decisions, words: {"changed": bool(decisions.unban(words))},
-            "forget": erasing.forget,
             "restoreHints": _restore_hints,
         }
         for name, decide in deciders.items():
@@ -48,6 +49,7 @@ class Commands:
         connection.on_command(
             "foreword.decisions", partial(self._decide, lambda store, _: store.read().summary()), count=0
         )
+        connection.on_command("foreword.forget", self._forget, count=1)
         connection.on_command("foreword.settings", self._settings, count=1)
 
     def _settings(self, uri: str) -> dict[str, object]:
@@ -70,6 +72,28 @@ class Commands:
                     worker.notice({home.decisions_file()})
 
         return workers[0].submit(record)
+
+    def _forget(self, word: str) -> Future[None]:
+        """It is answered once the word is off the disk. That has a thread of its own, so that saves and hints go on."""
+        workers, outcome = list(self._session.workers.values()), Future[None]()
+
+        def take_up(_: Proofreader) -> None:
+            workers[0].workspace.load_decisions()
+            for worker in workers:
+                worker.notice({home.decisions_file()})
+            with suppress(InvalidStateError):
+                outcome.set_exception(failures[0]) if failures else outcome.set_result(None)
+
+        def erase() -> None:
+            try:
+                erasing.forget(Decisions(workers[0].warn_once), [word])
+            except Exception as error:
+                failures.append(JsonRpcInvalidParams(str(error)) if isinstance(error, InputError) else error)
+            workers[0].submit(take_up)
+
+        failures: list[Exception] = []
+        threading.Thread(target=erase, name="forget").start()
+        return outcome
 
     def _pause(self, is_paused: bool) -> None:
         self._session.is_paused = is_paused

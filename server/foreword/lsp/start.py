@@ -13,6 +13,10 @@ def start() -> None:
     # Whatever any library prints goes to standard error, and only the protocol to standard output.
     outgoing = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # Nor can a library that reads or closes standard input, or a child that inherits it, touch the protocol.
+    incoming = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
     if os.environ.get("FOREWORD_DEBUG"):
         logging.basicConfig(level=logging.DEBUG)
         logging.getLogger("pygls").setLevel(logging.WARNING)
@@ -26,4 +30,4 @@ def start() -> None:
 
     gc.freeze()  # The collector's pauses grow with what it has to look through.
     gc.enable()
-    serve(sys.stdin.buffer, outgoing)
+    serve(incoming, outgoing)

@@ -6,7 +6,7 @@ import secrets
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -199,15 +199,18 @@ class Decisions:
 
     def _create(self) -> None:
         """It appears whole, so an empty file can only mean damage."""
+        from filelock import FileLock  # Slow to import, and needed once.
+
         scratch = self.path.with_name(f".{self.path.name}.{secrets.token_hex(4)}")
         home.make_private_file(scratch)
         try:
             with closing(_connect(scratch)) as db:
                 migrate(db, _MIGRATIONS, self.path)
-            with suppress(FileExistsError):
-                os.link(scratch, self.path)
+            with FileLock(home.lock_file("decisions"), mode=0o600):  # Another process may be making one too.
+                if not self.path.exists():
+                    scratch.replace(self.path)
         finally:
-            scratch.unlink()
+            scratch.unlink(missing_ok=True)
 
 
 def _connect(path: Path) -> sqlite3.Connection:

@@ -1,33 +1,48 @@
 """Taking words and whole models off the disk, in every store that Foreword keeps."""
 
 from collections.abc import Callable, Collection, Iterable
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from pathlib import Path
 
 from foreword.config import home
-from foreword.index.learning import Reporter
+from foreword.index.learning import Reporter, tidy
 from foreword.index.recovering_store import RecoveringStore
 from foreword.user import report_file
 from foreword.user.decisions import Decisions, as_decided
 from lmcore.counts.sqlite.batch import Batch
 from lmcore.counts.sqlite.store import CountStore
 from lmcore.errors import InputError
+from lmcore.storage.atomic import delete
 from lmcore.text.words import HYPHEN
 
 
 def forget(decisions: Decisions, words: Collection[str]) -> None:
     """The decision comes first: if the rest is cut short, each workspace finishes it when next opened."""
-    decisions.forget(words)
-    vetoes, is_compound = decisions.read().vetoes, any(HYPHEN in as_decided(word) for word in words)
+    is_compound = any(HYPHEN in as_decided(word) for word in words)
+    with forgetting():
+        old = decisions.read().vetoes
+        decisions.forget(words)
+        vetoes = decisions.read().vetoes
 
-    def is_suspect(token: str) -> bool:
-        return vetoes.forgets(token) or (is_compound and token == HYPHEN)
+        def is_suspect(token: str) -> bool:
+            return vetoes.forgets(token) or (is_compound and token == HYPHEN)
 
-    _erase(
-        home.stores(),
-        lambda store: store.rewrite(is_suspect, vetoes.cleanse, vetoes.cleanse_name),
-        decisions.warn,
-    )
+        def cleanse(store: CountStore) -> None:
+            touched = store.rewrite(is_suspect, vetoes.cleanse, vetoes.cleanse_name)
+            store.mark_for_erasure()
+            store.restamp(old.mark, vetoes.mark, but_for=touched)  # The other files need not be read again.
+
+        failed = _in_each(home.stores(), cleanse, decisions.warn)
+    _erase([path for path in home.stores() if path not in failed], lambda store: None, decisions.warn, failed)
+
+
+def forgetting() -> AbstractContextManager[object]:
+    """Held while the stores are being cleansed. A server waits for it, or it would read every file again."""
+    from filelock import FileLock  # Slow to import, and seldom needed.
+
+    with suppress(OSError):
+        return FileLock(home.lock_file("forget"), mode=0o600).acquire()
+    return nullcontext()
 
 
 def reset(stores: Iterable[Path], warn: Callable[[str], None]) -> None:
@@ -47,21 +62,34 @@ def reset_all(decisions: Decisions) -> None:
         reset(home.stores(), decisions.warn)
         # A base that the user named may be an export of their own writing.
         for copy in home.cache_folder().glob("[0-9a-f]" * 20 + ".model"):
-            copy.unlink(missing_ok=True)
+            delete(copy)
 
 
-def _erase(stores: Iterable[Path], change: Callable[[CountStore], None], warn: Callable[[str], None]) -> None:
+def _erase(
+    stores: Iterable[Path],
+    change: Callable[[CountStore], None],
+    warn: Callable[[str], None],
+    failed: Collection[Path] = (),
+) -> None:
     def work(store: CountStore) -> None:
         change(store)
-        store.tidy(even_if_tidy=True)
+        store.mark_for_erasure()
+        tidy(store)
 
     report_file.discard()
-    failed: list[str] = []
+    if failed := [*failed, *_in_each(stores, work, warn)]:
+        raise InputError(
+            f"Not all could be erased. Delete {' and '.join(map(str, failed))}, or fix the fault and try again."
+        )
+
+
+def _in_each(
+    stores: Iterable[Path], work: Callable[[CountStore], None], warn: Callable[[str], None]
+) -> list[Path]:
+    """Returns those that could not be written."""
+    failed = []
     for path in filter(Path.exists, stores):
         with closing(RecoveringStore(path, path, Reporter(warn))) as stored:
             stored.use(work)
-            failed += [] if stored.path else [str(path)]
-    if failed:
-        raise InputError(
-            f"Not all could be erased. Delete {' and '.join(failed)}, or fix the fault and try again."
-        )
+            failed += [] if stored.path else [path]
+    return failed

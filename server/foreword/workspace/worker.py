@@ -18,7 +18,6 @@ from foreword.workers.jobs import JobProcess
 from foreword.workspace.neural.service import Service
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.workspace import Workspace
-from lmcore.complete.corrections import sound_index
 from lmcore.errors import InputError
 from lmcore.text.markup import syntax_for
 
@@ -217,10 +216,10 @@ class WorkspaceWorker:
         try:
             self._configure()
             try:
-                self.workspace.refresh(touched, on_loaded=None if self.loaded.is_set() else self.loaded.set)
+                on_loaded = None if self.loaded.is_set() else self.loaded.set
+                self.workspace.refresh(touched, on_loaded=on_loaded, on_counted=lambda: self._wake(set()))
             finally:
                 watched = self._watch()
-            sound_index(self.workspace.models.base)  # So that no key press has to build it.
             if self.workspace.folder and not self.workspace.folder.listing.folders <= watched:
                 self._wake(set())  # One has gone since it was listed, and may never have been watched.
         except _Stopped:

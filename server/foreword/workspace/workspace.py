@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from foreword.config.settings import NO_BASE, Settings, load_settings
 from foreword.config.word_lists import WordList, read_word_lists
@@ -16,6 +16,7 @@ from foreword.index.learning import Reporter
 from foreword.index.recovering_store import RecoveringStore
 from foreword.user import report_file
 from foreword.user.decisions import Decided, Decisions
+from foreword.user.erasing import forgetting
 from foreword.user.personal import Personal
 from foreword.workers.jobs import Callback, JobFailed, JobProcess
 from foreword.workspace.general import base_language, convert, find_word_lists, load_base
@@ -26,12 +27,14 @@ from lmcore.complete.neural_rerank import NeuralReranker
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.sqlite.store import CountStore
 from lmcore.errors import InputError
-from lmcore.hints.checker import Checker
 from lmcore.language.word_lists import WordLists
 from lmcore.mixture.gated import GateWeights
 from lmcore.sources.model_set import ModelSet
 from lmcore.text.words import UNSPACED
 from lmcore.vocabulary import END, START
+
+if TYPE_CHECKING:
+    from lmcore.hints.checker import Checker
 
 T = TypeVar("T")
 
@@ -70,6 +73,8 @@ class Workspace:
         self.settings, self.models, self._is_fitted = Settings(), ModelSet(), True
         self.word_lists: tuple[WordList, ...] = ()
         self._refreshed: object = None
+        self._mark: str | None = None
+        """Of the forgotten words, when the folder was last learnt."""
         self._checkers: dict[Hashable, tuple[Path | None, Checker]] = {}
 
     def close(self) -> None:
@@ -96,12 +101,14 @@ class Workspace:
         general: bool = True,
         fit: bool = True,
         on_loaded: Callable[[], None] | None = None,
+        on_counted: Callable[[], None] | None = None,
     ) -> None:
         """Bring `models` up to date with the settings, the decisions and the files. Each step shows as it ends.
 
         `touched` files are read first. Without `learn`, only what is stored is read, as it is before `on_loaded`
         is called. Without `general`, that model is only made ready for next time. If the folder cannot be
-        learnt, the rest is still done before `InputError` is raised.
+        learnt, the rest is still done before `InputError` is raised. With `on_counted`, a large folder is counted
+        afresh in the background, and that is called when it is time for the next refresh.
         """
         self._load_general(general)
         if on_loaded or not learn:
@@ -120,7 +127,7 @@ class Workspace:
             except InputError as error:
                 failure = error
             self._learn_personal()
-            if self.folder and not failure and self.folder.tidy():
+            if self.folder and not failure and self.folder.tidy(on_counted):
                 self._checkers = {}  # The new counts say the same, and the old ones can be freed.
                 self._publish(written=self.folder.snapshot())
         if fit:
@@ -163,6 +170,10 @@ class Workspace:
     def _learn_folder(self, touched: Collection[Path]) -> None:
         settings, vetoes, written = self.settings, self.load_decisions().vetoes, None
         report_file.discard_if_old()
+        if self._mark not in (None, vetoes.mark):
+            with forgetting():
+                pass
+        self._mark = vetoes.mark
         listed = self.folder.listing.files if self.folder else {}
         try:
             if self.folder:
@@ -227,8 +238,10 @@ class Workspace:
             self.settings.hints_sensitivity,
         )
 
-    def checker(self, path: Path | None) -> Checker:
+    def checker(self, path: Path | None) -> "Checker":
         """One that has not seen the file, lest its saved typos vouch for themselves."""
+        from lmcore.hints.checker import Checker  # Mostly only the worker process needs it.
+
         if (key := self.checker_key(path)) not in self._checkers:
             models, (own, _), folder = self.models, self._digests(path), self.folder
             rest = (

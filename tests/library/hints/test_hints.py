@@ -124,6 +124,9 @@ def test_a_slip_gets_its_fix(writer, kind, wrong, right):
         "I know that that is true, and this code will now compile.",
         "Please log in in the morning.",
         "We need help with the boxes, and they want work to do. Drinking too much causes harm.",
+        "Do what you must to survive. She insisted in writing that we pay. The suffering of a child is hard to see.",
+        "I was interested at the time. He was afraid from the start. The help you need cost me nothing.",
+        "They arrived to the sound of drums. It is the most familiar of the three. We owe $500 in principal.",
         "Profit is income less expenses. Is there any good in waiting?",
         "Are he and his sister coming? Do they know? Was he there? Were she here, would it help?",
         "It was a pre-arranged and co-written speech.",
@@ -138,6 +141,10 @@ def test_a_slip_gets_its_fix(writer, kind, wrong, right):
 )
 def test_names_british_spellings_foreign_passages_and_code_get_none(writer, text):
     assert hints(writer, text) == []
+
+
+def test_one_misspelling_does_not_hide_its_neighbour(writer):
+    assert [hint.fixes[0] for hint in hints(writer, "I am realy dissapointed.")] == ["really", "disappointed"]
 
 
 def test_a_dismissal_under_a_former_code_still_holds(writer):

@@ -137,7 +137,7 @@ def test_enabling_keeps_the_rest_of_the_settings(run, taught, foreword_home):
     assert tomllib.loads(path.read_text())["neural"] == {"enabled": False}
     path.write_text("[broken")
     assert "has a fault" in run("neural", "install", taught, "--enable").stderr
-    assert path.read_text() == "[broken"
+    assert path.read_text() == "[broken" and not (foreword_home / "transformer.model").exists()
 
 
 def test_an_interrupted_download_goes_on_where_it_stopped(hub, foreword_home, taught):

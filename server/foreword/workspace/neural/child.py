@@ -23,8 +23,9 @@ from lmcore.errors import InputError
 from lmcore.neural.queries import Answer
 from lmcore.storage.container import read_container
 
-_QUIET_SECONDS = 0.8
-"""Questions wait until the typing has paused for so long, since a key press would have to wait for their step."""
+_QUIET_SECONDS, _LONGEST_GAP, _QUIET_GAPS = 0.8, 4.0, 2.5
+"""Questions wait until the typing has paused, since their steps are too long for a key to wait for. A pause is at
+least so long, and so many times this writer's usual gap between keys."""
 _QUESTION_SECONDS, _REPLY_SECONDS = 0.012, 0.004
 """Work ahead waits for the question that mostly follows an edit, and for the server to send its list."""
 
@@ -42,7 +43,8 @@ class _Server:
         self._lookahead = Lookahead(self._runtime)
         self._reading: Generator[None, None, list[Answer]] | None = None
         self._ahead: Iterator[object] | None = None
-        self._ahead_from = self._quiet_from = 0.0
+        self._ahead_from = self._quiet_from = self._typed_at = self._usual_gap = 0.0
+        self._typing = "", ""
         self._is_busy = False
 
     def run(self) -> None:
@@ -82,7 +84,10 @@ class _Server:
 
     def _expect(self, before: str, typed: str, delay: float) -> None:
         self._ahead, self._ahead_from = self._steps_ahead(before, typed), time.monotonic() + delay
-        self._quiet_from = time.monotonic() + _QUIET_SECONDS
+        if (gap := time.monotonic() - self._typed_at) < _LONGEST_GAP and (before, typed) != self._typing:
+            self._usual_gap += (gap - self._usual_gap) / 2
+        self._typed_at, self._typing = time.monotonic(), (before, typed)
+        self._quiet_from = self._typed_at + max(_QUIET_SECONDS, _QUIET_GAPS * self._usual_gap)
 
     def _steps_ahead(self, before: str, typed: str) -> Iterator[object]:
         while not self._lookahead.move_to(before):

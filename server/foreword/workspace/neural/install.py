@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from foreword.config import home
 from foreword.workspace.neural import hub
 from lmcore import extras
 from lmcore.errors import InputError
+from lmcore.storage.atomic import delete, replace
 
 _SHORT_NAMES = {
     "smollm2-135m": "HuggingFaceTB/SmolLM2-135M",
@@ -46,14 +47,17 @@ class Offer:
 
 
 def install_extra() -> None:
-    if extras.is_installed("neural"):
+    unfinished = home.lock_file("extra").with_suffix(
+        ".unfinished"
+    )  # A half-written library can be found too.
+    if extras.is_installed("neural") and not unfinished.exists():
         return
-    try:
+    unfinished.touch()
+    with suppress(OSError, subprocess.CalledProcessError):  # `find` then names the command.
         # Standard output may be an editor's. The current folder is the writer's, and must supply no module.
         command, elsewhere = extras.install_command("neural"), sys.prefix
         subprocess.run(command, stdin=subprocess.DEVNULL, stdout=_STANDARD_ERROR, cwd=elsewhere, check=True)
-    except (OSError, subprocess.CalledProcessError):
-        pass  # `find` then names the command, below whatever the installer said.
+        unfinished.unlink()
     importlib.invalidate_caches()
 
 
@@ -80,7 +84,7 @@ def install(offer: Offer, step: Step = lambda label: nullcontext(lambda done, to
         except InputError:
             shutil.rmtree(_downloads(), ignore_errors=True)  # Or the same files would be tried for ever.
             raise
-        made.replace(path)
+        replace(made, path)
         shutil.rmtree(_downloads(), ignore_errors=True)
     return path
 
@@ -90,7 +94,7 @@ def remove() -> Path | None:
     with _scratch_folder():
         shutil.rmtree(_downloads(), ignore_errors=True)
         was_there = (path := home.transformer_file()).exists()
-        path.unlink(missing_ok=True)
+        delete(path)
     return path if was_there else None
 
 
@@ -119,8 +123,7 @@ def _download(listing: hub.Listing, step: Step) -> Path:
 @contextmanager
 def _scratch_folder() -> Iterator[Path]:
     """An empty folder beside the model's file, for one process at a time."""
-    home.make_private(home.cache_folder())
-    lock = FileLock(home.cache_folder() / "transformer.lock", blocking=False, mode=0o600)
+    lock = FileLock(home.lock_file("transformer"), blocking=False, mode=0o600)
     scratch = home.transformer_file().with_suffix(".part")
     try:
         lock.acquire()
