@@ -1,9 +1,10 @@
-"""Time Foreword at three sizes of workspace, beside Presage and the floor, and print Markdown. For Linux.
+"""Time Foreword at three sizes of workspace, beside Presage, Harper and the floor, and print Markdown. For Linux.
 
-python -m benchmarks.speed [--keep DIR] [--only PART]...
+python -m benchmarks.speed [--keep DIR] [--only PART]... [--book FILE] [--markdown DIR]
 
 The floor is a pygls server that returns ten fixed items. A round trip is an edit and a completion request,
 and each key follows the last answer at once. With --keep, the invented workspaces are kept for the next run.
+Checking and the indexing of real Markdown are timed on the book and the folder that you name.
 The part `train` takes about five minutes, and 16 GB of disk in DIR or else in the temporary folder.
 """
 
@@ -42,6 +43,8 @@ class Run:
 
     workspaces: Path
     scratch: Path
+    book: Path | None
+    markdown: Path | None
     _indexing: dict[int, Finished] = field(default_factory=dict)
 
     def index(self) -> Iterator[Row]:
@@ -51,6 +54,30 @@ class Run:
             value = f"{size / seconds:,.0f} words/s ({seconds:.1f} s, {peak:.0f} MB)"
             is_met = size / seconds >= 500_000 if size == LARGE else None
             yield f"first indexing, {size:,} words", value, "500,000 words/s" * (size == LARGE), is_met
+        if self.markdown:
+            words = sum(len(path.read_bytes().split()) for path in self.markdown.rglob("*.md"))
+            seconds = Desk(self.markdown, self.scratch / "home", "").index().seconds
+            yield (
+                f"first indexing, {words:,} words of real Markdown",
+                f"{words / seconds:,.0f} words/s",
+                "",
+                None,
+            )
+
+    def check(self) -> Iterator[Row]:
+        (short := self.scratch / "short.md").write_text(self._prose[:1500], "utf-8")
+        for path, least in (short, 1), *[(self.book, 7)] * bool(self.book):
+            assert path
+            ours, harper = self._desk(SMALL).checking(path)
+            value = f"{ours:.2f} s; Harper " + (f"{harper:.2f} s" if harper else "is not installed")
+            figure = f"`check`, {len(path.read_bytes().split()):,} words"
+            yield figure, value, f"{least} × Harper's speed", harper >= least * ours if harper else None
+
+    def remove(self) -> Iterator[Row]:
+        with (desk := self._learnt(LARGE)).server() as client:
+            times = desk.removing(client)
+        for event, seconds in zip(("a deletion", "a save meanwhile", "a forgotten word"), times, strict=True):
+            yield f"{event} shows, {LARGE:,} words", _ms(seconds), "200 ms", seconds <= 0.2
 
     def start(self) -> Iterator[Row]:
         seconds = self._desk(SMALL).help()
@@ -64,8 +91,8 @@ class Run:
             yield (
                 f"start to a good suggestion, {size:,} words",
                 value,
-                "floor + 0.5 s",
-                seconds <= floor + 0.5,
+                "floor + 0.4 s",
+                seconds <= floor + 0.4,
             )
 
     def keys(self) -> Iterator[Row]:
@@ -73,7 +100,7 @@ class Run:
             floor = self._desk(SMALL).typing(client)
         yield "round trip p50 / p99, the floor", _ms(*floor), "", None
         small = self._small
-        for name, ours, theirs, most in zip(small._fields, small, floor, (2, 8), strict=True):
+        for name, ours, theirs, most in zip(small._fields, small, floor, (1.7, 2.5), strict=True):
             value = f"{_ms(ours)} ({ours / theirs:.1f} × floor)"
             yield f"round trip {name}, {SMALL:,} words", value, f"{most} × floor", ours <= most * theirs
         for size in MIDDLE, LARGE:
@@ -87,16 +114,20 @@ class Run:
         yield self._beside_small(f"while indexing {LARGE:,} words", self._desk(LARGE).typing_while_indexing())
 
     def save(self) -> Iterator[Row]:
-        for size, most in (SMALL, None), (MIDDLE, 200), (LARGE, 500):
+        for size, most in (SMALL, 130), (MIDDLE, 160), (LARGE, 350):
             with (desk := self._learnt(size)).server() as client:
                 desk.use(client)
                 seconds, peak = desk.saving(client), megabytes(client.process.pid)
                 mapped = megabytes(client.process.pid, "RssFile")
                 worker = sum(megabytes(pid, "RssAnon") for pid in client.pids[1:])
             yield f"a save shows, {size:,} words", _ms(seconds), "100 ms", seconds <= 0.1
-            target, is_met = (f"{most} MB", peak + worker < most) if most else ("", None)
             value = f"{peak:.0f} MB, of which mapped files {mapped:.0f}; the worker adds {worker:.0f}"
-            yield f"peak memory after keys, a check and saves, {size:,} words", value, target, is_met
+            yield (
+                f"peak memory after keys, a check and saves, {size:,} words",
+                value,
+                f"{most} MB",
+                peak < most,
+            )
 
     def memory(self) -> Iterator[Row]:
         sizes = self._learnt(MIDDLE).memory_while_typing(_MEMORY_KEYS)
@@ -163,7 +194,18 @@ class Run:
 
 PARTS = {
     part.__name__: part
-    for part in (Run.index, Run.start, Run.keys, Run.busy, Run.save, Run.peer, Run.memory, Run.train)
+    for part in (
+        Run.index,
+        Run.start,
+        Run.keys,
+        Run.busy,
+        Run.save,
+        Run.check,
+        Run.peer,
+        Run.memory,
+        Run.remove,
+        Run.train,
+    )
 }
 
 
@@ -184,11 +226,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path, metavar="DIR")
     parser.add_argument("--only", choices=PARTS, action="append")
+    parser.add_argument("--book", type=Path, metavar="FILE")
+    parser.add_argument("--markdown", type=Path, metavar="DIR")
     arguments = parser.parse_args()
     for spec in filter(None, map(find_spec, ["foreword", "lmcore"])):
         compileall.compile_dir(Path(str(spec.origin)).parent, quiet=1)  # As installing does.
     with tempfile.TemporaryDirectory() as scratch:
-        run = Run((arguments.keep or Path(scratch)).resolve(), Path(scratch))
+        run = Run(
+            (arguments.keep or Path(scratch)).resolve(), Path(scratch), arguments.book, arguments.markdown
+        )
         if missing := [size for size in (_PROSE_WORDS, *SIZES) if not (run.workspaces / f"{size}").exists()]:
             apart(_invent, run.workspaces, missing)
         (empty := run.scratch / "empty").mkdir()

@@ -2,10 +2,13 @@
 
 import os
 import random
+import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -121,6 +124,44 @@ class Desk:
             path.write_text(original, "utf-8")
         return statistics.median(seconds)
 
+    def removing(self, client: Client) -> tuple[float, float, float]:
+        """Until a file's deletion shows; then a save while the counts are made afresh; and a forgotten word."""
+        path, name = self.root / "doomed.md", "Zdoomedname"
+        path.write_text(f"Hello to {name}. " * 4 + self.prose[:20_000], "utf-8")
+        _wait_for(client, name)
+        client.wait_until_idle()
+        path.unlink()
+        began = time.perf_counter()
+        client.notify("workspace/didChangeWatchedFiles", changes=[{"uri": path.as_uri(), "type": 3}])
+        _wait_for(client, name, is_offered=False)
+        deleting = time.perf_counter() - began
+        time.sleep(1)
+        began = time.perf_counter()
+        path.write_text(f"Hello to {name}. " * 4, "utf-8")
+        client.notify("textDocument/didSave", textDocument={"uri": path.as_uri()})
+        _wait_for(client, name)
+        saving = time.perf_counter() - began
+        client.wait_until_idle()
+        began = time.perf_counter()
+        client.ask("workspace/executeCommand", command="foreword.forget", arguments=[name])
+        _wait_for(client, name, is_offered=False)
+        forgetting = time.perf_counter() - began
+        path.unlink()
+        return deleting, saving, forgetting
+
+    def checking(self, path: Path) -> tuple[float, float | None]:
+        """The seconds that `check` takes, and Harper's if it is installed: each the best of a few runs."""
+
+        def best(*command: str) -> float:
+            runs = timeit.repeat(
+                lambda: subprocess.run([*command, path], env=self._environment, capture_output=True),
+                number=1,
+                repeat=2,
+            )
+            return min(runs)
+
+        return best(*FOREWORD, "check"), best("harper", "lint") if shutil.which("harper") else None
+
     def memory_while_typing(self, counts: Sequence[int]) -> list[float]:
         """After each number of keys, from the start."""
         with self.server() as client:
@@ -143,10 +184,10 @@ def _end_of(text: str) -> tuple[int, int]:
     return text.count("\n"), len(text.rpartition("\n")[2])
 
 
-def _wait_for(client: Client, name: str) -> None:
+def _wait_for(client: Client, name: str, is_offered: bool = True) -> None:
     text, deadline = f"Hello to {name[:-3]}", time.perf_counter() + _PATIENCE_SECONDS
     uri = client.open("greeting.md", text)
-    while name not in client.complete(uri, 0, len(text)):
+    while (name in client.complete(uri, 0, len(text))) != is_offered:
         if time.perf_counter() > deadline:
-            raise RuntimeError(f"{name} was never offered.")
+            raise RuntimeError(f"{name} did not come or go.")
         time.sleep(0.005)

@@ -1,6 +1,6 @@
 """Tables about a corpus's n-grams of one order, which show what smoothing does to counts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,10 +45,15 @@ class Count(int):
 
     _counts: Counts
     _words: tuple[str, ...]
+    _fold: Callable[[str], str]
     __iter__ = None
 
     def __getitem__(self, words: str | Sequence[str]) -> "Count":
-        return _count(self._counts, (*self._words, *([words] if isinstance(words, str) else words)))
+        more = (
+            w if w in self._counts.vocabulary else self._fold(w)
+            for w in ([words] if isinstance(words, str) else words)
+        )
+        return _count(self._counts, (*self._words, *more), self._fold)
 
     def followers(self) -> list[tuple[str, int]]:
         """The words seen after it, with their counts, the commonest first."""
@@ -65,17 +70,18 @@ class Count(int):
 
 def count(sentences: Corpus | Sentences, order: int = 3) -> Count:
     """The n-grams up to an order, to look up: `counts["I"]["am"]`. By itself it is the number of tokens predicted."""
-    return _count((sentences if isinstance(sentences, Corpus) else Corpus(sentences)).counts(order), ())
+    corpus = sentences if isinstance(sentences, Corpus) else Corpus(sentences)
+    return _count(corpus.counts(order), (), str.lower if corpus.scheme.lower_case else str)
 
 
-def _count(counts: Counts, words: tuple[str, ...]) -> Count:
+def _count(counts: Counts, words: tuple[str, ...], fold: Callable[[str], str]) -> Count:
     _check_length(counts, len(words))
     tables, index = counts.ngrams.counts, _index(counts, words)
     if words == (START,):  # It is never predicted, so its table has 0 for it.
         found = Count(counts.sentences)
     else:
         found = Count(0 if index == MISSING else tables[len(words) - 1][index] if words else tables[0].sum())
-    found._counts, found._words = counts, words
+    found._counts, found._words, found._fold = counts, words, fold
     return found
 
 

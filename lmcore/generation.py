@@ -89,9 +89,9 @@ def generate_text(
     )
     bounds = [-(-number * len(keywords) // sentences) for number in range(sentences + 1)]
     return [
-        generate(model, prompt=() if number else prompt, keywords=keywords[first:last], seed=own, **options)[
-            0
-        ]
+        generate(
+            model, 1, prompt=() if number else prompt, keywords=keywords[first:last], seed=own, **options
+        )[0]
         for number, (own, (first, last)) in enumerate(zip(seeds, pairwise(bounds), strict=True))
     ]
 

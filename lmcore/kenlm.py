@@ -17,7 +17,7 @@ from lmcore.formats.files import load
 from lmcore.model import LanguageModel as _AnyModel
 from lmcore.vocabulary import END, START, UNKNOWN
 
-__all__ = ["FullScoreReturn", "LanguageModel", "Model", "State"]
+__all__ = ["Config", "FullScoreReturn", "LanguageModel", "Model", "State"]
 
 _WORD = re.compile(r"[^ \t\n\r\f\v]+")
 _IMPOSSIBLE, _NO_UNKNOWN = -99.0, -100.0
@@ -46,11 +46,18 @@ class FullScoreReturn(NamedTuple):
     oov: bool
 
 
+class Config:
+    """Its options are about how KenLM loads a file. They can be set, and have no effect here."""
+
+
 class Model:
     """Of a file that `lmcore.load` reads, or of a model in memory. Logarithms are to base 10."""
 
-    def __init__(self, path: str | os.PathLike[str] | _AnyModel) -> None:
-        model = path if isinstance(path, _AnyModel) else load(path)
+    def __init__(
+        self, path: str | bytes | os.PathLike[str] | _AnyModel, config: Config | None = None
+    ) -> None:
+        model = path if isinstance(path, _AnyModel) else load(os.fsdecode(path))
+        self.path = None if isinstance(path, _AnyModel) else os.fsencode(os.path.abspath(path))
         if not isinstance(model, BackoffModel) or not model.is_normalised:
             raise InputError(
                 "These calls need one n-gram model of probabilities. For any other, use `sentence_log_probabilities`."
@@ -66,17 +73,19 @@ class Model:
     def __contains__(self, word: str) -> bool:
         return word in self._ids and word != UNKNOWN
 
-    def score(self, sentence: str, bos: bool = True, eos: bool = True) -> float:
+    def score(self, sentence: str | bytes, bos: bool = True, eos: bool = True) -> float:
         return sum([found.log_prob for found in self.full_scores(sentence, bos, eos)], 0.0)
 
-    def perplexity(self, sentence: str) -> float:
-        return float(10 ** (-self.score(sentence) / (len(_WORD.findall(sentence)) + 1)))
+    def perplexity(self, sentence: str | bytes) -> float:
+        return float(10 ** (-self.score(sentence) / (len(_words(sentence)) + 1)))
 
-    def full_scores(self, sentence: str, bos: bool = True, eos: bool = True) -> Iterator[FullScoreReturn]:
+    def full_scores(
+        self, sentence: str | bytes, bos: bool = True, eos: bool = True
+    ) -> Iterator[FullScoreReturn]:
         state = State()
         if bos:
             self.BeginSentenceWrite(state)
-        for word in _WORD.findall(sentence) + [END] * eos:
+        for word in _words(sentence) + [END] * eos:
             yield self.BaseFullScore(state, word, state)
 
     def BeginSentenceWrite(self, state: State) -> None:
@@ -110,6 +119,10 @@ class Model:
         out_state._rows = tuple(rows[: min(length, self.order - 1)])
         log = log10(chance) if chance else _IMPOSSIBLE
         return log + _NO_UNKNOWN * (index is None), length, word == UNKNOWN
+
+
+def _words(sentence: str | bytes) -> list[str]:
+    return _WORD.findall(sentence if isinstance(sentence, str) else sentence.decode(errors="replace"))
 
 
 def _items(table: Any) -> Sequence[Any]:

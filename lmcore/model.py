@@ -1,5 +1,6 @@
 """The one interface that every model meets, and that everything else is written against."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -124,12 +125,11 @@ class Distribution(Prediction):
         return sum(chance for word, chance in self.probabilities.items() if word.startswith(prefix))
 
 
-class Source(Protocol):
+class Origin(Protocol):
     """The file that a model came from."""
 
-    def is_unchanged(self) -> bool: ...
-
-    def load(self, scheme: Scheme) -> "LanguageModel": ...
+    def reduced(self, model: "LanguageModel") -> tuple[Any, ...] | None:
+        """How to make the model again from the file; None if that has changed."""
 
 
 class LanguageModel(ABC):
@@ -140,14 +140,21 @@ class LanguageModel(ABC):
     scheme: Scheme = Scheme()
     is_normalised: bool = True
     """False where the scores are not probabilities."""
-    source: Source | None = None
+    _origin: Origin | None = None
     """Set by `load`."""
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
         """A model that was loaded is pickled as its path, for as long as that file is unchanged."""
-        if self.source and self.source.is_unchanged():
-            return self.source.load, (self.scheme,)
-        return super().__reduce_ex__(protocol)
+        return (self._origin and self._origin.reduced(self)) or super().__reduce_ex__(protocol)
+
+    def __copy__(self) -> Self:
+        vars(twin := object.__new__(type(self))).update(vars(self))
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        memo[id(self)] = twin = object.__new__(type(self))
+        vars(twin).update(copy.deepcopy(vars(self) | {"_origin": None}, memo))
+        return twin
 
     def probability(self, word: str, history: Sequence[str] = ()) -> float:
         """P(word | history). Words outside the vocabulary count as their class, or as `<unk>`."""

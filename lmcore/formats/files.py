@@ -1,11 +1,14 @@
 """Loading a model in any format, and saving one in the format that its name asks for."""
 
+import copy
 import json
 import os
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
@@ -46,7 +49,8 @@ def read_model(path: Path, encoding_of: EncodingOf) -> LanguageModel:
         return told[-1]
 
     stamp, model = _stamp(path), _read(path, noted)
-    model.source = _File(path.absolute(), stamp, told[-1] if told else None) if path.is_file() else None
+    if path.is_file():
+        model._origin = _File(path.absolute(), stamp, told[-1] if told else None, frozenset(vars(model)))
     return model
 
 
@@ -55,23 +59,41 @@ class _File:
     path: Path
     stamp: tuple[int, int]
     encoding: str | None
+    attributes: frozenset[str]
+    """Those that loading gives. Any that the user adds are pickled."""
 
-    def is_unchanged(self) -> bool:
-        return self.path.is_file() and _stamp(self.path) == self.stamp
+    def reduced(self, model: LanguageModel) -> tuple[Any, ...] | None:
+        if not self.path.is_file() or _stamp(self.path) != self.stamp:
+            return None
+        added = {
+            name: value
+            for name, value in vars(model).items()
+            if name not in self.attributes and not hasattr(type(model), name)
+        }
+        arguments = self.path, _checksum(self.path, self.stamp), self.encoding
+        return _load_again, arguments, added | {"scheme": model.scheme}
 
-    def load(self, scheme: Scheme) -> LanguageModel:
-        """A process reads the file once, however many tasks bring the model. Each gets its own object."""
-        shared = _shared(self)
-        vars(model := object.__new__(type(shared))).update(vars(shared), scheme=scheme)
-        return model
+
+def _load_again(path: Path, checksum: int, encoding: str | None) -> LanguageModel:
+    """A process reads the file once, however many tasks bring the model. Each gets its own object."""
+    if _checksum(path, stamp := _stamp(path)) != checksum:
+        raise InputError(f"{path} has changed since its model was pickled. Load it again.")
+    return copy.copy(_shared(path, stamp, encoding))
 
 
 @lru_cache(maxsize=4)
-def _shared(file: _File) -> LanguageModel:
-    """On another machine, a copy of the file has another time, so only its size is compared."""
-    if _stamp(file.path)[0] != file.stamp[0]:
-        raise InputError(f"{file.path} has changed since its model was pickled. Load it again.")
-    return read_model(file.path, lambda data: file.encoding or detect_encoding(data))
+def _shared(path: Path, stamp: tuple[int, int], encoding: str | None) -> LanguageModel:
+    return read_model(path, lambda data: encoding or detect_encoding(data))
+
+
+@lru_cache(maxsize=16)
+def _checksum(path: Path, stamp: tuple[int, int]) -> int:
+    """On another machine, a copy of the file has another time. Every file of our own has the same CRC."""
+    checksum = 1
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.adler32(block, checksum)
+    return checksum
 
 
 def _stamp(path: Path) -> tuple[int, int]:

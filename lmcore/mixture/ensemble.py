@@ -79,7 +79,7 @@ class Mixture(GatedMixture):
         gates = [GateWeights((0.0,) * EVIDENCE_LEVELS)] * len(self.models)
         for _ in range(_FITS):
             gates = fit_gates(scores, gates, _WEAK_PRIOR)
-        self.gates, self.source = dict(zip(self.sources, gates, strict=True)), None
+        self.gates, self._origin = dict(zip(self.sources, gates, strict=True)), None
         self.weights = scores.weights(*tables(gates)).mean(axis=1).tolist()
         return self
 

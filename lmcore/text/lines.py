@@ -8,7 +8,7 @@ import lzma
 import re
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple, cast
@@ -24,7 +24,7 @@ _COMPRESSED: dict[str, tuple[re.Pattern[bytes], Callable[..., Any]]] = {
 _BLOCK = 1 << 19
 LONGEST_LINE = 1 << 26
 """In bytes."""
-_COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
 class Lines(NamedTuple):
@@ -45,10 +45,12 @@ def without_compression(name: str) -> str:
     return re.sub(r"\.(?:gz|xz|bz2)$", "", name)
 
 
-def compressing(path: Path, name: str) -> BinaryIO:
-    """Opens a file to write as the ending of a name asks."""
-    opener = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}.get(Path(name).suffix, open)
-    return cast(BinaryIO, cast(Callable[..., Any], opener)(path, "wb"))
+def compressing(file: BinaryIO, name: str) -> BinaryIO:
+    """Writes to a file as the ending of a name asks."""
+    if name.endswith(".gz"):
+        return cast(BinaryIO, gzip.GzipFile(name, "wb", 6, file))
+    opener = {".xz": lzma.open, ".bz2": bz2.open}.get(Path(name).suffix)
+    return cast(BinaryIO, cast(Callable[..., Any], opener)(file, "wb")) if opener else file
 
 
 @contextmanager
@@ -87,16 +89,19 @@ def read_lines(
         if named and codecs.lookup(named).name.startswith(("utf-16", "utf-32")):
             encoding, named = named, "utf-8"
             chunks = (text.encode() for text in decode_blocks(chunks, lambda _: encoding))
+        elif not is_named:
+            named, other = None, named
         for data, end in _whole_lines(chunks):
             try:
                 texts = data.decode(named or "utf-8", "replace" if named else "strict").split(end.decode())
             except UnicodeDecodeError:
-                other = other or encoding_of(data)
-                texts = [_decoded(line, other) for line in data.split(end)]
+                with suppress(*[InputError] * (number > 1)):  # It is too late to call the whole text binary.
+                    other = other or encoding_of(data)
+                texts = [_decoded(line, other or "utf-8") for line in data.split(end)]
             texts[0] = texts[0].removeprefix("\ufeff")
             texts = texts[:-1] if data.endswith(end) else texts
             yield Lines(
-                number, [_COLOURS.sub("", text) for text in texts] if b"\x1b" in data else texts, data, end
+                number, [COLOURS.sub("", text) for text in texts] if b"\x1b" in data else texts, data, end
             )
             number += len(texts)
 

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from lmcore.errors import InputError
 from lmcore.scheme import SPACE, Unit
 from lmcore.text.decoding import EncodingOf, decode_blocks, detect_encoding
-from lmcore.text.lines import decompressed, ignoring_colours, read_lines, without_compression
+from lmcore.text.lines import COLOURS, decompressed, ignoring_colours, read_lines, without_compression
 from lmcore.text.markup import syntax_for
 from lmcore.text.markup.plain import PLAIN
 from lmcore.text.masks import OPAQUE, SKIP
@@ -84,7 +84,8 @@ def characters(text: str) -> list[str]:
 def read_text(file: BinaryIO, source: object, encoding_of: EncodingOf = detect_encoding) -> Iterator[str]:
     """The text of a file, which may be compressed, in blocks. Errors call it `source`."""
     with decompressed(file, source) as opened:
-        yield from decode_blocks(_blocks(opened), ignoring_colours(encoding_of))
+        for text in decode_blocks(_blocks(opened), ignoring_colours(encoding_of)):
+            yield COLOURS.sub("", text)
 
 
 def _blocks(file: io.BufferedIOBase) -> Iterator[bytes]:

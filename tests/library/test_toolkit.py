@@ -87,9 +87,20 @@ def test_a_loaded_model_is_pickled_as_its_path_until_the_file_changes(tmp_path):
     assert lmcore.perplexity(pickle.loads(small), text) == expected
     fitted = copy.copy(model).fit(text)
     assert pickle.loads(pickle.dumps(fitted)).weights == fitted.weights != pickle.loads(small).weights
-    if os.name != "nt":  # There, a mapped file cannot be replaced.
-        lmcore.save(lmcore.train(SAM), path)
-        assert lmcore.perplexity(pickle.loads(pickle.dumps(model)), text) == expected
+    lmcore.save(lmcore.train(SAM), path)
+    assert lmcore.perplexity(pickle.loads(pickle.dumps(model)), text) == expected
+
+
+def test_a_pickle_keeps_what_was_added_and_never_becomes_another_model(tmp_path):
+    lmcore.save(lmcore.train(SAM, 2, "add-alpha", alpha=1), path := tmp_path / "a.model")
+    model = lmcore.load(path)
+    model.source = "mine"
+    kept = pickle.dumps(model)
+    assert pickle.loads(kept).source == copy.deepcopy(model).source == "mine"
+    lmcore.save(lmcore.train(SAM, 2, "add-alpha", alpha=5), path)
+    os.utime(path, (1, 1))
+    with pytest.raises(lmcore.InputError, match="has changed"):
+        pickle.loads(kept)
 
 
 def test_only_a_network_has_word_vectors():

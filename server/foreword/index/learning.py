@@ -89,11 +89,16 @@ def counted(store: CountStore) -> CountStore:
     return store
 
 
+def is_large(store: CountStore) -> bool:
+    """Whether another process should count it."""
+    return store.size > POOL_TOKENS
+
+
 def tidy(store: CountStore) -> bool:
     """Returns whether there was anything to do."""
     if store.is_tidy:
         return False
-    if store.path and store.size > POOL_TOKENS:
+    if store.path and is_large(store):
         with closing(ProcessPool()) as pool:
             if pool.run([partial(_apply, CountStore.tidy, store.path)]):
                 return True
@@ -149,7 +154,7 @@ def _tidy_when_told(path: Path, counted: Callable[[], None]) -> None:
 
 def _count(store: CountStore, pool: ProcessPool, progress: Callable[[int], None]) -> None:
     """A small store is left for its next snapshot to count."""
-    if store.path and not store.is_counted and store.size > POOL_TOKENS:
+    if store.path and not store.is_counted and is_large(store):
         pool.run([partial(_apply, CountStore.count, store.path)], progress)
 
 

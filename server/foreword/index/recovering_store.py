@@ -7,7 +7,16 @@ from pathlib import Path
 from typing import TypeVar
 
 from foreword.config import home
-from foreword.index.learning import POOL_TOKENS, BackgroundTidy, Reporter, Text, compare, counted, learn, tidy
+from foreword.index.learning import (
+    BackgroundTidy,
+    Reporter,
+    Text,
+    compare,
+    counted,
+    is_large,
+    learn,
+    tidy,
+)
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.sqlite.schema import LOCK_TIMEOUT_SECONDS
 from lmcore.counts.sqlite.store import CountStore
@@ -84,7 +93,7 @@ class RecoveringStore:
             on_counted
             and self.path
             and self.exists
-            and self.use(lambda store: not store.is_tidy and store.size > POOL_TOKENS)
+            and self.use(lambda store: not store.is_tidy and is_large(store))
         ):
             self._tidying = BackgroundTidy(self.path, on_counted)
             return bool(tidying)

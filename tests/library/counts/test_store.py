@@ -59,6 +59,31 @@ def test_any_changes_give_the_model_of_a_fresh_build(tmp_path, monkeypatch, seed
             assert described(snapshot) == described(fresh.snapshot())
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_changes_made_while_it_is_counted_are_kept(tmp_path, monkeypatch, seed):
+    monkeypatch.setattr(store, "MOST_CHANGES", 150)
+    rng, files = random.Random(seed), {}
+    counter, writer = (CountStore(tmp_path / "counts.sqlite", timeout=0) for _ in range(2))
+
+    def change():
+        for _ in range(rng.randrange(3)):
+            name, text = (
+                rng.choice("abc"),
+                rng.choice([None, invent(rng, 2), invent(rng, 30), "A quokka sings."]),
+            )
+            writer.update(Batch({name: text and Entry("", Prose.of(text))}))
+            files[name] = text
+            rng.choice([writer.snapshot, writer.snapshot, writer.tidy, lambda: None])()
+
+    for _ in range(10):
+        change()
+        counter.mark_for_erasure()
+        counter.tidy(before_writing=change)
+        fresh = CountStore()
+        fresh.update(Batch({name: Entry("", Prose.of(text)) for name, text in files.items() if text}))
+        assert described(writer.snapshot()) == described(counter.snapshot()) == described(fresh.snapshot())
+
+
 def test_a_failed_update_changes_nothing():
     counts = CountStore()
     counts.update(Batch({"a": Entry("1", Prose.of("One river."))}))

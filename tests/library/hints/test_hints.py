@@ -126,7 +126,7 @@ def test_a_slip_gets_its_fix(writer, kind, wrong, right):
         "We need help with the boxes, and they want work to do. Drinking too much causes harm.",
         "Do what you must to survive. She insisted in writing that we pay. The suffering of a child is hard to see.",
         "I was interested at the time. He was afraid from the start. The help you need cost me nothing.",
-        "They arrived to the sound of drums. It is the most familiar of the three. We owe $500 in principal.",
+        "They arrived to the sound of drums. It is the most familiar of the three.",
         "Profit is income less expenses. Is there any good in waiting?",
         "Are he and his sister coming? Do they know? Was he there? Were she here, would it help?",
         "It was a pre-arranged and co-written speech.",

@@ -1,6 +1,7 @@
 """What a writer meets in an empty folder, and the promises about the model that ships."""
 
 import tomllib
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from foreword.workspace.general import load_base, load_dictionary
 from lmcore import load
 from lmcore.language.english.model import MODEL_FILE, WORDS_FILE
 from lmcore.model import Tokens
+from support.needs import CHECKOUT, need
 
 ROOT = Path(__file__).parents[3]
 
@@ -112,3 +114,12 @@ def test_latex_gets_accents_as_the_file_writes_them(writer, spelt, typed):
     text = f"We follow {spelt} here.\n\nIt is due to {typed}"
     first = writer.suggestions(text + "|", "paper.tex")[0]
     assert (first.text.split()[0], text[first.start :]) == (spelt, typed)
+
+
+def test_the_tables_are_what_their_recipe_makes(monkeypatch):
+    need(find_spec("lemminflect"), "Needs lemminflect, which the dev extra installs.")
+    monkeypatch.syspath_prepend(CHECKOUT)
+    from lmcore.language.english.tables import table
+    from training.english.tables import tables
+
+    assert [name for name, made in tables().items() if made.tobytes() != table(name).tobytes()] == []

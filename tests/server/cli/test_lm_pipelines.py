@@ -63,6 +63,20 @@ def test_an_odd_line_gives_one_row_and_changes_no_other(run, line, tokens, oov):
     assert run(*ROWS[:-2], stdin=line + b"\n" + clean).stdout.count("\n") == 2
 
 
+def test_a_nul_or_a_late_binary_line_changes_no_other(run, monkeypatch):
+    clean = rows(run(*ROWS, stdin=TRAIN * 30))
+    assert rows(run(*ROWS, stdin=(TRAIN * 30).encode() + b"a\0b\nx \xff y\n"))[:-2] == clean
+    monkeypatch.setattr(reading, "_BLOCK", 8)
+    assert rows(run(*ROWS, stdin=(TRAIN * 30).encode() + b"x\0\0\0\1\2\xff\xfe\x80\n"))[:-1] == clean
+
+
+def test_a_bad_line_on_a_live_pipe_ends_the_jobs_cleanly():
+    command = [sys.executable, "-m", "foreword", *ROWS, "--field", "text", "--jobs", "2"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0) as process:
+        process.stdin.write(b"bad\n")
+        assert process.wait(60) == 2 and b"Fatal" not in process.stderr.read()
+
+
 def test_training_names_the_line_of_a_marker(run):
     assert "line 2" in run("lm", "train", "-", "--tokenized", "-o", "x", stdin="a b\nc <s> d\n").stderr
 
@@ -111,6 +125,7 @@ def test_filter_passes_lines_on_byte_for_byte(run):
     assert run(*line, stdin=data).stdout_bytes == b"".join(good)
     run(*line, "-o", "kept.xz", stdin=data)
     assert lzma.decompress(Path("kept.xz").read_bytes()) == b"".join(good)
+    assert run(*line[:-1], "1e9", "--max-oov", 0.4, stdin="the fox sat\nqzx wvk\n").stdout == "the fox sat\n"
     assert "exists" in run(*line, "-o", "m.model", stdin=data).stderr
 
 

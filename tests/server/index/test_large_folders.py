@@ -4,13 +4,14 @@ import gc
 import random
 import subprocess
 import sys
+import threading
 import weakref
 from contextlib import closing
 
 import pytest
 
 from foreword.config import home
-from foreword.index import learning
+from foreword.index import folder, learning
 from foreword.workspace.proofreader import Proofreader
 from lmcore.counts.sqlite import store
 from lmcore.counts.sqlite.batch import Batch, Entry
@@ -36,7 +37,7 @@ def test_other_processes_read_count_and_erase(large, monkeypatch):
     monkeypatch.chdir(large.root)
     with monkeypatch.context() as patch:
         patch.setattr(store.CountStore, "_keep", None)
-        patch.setattr(store.CountStore, "_recount", None)
+        patch.setattr(store.CountStore, "_all_ids", None)
         assert large.offers("We said hello to Q|")[0] == "Quibblewick"
         assert large.warnings == [f"Skipped {large.root / 'bad.md'}: it is binary, not text."]
         for name in "name.md", "bad.md":
@@ -81,9 +82,10 @@ def test_a_saved_file_shows_before_the_others_are_looked_at(writer, monkeypatch)
     assert writer.words == {"one", "river"}
     saved = [writer.has_written("Two mills.", "new/a.md"), writer.has_written("Secret.", "drafts/b.md")]
     writer.has_written("Three boats.")
-    folder, seen = writer.workspace.folder, []
-    learn = folder.learn
-    monkeypatch.setattr(folder, "learn", lambda *given: seen.append(writer.workspace.models) or learn(*given))
+    seen, learn = [], writer.workspace.folder.learn
+    monkeypatch.setattr(
+        writer.workspace.folder, "learn", lambda *given: seen.append(writer.workspace.models) or learn(*given)
+    )
     writer.workspace.refresh(saved)
     assert [seen[0].written.frequency(word) for word in ("mills", "secret", "boats")] == [1, 0, 0]
     assert "boats" in writer.workspace.models.written.vocabulary
@@ -112,3 +114,39 @@ def test_an_old_model_is_freed_without_the_collector(writer):
         assert old() is None
     finally:
         gc.enable()
+
+
+def test_a_deletion_and_a_save_show_while_the_counts_are_made_in_the_background(large):
+    def refresh(*touched):
+        large.workspace.refresh(touched, on_counted=counted.set)
+        return [large.workspace.models.written.frequency(word) for word in ("quibblewick", "zephyrine")]
+
+    counted = threading.Event()
+    assert refresh() == [3, 0]
+    (gone := large.root / "name.md").unlink()
+    assert refresh(gone) == [0, 0]
+    assert b"zephyrine" not in kept_bytes() and counted.wait(60)
+    assert refresh(large.has_written("Hello to Zephyrine.")) == [0, 1]
+    assert large.workspace.folder.use(lambda counts: counts.is_tidy) and b"quibblewick" not in kept_bytes()
+    assert_equals_a_fresh_build(large.root)
+
+
+def test_after_forgetting_only_the_files_that_had_the_word_are_read_again(large, run, monkeypatch):
+    large.refresh()
+    run("forget", "Quibblewick")
+    read, entry = [], folder.read_entry
+    monkeypatch.setattr(
+        folder, "read_entry", lambda path, stamp: read.append(path.name) or entry(path, stamp)
+    )
+    assert "quibblewick" not in large.words and read == ["name.md"]
+    assert_equals_a_fresh_build(large.root)
+
+
+def test_small_edits_to_many_files_do_not_drop_the_counts(writer, monkeypatch):
+    monkeypatch.setattr(store, "MOST_CHANGES", 200)
+    paths = [writer.has_written(invent(random.Random(seed), 60)) for seed in range(8)]
+    writer.refresh()
+    for number, path in enumerate(paths):
+        path.write_text(f"{path.read_text()} Then came {'z' * number}ed.")
+    monkeypatch.setattr(store.CountStore, "_all_ids", None)
+    assert "zzed" in writer.words

@@ -26,22 +26,14 @@ function M.forget()
   added = nil
 end
 
---- A straight quotation mark, or one of emphasis, closes if the line has an odd number of them so far.
-local function takes_it_back(char)
+--- The keys that take it back. A straight quotation mark, or one of emphasis, does if it closes an earlier one.
+function M.keys()
+  local found = { "<Space>", ".", ",", ";", ":", "!", "?", ")", "]", "}", "”", "’", "…" }
   local before = api.nvim_get_current_line():sub(1, api.nvim_win_get_cursor(0)[2])
-  local closes = char:match('["*_`]') and vim.fn.count(before, char) % 2 == 1
-  return closes or vim.fn.match(char, [=[[] .,;:!?)}”’…]]=]) == 0
-end
-
---- To be called on InsertCharPre, where the text cannot be changed, but keys can be pressed.
-function M.typing()
-  local char, is_pending = vim.v.char, M.is_pending()
-  added = nil
-  if is_pending and takes_it_back(char) then
-    -- With no character at all, a line that has just reached 'textwidth' would be broken here.
-    vim.v.char = " "
-    api.nvim_feedkeys(vim.keycode("<BS><BS>") .. char, "in", false)
+  for _, mark in ipairs({ '"', "*", "_", "`" }) do
+    found[#found + 1] = vim.fn.count(before, mark) % 2 == 1 and mark or nil
   end
+  return found
 end
 
 return M

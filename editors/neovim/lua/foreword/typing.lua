@@ -36,18 +36,24 @@ local function offer_keys()
   end
   -- Where another plugin shows the list, Tab and Enter are its own.
   if served[buffer].list then
-    actions["<CR>"] = function()
-      if not space.is_pending() or list.is_entered() then
-        return list.enter()
+    actions["<CR>"] = list.enter
+    actions["<Tab>"] = function()
+      return M.accept() or list.accept()
+    end
+  end
+  local taking_back = space.is_pending() and space.keys() or {}
+  taking_back[#taking_back + 1] = space.is_pending() and served[buffer].list and "<CR>" or nil
+  for _, key in ipairs(taking_back) do
+    local otherwise = actions[key]
+    actions[key] = function()
+      if not space.is_pending() or (otherwise and list.is_entered()) then
+        return otherwise ~= nil and otherwise()
       end
       list.close()
       space.forget()
-      keys.press("<CR>", "m")
+      keys.press(key, "m")
       keys.press("<BS>", "n")
       return true
-    end
-    actions["<Tab>"] = function()
-      return M.accept() or list.accept()
     end
   end
   if list.is_open() then
@@ -199,7 +205,6 @@ function M.attach(client, buffer, options)
 
   on("InsertCharPre", function()
     has_typed = true
-    space.typing()
   end)
   on({ "TextChangedI", "TextChangedP" }, text_changed)
   on("CursorMovedI", function()

@@ -16,7 +16,7 @@ from lmcore.scheme import SPACE, Unit
 from lmcore.text.decoding import EncodingOf, detect_encoding, unless_utf8
 from lmcore.text.lines import Lines, read_lines, without_compression
 from lmcore.text.markup import syntax_for
-from lmcore.text.reading import characters, read_stream, read_text
+from lmcore.text.reading import characters, read_stream, read_text, split_line
 from lmcore.vocabulary import OpenVocabulary
 
 _PIPED = "standard input"
@@ -32,7 +32,8 @@ def text_of(path: Path) -> str:
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[BinaryIO, str]]:
     if str(path) == "-":
-        yield sys.stdin.buffer, _PIPED
+        # A thread that waits inside the shared buffer would make Python abort as it ends.
+        yield getattr(sys.stdin.buffer, "raw", sys.stdin.buffer), _PIPED
     else:
         with path.open("rb") as file:
             yield file, str(path)
@@ -158,7 +159,9 @@ def tokens_of(text: str, model: LanguageModel, tokenized: bool) -> list[str]:
     """A line of text as one sentence."""
     if model.scheme.unit == "char":
         return characters(text)
-    return [token for sentence in tokenize(text, tokenized=tokenized) for token in sentence]
+    if tokenized:
+        return split_line(text, "word", inner_markers=False)
+    return [token for sentence in tokenize(text) for token in sentence]
 
 
 def spelt(tokens: Sequence[str], model: LanguageModel) -> str:

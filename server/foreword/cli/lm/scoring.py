@@ -145,11 +145,15 @@ def _as_text(rows: list[dict[str, Any]]) -> str:
 @options.texts
 @click.option("--max-perplexity", "most", type=float, required=True, help="Keep the lines with at most this.")
 @click.option("--min-perplexity", "least", type=float, default=0.0, help="Also drop those below this.")
+@click.option(
+    "--max-oov", "most_unknown", type=click.FloatRange(0, 1), default=1.0,
+    help="Also drop those with more than this share of unknown words. A model may find <unk> very likely.",
+)  # fmt: skip
 @options.streaming
 @options.tokenized
 def filter_lines(
-    model_path: Path, texts: tuple[Path, ...], most: float, least: float, field: str | None, jobs: int,
-    output: Path, tokenized: bool,
+    model_path: Path, texts: tuple[Path, ...], most: float, least: float, most_unknown: float, field: str | None,
+    jobs: int, output: Path, tokenized: bool,
 ) -> None:  # fmt: skip
     """Pass on, unchanged, the lines that a model finds likely enough.
 
@@ -168,7 +172,7 @@ def filter_lines(
             "Simple back-off has no perplexity, as its scores are not probabilities. Use another model."
         )
     keep, passed, seen, gap = (
-        partial(streaming.kept, streaming.LineScorer(model, tokenized, field), least, most),
+        partial(streaming.kept, streaming.LineScorer(model, tokenized, field), least, most, most_unknown),
         0,
         0,
         b"",

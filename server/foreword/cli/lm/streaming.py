@@ -10,6 +10,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -65,6 +66,7 @@ class LineScorer:
         for number, line in enumerate(lines.texts, lines.first):
             try:
                 text = json.loads(line)[self.field] if line.strip() else ""
+                text = "" if text is None else text
             except (ValueError, LookupError, TypeError, RecursionError):
                 text = None
             if not isinstance(text, str):
@@ -96,10 +98,16 @@ def as_jsonl(scorer: LineScorer, block: tuple[str, Lines]) -> bytes:
     ).encode()
 
 
-def kept(scorer: LineScorer, least: float, most: float, block: tuple[str, Lines]) -> tuple[list[bytes], int]:
+def kept(
+    scorer: LineScorer, least: float, most: float, most_unknown: float, block: tuple[str, Lines]
+) -> tuple[list[bytes], int]:
     """The lines whose perplexity is within the bounds, and how many there were in all."""
     pairs = zip(block[1].as_read(), rows := scorer.rows(*block), strict=True)
-    return [line for line, row in pairs if least <= row.perplexity <= most], len(rows)
+    return [
+        line
+        for line, row in pairs
+        if least <= row.perplexity <= most and row.oov <= most_unknown * max(row.tokens - 1, 0)
+    ], len(rows)
 
 
 def in_order(work: Callable[[T], R], items: Iterator[T], jobs: int) -> Iterator[R]:
@@ -122,6 +130,10 @@ def in_order(work: Callable[[T], R], items: Iterator[T], jobs: int) -> Iterator[
     threading.Thread(target=hand_out, daemon=True).start()
     try:
         yield from (future.result() for future in iter(waiting.get, None))
+    except BrokenProcessPool:
+        raise InputError(
+            "A scoring process ended, which mostly means too little memory. Try fewer --jobs."
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -160,5 +172,9 @@ def writing(output: Path) -> Iterator[Callable[[bytes], object]]:
         with output.open("wb") as device:
             yield device.write
     else:
-        with replacing(output) as scratch, compressing(scratch, output.name) as file:
+        with (
+            replacing(output) as scratch,
+            scratch.open("wb") as plain,
+            compressing(plain, output.name) as file,
+        ):
             yield file.write

@@ -1,5 +1,6 @@
 """The toolkit's commands that put a model to work."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import asdict, fields
 from pathlib import Path
@@ -65,6 +66,8 @@ def _say_each(model: "LanguageModel", texts: tuple[Path, ...], tokenized: bool, 
     else:
         cells = ([f"{v:.2f}" if isinstance(v, float) else v for v in row.values()] for row in rows)
         say_table(["text", "perplexity", "bits", "tokens", "unknown"], cells)
+    if any(row["tokens"] is None for row in rows):
+        sys.exit(2)
 
 
 @click.command()
