@@ -1,3 +1,5 @@
+import os
+import shutil
 import subprocess
 import sys
 
@@ -18,10 +20,13 @@ def common_cache(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def foreword_home(tmp_path_factory, common_cache, monkeypatch):
+def foreword_home(tmp_path_factory, common_cache, monkeypatch, request):
     """Each test has its own state, outside its `tmp_path` and away from the user's."""
     home = tmp_path_factory.mktemp("home")
-    (home / "cache").symlink_to(common_cache, target_is_directory=True)
+    if os.name == "nt":  # A link needs a privilege there.
+        shutil.copytree(request.getfixturevalue("converted_base"), home / "cache")
+    else:
+        (home / "cache").symlink_to(common_cache, target_is_directory=True)
     monkeypatch.setenv("FOREWORD_HOME", str(home))
     monkeypatch.setenv("DICPATH", str(home))
     monkeypatch.delenv("FOREWORD_DEBUG", raising=False)
@@ -32,7 +37,7 @@ def foreword_home(tmp_path_factory, common_cache, monkeypatch):
 def converted_base(tmp_path_factory, common_cache):
     """Fills the cache, so that a server is at full strength as soon as it starts."""
     home, empty = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("empty")
-    (home / "cache").symlink_to(common_cache, target_is_directory=True)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("FOREWORD_HOME", str(home))
         subprocess.run([sys.executable, "-m", "foreword", "index", empty], check=True, capture_output=True)
+    return shutil.copytree(home / "cache", common_cache, dirs_exist_ok=True)

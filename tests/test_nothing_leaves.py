@@ -13,7 +13,6 @@ import pytest
 from foreword.cli import main
 from support.client import SERVE, Editor, eventually
 from support.needs import need
-from support.transformer import TEXT
 
 LINES = """
 neural install MODEL
@@ -90,6 +89,8 @@ def trace(tmp_path, monkeypatch, converted_base, common_cache):
         (tmp_path / folder).mkdir(parents=True)
     shutil.copytree(common_cache, tmp_path / "user/.cache/foreword", ignore=shutil.ignore_patterns(".*"))
     (tmp_path / "user/.config/foreword/foreword.toml").write_text("neural.enabled = true\n")
+    from support.transformer import TEXT
+
     for number, name in enumerate(["notes/a.md", "notes/b.md", "notes/c.md", "diary/a.md"]):
         (tmp_path / name).write_text(f"{TEXT}\n\n" * (20 + number) + "Wir gehen heute nicht in die Stadt.\n")
     for name in [*os.environ]:

@@ -13,6 +13,8 @@ _FOR_EACH_PREFIX, _SLIP_CHANCE = 3, 0.02
 _OTHER_LETTERS = 0.05
 """A wrong, extra or missing letter is less likely than two in the wrong order."""
 _SHORTEST_BY_EAR, _LONGEST_BY_EAR = 3, 24
+_EXPECTED = 0.05
+"""Letters that begin the word so often here are taken as they are: no correction could get more than a few percent."""
 _STRANGE = 2e-5
 """Letters with which words begin less often than this, in their context, are searched for by their sound."""
 _EVERYDAY = 1e-6
@@ -24,7 +26,9 @@ _LEAST_BY_EAR = 0.002
 def corrections(ranker: Ranker, typed: str, is_lost: bool) -> list[Option]:
     """`is_lost` says that hardly a word fits the letters, so that one of them may be a slip."""
     prefix, lexicon = typed.lower(), ranker.lexicon
-    found, mass = _by_prefix(ranker, prefix, is_lost), ranker.prediction.mass(prefix)
+    if (mass := ranker.prediction.mass(prefix)) > _EXPECTED and not is_lost:
+        return []
+    found = _by_prefix(ranker, prefix, is_lost)
     is_strange = (is_lost or mass < _STRANGE) and not _is_everyday(ranker, prefix)
     for word, chance in _by_ear(ranker, prefix, is_strange).items():
         if chance > _LEAST_BY_EAR * mass:

@@ -49,12 +49,8 @@ def replace(new: Path, path: Path) -> None:
 
 
 def delete(path: Path) -> None:
-    try:
-        path.unlink(missing_ok=True)
-    except PermissionError:
-        if os.name != "nt":
-            raise
-        _move_aside(path)
+    with suppress(FileNotFoundError):
+        _move_aside(path) if os.name == "nt" else path.unlink()
     _sweep(path.parent)
 
 

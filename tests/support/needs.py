@@ -7,6 +7,15 @@ import pytest
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
+on_posix = pytest.mark.skipif(
+    os.name == "nt", reason="Needs links, pipes, modes or names that Windows lacks."
+)
+
+
+def has_mode(path, mode):
+    """Windows has no such modes, so there any file passes."""
+    return path.exists() if os.name == "nt" else path.stat().st_mode & 0o777 == mode
+
 
 def need(condition, reason):
     """Skip the test, saying what is missing. In CI it fails instead, so that none drops out unseen."""

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from foreword.user.decisions import Decisions
-from support.needs import need
+from support.needs import has_mode, need, on_posix
 
 SLIP, OTHER = "We did not recieve the letter.\n", "It is a honest mistake.\n"
 
@@ -68,6 +68,7 @@ def test_a_word_list_of_another_checker_is_read(notes, flagged, listed):
     ("name", "cause"),
     [("../words.txt", "inside"), ("link.txt", "inside"), ("gone.txt", "no such file"), ("bad.txt", "line 2")],
 )
+@on_posix
 def test_an_unusable_word_list_is_named(run, notes, name, cause):
     (notes.parent / "words.txt").write_text("recieve")
     (notes / "link.txt").symlink_to("../words.txt")
@@ -150,7 +151,7 @@ def test_fix_changes_no_other_byte(run, notes, encoding, end):
     fixed = text.replace("isnt", "isn’t").replace("recieve", "receive", 1).encode(encoding)
     for _ in range(2):
         assert run("check", "--fix", "slip.md").exit_code == 0
-        assert (path.read_bytes(), path.stat().st_mode & 0o777) == (fixed, 0o751)
+        assert path.read_bytes() == fixed and has_mode(path, 0o751)
 
 
 def test_fix_leaves_nothing_for_a_second_run(run, notes, flagged):

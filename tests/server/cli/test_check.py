@@ -6,7 +6,7 @@ import pytest
 
 from foreword.cli.sources import root_for
 from support.client import Editor, eventually
-from support.needs import CHECKOUT
+from support.needs import CHECKOUT, on_posix
 
 SLIP = "We did not recieve the letter.\n"
 
@@ -44,6 +44,7 @@ def test_github(run, notes):
     )
 
 
+@on_posix
 def test_bad_paths_do_not_stop_the_others(run, notes):
     (notes / "binary.md").write_bytes(b"\0\1\2\3" * 50)
     (notes / "loop.md").symlink_to("loop.md")
@@ -91,6 +92,7 @@ def test_code_is_passed_over_unless_comments_are_prose(run, found, notes):
     assert found("a.py") == ["a.py"]
 
 
+@on_posix
 def test_control_characters_never_reach_the_terminal(run, notes):
     (notes / "slip.md").rename(notes / "\x1b[2J\x9b.md")
     for form in "text", "json", "github":
@@ -115,7 +117,7 @@ def test_the_workspace_is_the_nearest_project_or_learnt_folder(run, tmp_path, mo
 
 
 def test_a_file_in_the_home_folder_is_checked_with_no_crawl(run, notes, monkeypatch):
-    monkeypatch.setenv("HOME", str(notes))
+    monkeypatch.setenv("USERPROFILE" if os.name == "nt" else "HOME", str(notes))
     assert root_for(notes) is None
     assert run("check", "slip.md").exit_code == 1
     result = run("check", ".")

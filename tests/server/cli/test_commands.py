@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import re
 import subprocess
 import sys
@@ -11,6 +10,7 @@ from click.testing import CliRunner
 from foreword.cli import main
 from foreword.config import home
 from foreword.config.settings import load_settings
+from support.needs import on_posix
 
 
 def run(*arguments):
@@ -41,9 +41,10 @@ def test_status_does_not_advise_indexing_a_folder_that_is_never_learnt(writer, m
     assert "Open a folder inside it" in run("status", writer.root).stdout
 
 
+@on_posix
 def test_index_shows_a_bar_in_a_terminal(writer):
     writer.has_written("Fine")
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     command = [sys.executable, "-m", "foreword", "index", writer.root]
     subprocess.run(
         command, stderr=theirs, stdout=subprocess.DEVNULL, check=True, env={**os.environ, "TERM": "xterm"}
@@ -81,7 +82,7 @@ def test_with_a_missing_base_it_runs_and_names_the_file(writer):
 
 
 def test_a_home_folder_is_not_crawled(writer, monkeypatch):
-    monkeypatch.setenv("HOME", str(writer.root))
+    monkeypatch.setenv("USERPROFILE" if os.name == "nt" else "HOME", str(writer.root))
     writer.has_written("Private")
     result = run("index", writer.root)
     assert result.exit_code == 2 and "Open a folder inside it" in result.stderr

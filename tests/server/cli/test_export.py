@@ -7,6 +7,7 @@ from click.testing import CliRunner
 
 from foreword.cli import main
 from foreword.workspace.general import load_base
+from support.needs import has_mode, on_posix
 
 
 @pytest.fixture
@@ -32,7 +33,7 @@ def test_an_export_is_private_and_serves_as_a_base(notes, tmp_path, name):
     result = export(notes, output := tmp_path / name)
     assert result.exit_code == 0, result.output
     assert "reveals the text" in result.stderr
-    assert output.stat().st_mode & 0o777 == 0o600
+    assert has_mode(output, 0o600)
     sleeps, digs = load_base(str(output)).after(["the", "quokka"]).of(["sleeps", "digs"])
     assert sleeps > digs
 
@@ -43,7 +44,7 @@ def test_tables_replace_an_older_file(notes, tmp_path):
     assert export(notes, output, "--order", "2").exit_code == 0
     assert query(output, "SELECT name FROM sqlite_master") == [("ngrams_1",), ("ngrams_2",)]
     assert query(output, "SELECT w2, count FROM ngrams_2 WHERE w1 = 'the'") == [("quokka", 2)]
-    assert output.stat().st_mode & 0o777 == 0o600
+    assert has_mode(output, 0o600)
     assert sorted(tmp_path.iterdir()) == [output, notes]
 
 
@@ -59,7 +60,9 @@ def test_a_missing_place_is_named(notes, tmp_path):
     assert "is not a folder" in export(notes, tmp_path / "gone/m.db").stderr
 
 
-@pytest.mark.parametrize("name", ["m.arpa", "m.arpa.gz", "m.model", "m ?.db"])
+@pytest.mark.parametrize(
+    "name", ["m.arpa", "m.arpa.gz", "m.model", "m #.db", pytest.param("m ?.db", marks=on_posix)]
+)
 def test_an_empty_file_or_a_model_is_replaced(notes, tmp_path, name):
     (output := tmp_path / name).touch()
     assert [export(notes, output).exit_code for _ in range(2)] == [0, 0]

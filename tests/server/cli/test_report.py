@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 
 from foreword.report.markup import Span, mark_up
 from lmcore.text.markup import syntax_for
-from support.needs import need
+from support.needs import need, on_posix
 
 PROSE = """
 We did not recieve the <script>document.title = "ran"</script> letter that you sent.
@@ -76,6 +76,7 @@ def test_it_is_readable_in_either_theme_and_without_colour(page, theme):
     assert page.locator("pre .s3").count()
 
 
+@on_posix
 def test_an_input_is_never_overwritten(run, notes):
     before = (notes / "slip.md").read_text()
     (notes.parent / "link.html").symlink_to(notes / "slip.md")

@@ -16,6 +16,7 @@ import pytest
 from foreword.config import home
 from foreword.user.decisions import Decisions
 from support.client import Editor, eventually
+from support.needs import need
 from support.prose import invent
 from support.stored import assert_equals_a_fresh_build, kept_bytes
 
@@ -75,7 +76,7 @@ def test_two_servers_and_the_command_line_share_a_workspace(notes):
 
 @pytest.mark.timeout(1800)
 def test_a_process_killed_at_any_moment_loses_nothing(notes, run, request, foreword_home):
-    rng, decided, killed = random.Random(7), set(), 0
+    rng, decided, killed, dismissed = random.Random(7), set(), 0, 0
     run("index", notes), run("ban", "synergy")
 
     def is_writing():
@@ -86,6 +87,8 @@ def test_a_process_killed_at_any_moment_loses_nothing(notes, run, request, forew
         if kind == "save":
             editor = Editor().initialize(notes)
             assert "error" not in editor.command("ban", word)
+            assert "error" not in editor.command("dismiss", "untitled:a", "spelling", word)
+            dismissed += 1
             decided.add(word)
             (path := notes / "saved.md").write_text(invent(rng, 50))
             save(editor, path)
@@ -107,6 +110,7 @@ def test_a_process_killed_at_any_moment_loses_nothing(notes, run, request, forew
         assert (result.exit_code, result.stderr) == (0, "")
         assert_equals_a_fresh_build(notes)
         assert all(map(Decisions().read().vetoes.rules_out, {"synergy", *decided}))
+        assert len(Decisions().read().dismissed) == dismissed
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Limits another process's files.")
@@ -193,6 +197,7 @@ def test_a_branch_switch_of_a_thousand_files_while_typing(unready, tmp_path):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
         subprocess.run(["git", *identity, *arguments], cwd=tmp_path, check=True, capture_output=True)
 
+    need(shutil.which("git"), "Needs Git.")
     git("init")
     for seed, name in enumerate(["Quibblewick", "Zephyrine"]):
         git("switch", "--orphan", name)

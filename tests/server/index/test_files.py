@@ -10,6 +10,7 @@ from foreword.index import files, folder
 from foreword.index.files import list_prose
 from foreword.index.watcher import Watcher
 from lmcore.counts.sqlite.blobs import from_ids
+from support.needs import on_posix
 from support.prose import invent
 from support.writer import Writer
 
@@ -37,6 +38,7 @@ def test_ignored_hidden_and_vendored_files_are_not_learnt(writer):
     assert writer.words == {"wanted"}
 
 
+@on_posix
 def test_links_and_pipes_are_not_followed(writer, tmp_path):
     (tmp_path / "outside.md").write_text("Outside")
     (writer.root / "link.md").symlink_to(tmp_path / "outside.md")
@@ -164,7 +166,8 @@ def test_any_changes_on_disk_give_the_suggestions_of_a_fresh_build(writer, tmp_p
 
 def test_a_folder_that_is_away_just_as_the_watch_begins_makes_it_stale(tmp_path):
     heard = threading.Event()
-    watcher = Watcher({tmp_path, tmp_path / "part"}, lambda paths: heard.set(), pytest.fail)
+    (tmp_path / "whole").mkdir()
+    watcher = Watcher({tmp_path / "whole", tmp_path / "part"}, lambda paths: heard.set(), pytest.fail)
     assert heard.wait(30)
     watcher.stop()
     assert watcher.is_stale

@@ -16,6 +16,7 @@ from lmcore.storage.atomic import delete
 from lmcore.storage.container import read_container, write_container
 
 
+@pytest.mark.skipif("WINEPREFIX" in os.environ, reason="Wine tells of no change in a subfolder.")
 def test_one_watch_of_a_tree_tells_only_of_the_folders_wanted(tmp_path, monkeypatch):
     watched, watch, heard = [], watcher.watchfiles.watch, queue.Queue()
     monkeypatch.setattr(watcher, "_WATCHES_TREES", True)

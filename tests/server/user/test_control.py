@@ -11,6 +11,7 @@ import pytest
 
 from foreword.config import home
 from support.client import Editor, eventually
+from support.needs import on_posix
 from support.stored import kept_bytes
 
 SECRET = "I still think of Zephyrine. It was Zephyrine's garden.\n\n" * 4
@@ -98,6 +99,7 @@ def test_a_running_server_hears_of_the_command_line(editor, run):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Needs POSIX permissions.")
+@on_posix
 def test_all_is_private_and_nothing_is_written_into_the_workspace(run, writer, tmp_path, monkeypatch):
     monkeypatch.setenv("FOREWORD_HOME", str(home := tmp_path / "new" / "home"))
     note = writer.has_written(SECRET)

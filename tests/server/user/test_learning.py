@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from support.client import eventually
+from support.needs import on_posix
 from support.prose import invent
 from support.stored import kept_bytes
 from support.writer import Writer
@@ -190,6 +191,7 @@ def test_evaluate_does_not_learn_its_texts_from_the_personal_corpus(run, writer,
     assert with_older_versions == evaluated(run, writer) == alone
 
 
+@on_posix
 def test_status_counts_what_is_passed_over_by_cause(run, writer, diary):
     writer.has_written("drafts/\n*.txt\n*.log", ".gitignore")
     writer.has_written('exclude = ["old.md"]', "foreword.toml")

@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-import stat
 import time
 from contextlib import closing
 from pathlib import Path
@@ -12,6 +11,7 @@ import pytest
 from foreword.config import home
 from foreword.user import report_file
 from support.client import Editor, eventually
+from support.needs import has_mode
 from support.stored import kept_bytes
 
 SECRET = "I still think of Zephyrine. It was Zephyrine's garden.\n\n" * 4
@@ -29,7 +29,7 @@ def test_a_report_is_private_and_goes_with_its_server(converted_base, tmp_path):
     editor = Editor().initialize(tmp_path)
     editor.write("untitled:draft", SECRET)
     page = Path(editor.command("report", "untitled:draft")["result"])
-    assert "Zephyrine" in page.read_text() and stat.S_IMODE(page.stat().st_mode) == 0o600
+    assert "Zephyrine" in page.read_text() and has_mode(page, 0o600)
     editor.leave()
     assert b"zephyrine" not in kept_bytes()
 

@@ -1,5 +1,6 @@
 import mailbox
 import os
+import shutil
 import struct
 import subprocess
 import tracemalloc
@@ -12,6 +13,7 @@ import pytest
 from foreword.index import files
 from foreword.user.sources import archive, items_of
 from lmcore.errors import InputError
+from support.needs import need, on_posix
 
 ME, OTHER = "me@example.org", "some@example.org"
 DOCUMENT = "word/document.xml"
@@ -70,6 +72,7 @@ def mbox(path, *messages):
 
 
 def git(folder, *arguments, author=ME, stdin=None):
+    need(shutil.which("git"), "Needs Git.")
     command = ["git", "-C", folder, "-c", "user.name=Writer", "-c", f"user.email={author}", *arguments]
     return subprocess.run(command, check=True, capture_output=True, text=True, input=stdin).stdout.strip()
 
@@ -84,6 +87,7 @@ def test_a_file_reads_as_in_a_workspace(tmp_path):
     assert items(path)[0].stamp != item.stamp
 
 
+@on_posix
 def test_links_and_pipes_are_left_alone(tmp_path):
     (folder := tmp_path / "in").mkdir()
     (folder / "a.docx").symlink_to(zipped(tmp_path / "out.docx", {DOCUMENT: "<p/>"}))
@@ -228,6 +232,7 @@ def test_a_rewritten_mbox_does_not_yield_anothers_words(tmp_path):
         prose_of(item)
 
 
+@on_posix
 def test_a_maildir_with_its_folders(tmp_path):
     box = mailbox.Maildir(tmp_path / "mail")
     box.add(message(OTHER, "not mine"))
@@ -284,6 +289,7 @@ def test_own_commits_without_merges(tmp_path):
     assert learnt(tmp_path, commits=True) == ["first change"]
 
 
+@on_posix
 def test_a_repository_cannot_make_git_run_a_program(tmp_path):
     (program := tmp_path / "program").write_text(f"#!/bin/sh\ntouch '{tmp_path}/ran'\n")
     program.chmod(0o700)
