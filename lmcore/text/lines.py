@@ -22,8 +22,6 @@ _COMPRESSED: dict[str, tuple[re.Pattern[bytes], Callable[..., Any]]] = {
     "bz2": (re.compile(rb"BZh\d(?:1AY&SY|\x17rE8P\x90)"), bz2.open),
 }
 _BLOCK = 1 << 19
-LONGEST_LINE = 1 << 26
-"""In bytes."""
 COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
@@ -121,7 +119,5 @@ def _whole_lines(chunks: Iterator[bytes]) -> Iterator[tuple[bytes, bytes]]:
         if end and (cut := rest.rfind(end, len(rest) - len(chunk)) + 1):
             yield bytes(rest[:cut]), end
             del rest[:cut]
-        elif len(rest) > LONGEST_LINE:
-            raise InputError(f"it has a line of more than {LONGEST_LINE >> 20} MiB")
     if rest:
         yield bytes(rest), end or (b"\r" if b"\r" in rest else b"\n")

@@ -38,6 +38,7 @@ class CountStore:
         self.path, self._db = path, connect(path, timeout)
         self._latest: Snapshot | None = None
         self._stored_words: tuple[str, StoredWords] | None = None
+        self._digests: tuple[object, dict[str, str]] = None, {}
         self._bottom: tuple[str, AdjustedCounts] | None = None
 
     def close(self) -> None:
@@ -70,8 +71,17 @@ class CountStore:
         return dict(self._db.execute("SELECT name, stamp FROM files").fetchall())
 
     def digests(self) -> dict[str, str]:
-        """For each file that was learnt, the digest of its text. Copies share one."""
-        return dict(self._db.execute("SELECT name, digest FROM files WHERE digest NOT NULL"))
+        """For each file that was learnt, the digest of its text. Copies share one.
+
+        It is the same object for as long as the store is unchanged, since checking a folder asks for each file.
+        """
+        state = self._db.execute("PRAGMA data_version").fetchone()[0], self._db.total_changes
+        if state != self._digests[0]:
+            self._digests = (
+                state,
+                dict(self._db.execute("SELECT name, digest FROM files WHERE digest NOT NULL")),
+            )
+        return self._digests[1]
 
     def sizes(self) -> dict[str, int]:
         return dict(self._db.execute("SELECT name, size FROM files JOIN texts USING (digest)"))

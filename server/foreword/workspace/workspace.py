@@ -73,6 +73,7 @@ class Workspace:
         self.settings, self.models, self._is_fitted = Settings(), ModelSet(), True
         self.word_lists: tuple[WordList, ...] = ()
         self._refreshed: object = None
+        self._all_texts: tuple[object, int] = None, 0
         self._mark: str | None = None
         """Of the forgotten words, when the folder was last learnt."""
         self._checkers: dict[Hashable, tuple[Path | None, Checker]] = {}
@@ -255,13 +256,14 @@ class Workspace:
             self._checkers = dict([*kept, (key, (path, Checker(others, self.settings.hints_sensitivity)))])
         return self._checkers[key][1]
 
-    def _digests(self, path: Path | None) -> tuple[str | None, frozenset[str]]:
-        """Of a file's stored text, and of all other texts."""
+    def _digests(self, path: Path | None) -> tuple[str | None, int]:
+        """Of a file's stored text, and one number that stands for those of all other texts."""
         if not (self.folder and self.models.written):
-            return None, frozenset()
-        digests = self.folder.use(CountStore.digests)
+            return None, 0
+        if (digests := self.folder.use(CountStore.digests)) is not self._all_texts[0]:
+            self._all_texts = digests, sum(map(hash, set(digests.values())))
         own = digests.get(self.folder.name_of(path, self.models.vetoes))
-        return own, frozenset(digests.values()) - {own}
+        return own, self._all_texts[1] - (hash(own) if own else 0)
 
     def offload(
         self, job: Callable[["Workspace", Callback], T], callback: Callback = lambda *arguments: None
