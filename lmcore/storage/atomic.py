@@ -37,7 +37,7 @@ def replace(new: Path, path: Path) -> None:
     try:
         new.replace(path)
     except PermissionError:
-        if os.name != "nt":
+        if os.name != "nt" or not path.is_file() or not os.access(path, os.W_OK):
             raise
         aside = _move_aside(path)
         try:
@@ -45,13 +45,13 @@ def replace(new: Path, path: Path) -> None:
         except OSError:
             aside.replace(path)
             raise
-    _sweep(path.parent)
+    sweep(path.parent)
 
 
 def delete(path: Path) -> None:
     with suppress(FileNotFoundError):
         _move_aside(path) if os.name == "nt" else path.unlink()
-    _sweep(path.parent)
+    sweep(path.parent)
 
 
 def open_to_map(path: Path) -> BinaryIO:
@@ -72,7 +72,9 @@ def _move_aside(path: Path) -> Path:
     return path.rename(path.with_name(f".{path.name}.{secrets.token_hex(4)}{_ASIDE}"))
 
 
-def _sweep(folder: Path) -> None:
-    for aside in folder.glob(f".*{_ASIDE}") if os.name == "nt" else ():
+def sweep(folder: Path) -> list[Path]:
+    """Deletes the files that were moved aside, and returns those that are still in use."""
+    for aside in (asides := list(folder.glob(f".*{_ASIDE}")) if os.name == "nt" else []):
         with suppress(OSError):
             aside.unlink()
+    return list(filter(os.path.lexists, asides))

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -31,6 +32,12 @@ MOST_CHANGES = 40_000
 
 Past twice as many, or in a large store past a tenth of it, the next reader does.
 """
+
+
+class StoredFile(NamedTuple):
+    name: str
+    stamp: str
+    digest: str | None
 
 
 class CountStore:
@@ -163,17 +170,21 @@ class CountStore:
         with self._writing():
             self._renew("erasure")
 
-    def restamp(self, old_policy: str, policy: str, but_for: Collection[str]) -> None:
-        """Let the files whose stamps end with one policy count as read under another."""
+    def restamp(self, old_policy: str, policy: str, files: Collection[StoredFile]) -> None:
+        """Let some files count as read under a new policy, unless they have been read again since they were listed.
+
+        A stamp ends with its policy.
+        """
+        rows = [
+            (file.stamp.removesuffix(old_policy) + policy, *file)
+            for file in files
+            if file.stamp.endswith(old_policy)
+        ]
         with self._writing():
             if self._fact("policy") == old_policy:
-                stamps = {name: stamp for name, stamp in self.stamps().items() if name not in but_for}
-                rows = [
-                    (s.removesuffix(old_policy) + policy, n)
-                    for n, s in stamps.items()
-                    if s.endswith(old_policy)
-                ]
-                self._db.executemany("UPDATE files SET stamp = ? WHERE name = ?", rows)
+                self._db.executemany(
+                    "UPDATE files SET stamp = ? WHERE name = ? AND stamp = ? AND digest IS ?", rows
+                )
                 self._db.execute("INSERT OR REPLACE INTO facts VALUES ('policy', ?)", [policy])
 
     def count(self) -> None:
@@ -221,18 +232,18 @@ class CountStore:
         is_unwanted: Callable[[str], bool],
         cleanse: Callable[[Prose], Prose],
         rename: Callable[[str], str],
-    ) -> set[str]:
+    ) -> list[StoredFile]:
         """Cleanse the texts that hold an unwanted word, and rename files. It needs none of the files.
 
-        Returns the names of those that it touched.
+        Those lose their stamps, so that they are read again under any policy. Returns the others.
         """
-        entries: dict[str, Entry | None] = {}
+        entries, others = dict[str, Entry | None](), list[StoredFile]()
         with transaction(self._db):
             vocabulary = self._current_words().vocabulary
             unwanted = vocabulary.encode(list(filter(is_unwanted, vocabulary)))
-            columns = "name, stamp, problem, encoding, ids, spellings"
+            columns = "name, stamp, digest, problem, encoding, ids, spellings"
             rows = self._db.execute(f"SELECT {columns} FROM files LEFT JOIN texts USING (digest)")
-            for name, stamp, problem, encoding, blob, spelt in rows:
+            for name, stamp, digest, problem, encoding, blob, spelt in rows:
                 ids = to_ids(blob or b"")
                 if rename(name) != name or np.isin(ids, unwanted).any():
                     prose = (
@@ -240,9 +251,11 @@ class CountStore:
                         if problem
                         else cleanse(Prose(vocabulary.decode(ids), Counter(to_spellings(spelt))))
                     )
-                    entries |= {name: None} | {rename(name): Entry(stamp, prose, problem, encoding)}
+                    entries |= {name: None} | {rename(name): Entry("", prose, problem, encoding)}
+                else:
+                    others.append(StoredFile(name, stamp, digest))
         self.update(Batch(entries))
-        return set(entries)
+        return [file for file in others if file.stamp]
 
     def _keep(
         self, text: PackedText, ids: Ints, added: list[Ints], spellings: Counter[tuple[str, int]]

@@ -26,15 +26,15 @@ def cache_folder() -> Path:
 
 
 def model_file(root: Path) -> Path:
-    name = hashlib.sha256(os.fsencode(os.path.normcase(_as_on_disk(root)))).hexdigest()[:20]
+    name = hashlib.sha256(os.fsencode(os.path.normcase(as_on_disk(root)))).hexdigest()[:20]
     return _under_home("workspaces", _FOLDERS.user_data_path / "workspaces") / f"{name}.sqlite"
 
 
-def _as_on_disk(path: Path) -> Path:
+def as_on_disk(path: Path) -> Path:
     """On macOS a folder can be named in another letter case or Unicode form, and must still get the same store."""
     if path == path.parent or not path.is_absolute():
         return path
-    parent = _as_on_disk(path.parent)
+    parent = as_on_disk(path.parent)
     with suppress(OSError):
         if path.name not in (names := os.listdir(parent)):
             alike = (parent / name for name in names if _folded(name) == _folded(path.name))

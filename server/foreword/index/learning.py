@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from foreword.config.turns import taking_turns
 from foreword.index.files import VANISHED
 from foreword.workers.jobs import JobFailed, JobProcess, ProcessPool
 from lmcore.cores import cores
@@ -20,7 +21,7 @@ _BATCH_TOKENS = 5_000_000
 """Texts are stored in transactions of about this size, which bounds memory and what a crash loses."""
 _MOST_PROCESSES = 4
 """They take turns to write, so more would only wait."""
-_FILES_PER_REPORT = 10
+_FILES_PER_REPORT, _TURN_SECONDS = 10, 120
 POOL_BYTES, POOL_TOKENS = 1_500_000, 500_000
 """To read, or to count, so much takes about as long as starting a process to do it."""
 
@@ -100,7 +101,7 @@ def tidy(store: CountStore) -> bool:
         return False
     if store.path and is_large(store):
         with closing(ProcessPool()) as pool:
-            if pool.run([partial(_apply, CountStore.tidy, store.path)]):
+            if pool.run([partial(_tidy_at_once, store.path)]):
                 return True
     store.tidy()
     return True
@@ -147,8 +148,13 @@ class BackgroundTidy:
         self._may_write.set()
 
 
+def _tidy_at_once(path: Path, progress: Callable[[int], None]) -> None:
+    _tidy_when_told(path, lambda: None)
+
+
 def _tidy_when_told(path: Path, counted: Callable[[], None]) -> None:
-    with closing(CountStore(path)) as store:
+    """Counting takes much memory, and whoever comes second may find it done."""
+    with taking_turns(path.stem, _TURN_SECONDS), closing(CountStore(path)) as store:
         store.tidy(counted)
 
 

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import watchfiles
 
+from foreword.config.home import as_on_disk
+
 _QUIET_MS = 100
 """Changes are gathered until there has been none for this long."""
 _POLL_MS = 5000
@@ -64,9 +66,19 @@ class Watcher:
 
     def _watch(self, folders: set[Path], is_partial: bool) -> None:
         """It returns when stopped, or when the watch has to begin again."""
+        # macOS names a change as the disk spells it, whatever the name by which its tree is watched.
+        trees = {as_on_disk(top.resolve()): top for top in _topmost(folders)} if _WATCHES_TREES else {}
+
+        def as_given(name: str) -> Path:
+            path = Path(name)
+            return next(
+                (top / path.relative_to(real) for real, top in trees.items() if path.is_relative_to(real)),
+                path,
+            )
+
         batches = watchfiles.watch(
-            *(_topmost(folders) if _WATCHES_TREES else folders),
-            watch_filter=lambda _, path: not folders.isdisjoint([Path(path), Path(path).parent]),
+            *(trees or folders),
+            watch_filter=lambda _, name: not folders.isdisjoint([path := as_given(name), path.parent]),
             recursive=_WATCHES_TREES,
             force_polling=_needs_polling(folders),
             poll_delay_ms=_POLL_MS,
@@ -78,9 +90,10 @@ class Watcher:
         )
         try:
             for number, batch in enumerate(batches):
-                paths = {Path(path) for _, path in batch}
+                paths = {as_given(path) for _, path in batch}
                 if any(
-                    kind is watchfiles.Change.deleted and Path(path) in self.folders for kind, path in batch
+                    kind is watchfiles.Change.deleted and as_given(path) in self.folders
+                    for kind, path in batch
                 ):
                     self.is_stale = True
                 if number == 0:  # Anything may have changed before the watch began.

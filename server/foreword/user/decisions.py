@@ -6,7 +6,7 @@ import secrets
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
@@ -206,9 +206,12 @@ class Decisions:
         try:
             with closing(_connect(scratch)) as db:
                 migrate(db, _MIGRATIONS, self.path)
-            with FileLock(home.lock_file("decisions"), mode=0o600):  # Another process may be making one too.
+            lock = self.path.with_name(f".{self.path.name}.lock")
+            with FileLock(lock, mode=0o600):  # Another process may be making one too.
                 if not self.path.exists():
                     scratch.replace(self.path)
+            with suppress(OSError):
+                lock.unlink()
         finally:
             scratch.unlink(missing_ok=True)
 

@@ -1,10 +1,11 @@
 """Taking words and whole models off the disk, in every store that Foreword keeps."""
 
 from collections.abc import Callable, Collection, Iterable
-from contextlib import AbstractContextManager, closing, nullcontext, suppress
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 
 from foreword.config import home
+from foreword.config.turns import taking_turns
 from foreword.index.learning import Reporter, tidy
 from foreword.index.recovering_store import RecoveringStore
 from foreword.user import report_file
@@ -12,8 +13,10 @@ from foreword.user.decisions import Decisions, as_decided
 from lmcore.counts.sqlite.batch import Batch
 from lmcore.counts.sqlite.store import CountStore
 from lmcore.errors import InputError
-from lmcore.storage.atomic import delete
+from lmcore.storage.atomic import delete, sweep
 from lmcore.text.words import HYPHEN
+
+_PATIENCE_SECONDS = 15
 
 
 def forget(decisions: Decisions, words: Collection[str]) -> None:
@@ -28,9 +31,9 @@ def forget(decisions: Decisions, words: Collection[str]) -> None:
             return vetoes.forgets(token) or (is_compound and token == HYPHEN)
 
         def cleanse(store: CountStore) -> None:
-            touched = store.rewrite(is_suspect, vetoes.cleanse, vetoes.cleanse_name)
+            others = store.rewrite(is_suspect, vetoes.cleanse, vetoes.cleanse_name)
             store.mark_for_erasure()
-            store.restamp(old.mark, vetoes.mark, but_for=touched)  # The other files need not be read again.
+            store.restamp(old.mark, vetoes.mark, others)  # Those need not be read again.
 
         failed = _in_each(home.stores(), cleanse, decisions.warn)
     _erase([path for path in home.stores() if path not in failed], lambda store: None, decisions.warn, failed)
@@ -38,11 +41,7 @@ def forget(decisions: Decisions, words: Collection[str]) -> None:
 
 def forgetting() -> AbstractContextManager[object]:
     """Held while the stores are being cleansed. A server waits for it, or it would read every file again."""
-    from filelock import FileLock  # Slow to import, and seldom needed.
-
-    with suppress(OSError):
-        return FileLock(home.lock_file("forget"), mode=0o600).acquire()
-    return nullcontext()
+    return taking_turns("forget", _PATIENCE_SECONDS)
 
 
 def reset(stores: Iterable[Path], warn: Callable[[str], None]) -> None:
@@ -63,6 +62,10 @@ def reset_all(decisions: Decisions) -> None:
         # A base that the user named may be an export of their own writing.
         for copy in home.cache_folder().glob("[0-9a-f]" * 20 + ".model"):
             delete(copy)
+    if left := sweep(home.cache_folder()):
+        raise InputError(
+            f"{left[0]} is in use, so it could not be erased. Close your editors, then reset again."
+        )
 
 
 def _erase(

@@ -21,8 +21,11 @@ def test_one_watch_of_a_tree_tells_only_of_the_folders_wanted(tmp_path, monkeypa
     watched, watch, heard = [], watcher.watchfiles.watch, queue.Queue()
     monkeypatch.setattr(watcher, "_WATCHES_TREES", True)
     monkeypatch.setattr(watcher.watchfiles, "watch", lambda *a, **k: watched.append(a) or watch(*a, **k))
+    real = tmp_path
     for name in "notes", "node_modules":
-        (tmp_path / name).mkdir()
+        (real / name).mkdir()
+    if os.name != "nt":
+        (tmp_path := real.with_name(f"{real.name}-link")).symlink_to(real)
     folders = {tmp_path, tmp_path / "notes"}
     watching = watcher.Watcher(folders, heard.put, pytest.fail)
     try:
@@ -33,7 +36,7 @@ def test_one_watch_of_a_tree_tells_only_of_the_folders_wanted(tmp_path, monkeypa
             paths |= heard.get(timeout=30)
     finally:
         watching.stop()
-    assert watched == [(tmp_path,)] and tmp_path / "node_modules/a.md" not in paths
+    assert watched == [(real.resolve(),)] and tmp_path / "node_modules/a.md" not in paths
 
 
 def test_under_wsl_only_the_drives_of_windows_are_polled(monkeypatch):

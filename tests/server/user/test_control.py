@@ -185,3 +185,27 @@ def test_a_contraction_is_no_possessive(run, writer):
     writer.has_written("It's late. Let it be.")
     run("forget", "it's"), run("unban", "it")
     assert writer.words == {"late", "let", "it", "be"}
+
+
+def test_unban_brings_back_what_was_forgotten_a_moment_ago(writer, run):
+    writer.has_written("We said hello to Quibblewick.")
+    writer.refresh()
+    run("forget", "Quibblewick"), run("unban", "Quibblewick")
+    assert "quibblewick" in writer.words
+
+
+def test_a_file_that_is_stored_while_a_word_is_being_forgotten_is_read_again(writer, run, monkeypatch):
+    from foreword.index.files import read_entry, stamp_of
+    from lmcore.counts.sqlite.batch import Batch
+    from lmcore.counts.sqlite.store import CountStore
+
+    def restamp_late(store, *arguments):
+        store.update(Batch({path.name: read_entry(path, stamp_of(path.stat()))}), "")
+        restamp(store, *arguments)
+
+    writer.has_written("One river.")
+    writer.refresh()
+    path, restamp = writer.has_written("We said hello to Quibblewick."), CountStore.restamp
+    monkeypatch.setattr(CountStore, "restamp", restamp_late)
+    run("forget", "Quibblewick")
+    assert "quibblewick" not in writer.words and "hello" in writer.words
