@@ -1,14 +1,12 @@
 """Optional parts of an installation, and the command that adds one."""
 
-import os
-import shlex
-import subprocess
 import sys
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
 from lmcore.errors import InputError
+from lmcore.shell import command_line
 
 _PACKAGES = {
     "plot": ["matplotlib"],
@@ -23,8 +21,9 @@ def is_installed(extra: str) -> bool:
 
 def require(extra: str) -> None:
     if not is_installed(extra):
-        join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-        raise InputError(f"This needs the extra `{extra}`. To add it, run:\n  {join(install_command(extra))}")
+        raise InputError(
+            f"This needs the extra `{extra}`. To add it, run:\n  {command_line(install_command(extra))}"
+        )
 
 
 def install_command(extra: str) -> list[str]:

@@ -14,10 +14,10 @@ from lmcore.sources.model_set import ModelSet
 
 
 def kept_bytes():
-    """Every file's name and content, in lower case. The cache is a link, and is not entered."""
+    """Every file's name and content, in lower case. The cache is a link, or on Windows a copy, and is left out."""
     paths = [Path(top, name) for top, _, names in os.walk(os.environ["FOREWORD_HOME"]) for name in names]
     kept = b""
-    for path in paths:
+    for path in (path for path in paths if not path.name.startswith("wordfreq-")):
         with suppress(FileNotFoundError):  # A running server's journal comes and goes.
             kept += os.fsencode(path.name) + path.read_bytes()
     return kept.lower()

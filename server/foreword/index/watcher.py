@@ -112,9 +112,8 @@ def _topmost(folders: set[Path]) -> list[Path]:
 
 
 def _needs_polling(folders: set[Path]) -> bool | None:
-    """Under WSL, only Windows's own drives give no events. None leaves it to watchfiles and its variable."""
-    if "WATCHFILES_FORCE_POLLING" in os.environ or not (
-        sys.platform == "linux" and "microsoft" in platform.release().lower()
-    ):
+    """Under WSL, only Windows's own drives give no events. None leaves it to the variable of watchfiles."""
+    if "WATCHFILES_FORCE_POLLING" in os.environ:
         return None
-    return any(re.match(r"/mnt/[a-z](?:/|$)", folder.as_posix()) for folder in folders)
+    is_wsl = sys.platform == "linux" and "microsoft" in platform.release().lower()
+    return is_wsl and any(re.match(r"/mnt/[a-z](?:/|$)", folder.as_posix()) for folder in folders)

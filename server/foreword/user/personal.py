@@ -1,6 +1,5 @@
 """The personal corpus: sources that the user added, which count in every workspace."""
 
-import shlex
 from collections.abc import Collection
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from foreword.user.decisions import Decided, Source
 from lmcore.counts.snapshot import Snapshot
 from lmcore.counts.sqlite.store import CountStore
 from lmcore.errors import InputError
+from lmcore.shell import command_line
 from lmcore.sources.vetoes import Vetoes
 
 
@@ -80,4 +80,4 @@ def holds(source: Source, name: str, vetoes: Vetoes) -> bool:
 
 
 def _removal(source: Source) -> str:
-    return f"`foreword learn --remove {shlex.quote(source.path)}`"
+    return f"`foreword learn --remove {command_line([source.path])}`"

@@ -17,6 +17,7 @@ def run(*arguments):
     return CliRunner().invoke(main, [str(argument) for argument in arguments])
 
 
+@on_posix
 def test_index_suggest_and_status(writer):
     writer.has_written("We walked to the quillery.")
     writer.has_written(b"\0\1\2\3" * 50, "\x1b[31mred.md")

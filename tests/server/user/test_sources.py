@@ -105,7 +105,7 @@ def test_an_unusable_source_is_refused(tmp_path):
     (tmp_path / "a.pdf").write_text("%PDF")
     with pytest.raises(InputError, match="not in a format"):
         items(tmp_path / "a.pdf")
-    with pytest.raises(InputError, match="Git cannot read"):
+    with pytest.raises(InputError, match="Git cannot read" if shutil.which("git") else "Is it installed"):
         items(tmp_path, commits=True)
 
 
