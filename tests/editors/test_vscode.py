@@ -82,11 +82,11 @@ def editor(folder, programs, tmp_path_factory, common_cache, converted_base):
         editor.until(lambda: editor.messages, 60)
         editor.first_messages = editor.messages
         editor.command("Notifications: Clear All Notifications")
+        editor.until_ready()  # Keys count only while the server runs.
         editor.clear()
         editor.type("1" * 900, 0)
         editor.first_messages += editor.messages
-        editor.type("1" * 100, 0)
-        editor.until(lambda: editor.messages)
+        editor.until(lambda: editor.messages or editor.type("1" * 50, 10) or editor.wait(1))
         editor.first_messages += editor.messages
         editor.page.get_by_role("button", name="No Thanks").click()
         yield editor
@@ -121,6 +121,7 @@ def begin(code, text, seconds=0.5):
 def choose(code, *labels):
     """From the status bar's menu, and from the lists that follow."""
     code.page.locator(".statusbar-item[id*='foreword']").click()
+    code.wait(1)  # The rows of the list that was open before show for a moment.
     for label in labels:
         code.page.locator(".quick-input-list .monaco-list-row", has_text=label).first.click()
 
@@ -185,7 +186,7 @@ def test_the_transformer_is_installed_cancelled_resumed_and_removed(hub, code, t
     code.page.get_by_role("button", name="Resume").click()
     code.until(lambda: "The transformer is on." in code.messages, 60)
     assert (home / "transformer.model").exists() and "true" in (home / "foreword.toml").read_text()
-    code.command("Foreword: Remove the Transformer")
+    choose(code, "Remove the transformer")
     code.until(lambda: "The transformer is removed." in code.messages)
     assert not (home / "transformer.model").exists()
     (home / "foreword.toml").unlink()

@@ -109,9 +109,19 @@ class VSCode:
         self.until(lambda: not self.text)
 
     def command(self, title: str) -> None:
-        self.press("F1")
-        self.page.locator(".quick-input-box input").fill(f">{title}")
-        self.page.locator(".quick-input-list .monaco-list-row", has_text=title).first.click()
+        """The palette lists what was enabled when it opened, so it is opened again until it has the title."""
+        row = self.page.locator(".quick-input-list .monaco-list-row", has_text=title).first
+
+        def is_listed() -> bool:
+            if self.page.locator(".quick-input-box input").is_visible():
+                self.press("Escape")
+            self.press("F1")
+            self.page.locator(".quick-input-box input").fill(f">{title}")
+            self.wait(0.3)
+            return row.is_visible()
+
+        self.until(is_listed)
+        row.click()
 
     def configure(self, settings: Mapping[str, Any]) -> None:
         """Replaces the user's settings for this machine."""

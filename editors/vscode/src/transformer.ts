@@ -26,22 +26,24 @@ const WHAT_IT_IS =
 type Step = { step: string; done: number; total: number };
 
 export class Transformer {
-  private keys = 0;
+  /** Counted here, since VS Code may answer a read of `memory` with what it held before the last write. */
+  private keys: number;
   private isBusy = false;
 
   constructor(
     private readonly server: Server,
     private readonly memory: Memento,
     private readonly log: LogOutputChannel,
-  ) {}
+  ) {
+    this.keys = Math.min(memory.get("keysTyped", 0), KEYS_BEFORE_OFFER - 1);
+  }
 
   /** The offer is made once, to someone who has really been writing. */
   async edited({ document, contentChanges }: TextDocumentChangeEvent): Promise<void> {
     const isKey = contentChanges[0]?.text.length === 1 && LANGUAGES.includes(document.languageId);
     if (!isKey || !this.server.isServing || ++this.keys % KEYS_STORED_AT_ONCE) return;
-    if (this.memory.get("transformerOffered")) return;
-    const keys = this.memory.get("keysTyped", 0) + KEYS_STORED_AT_ONCE;
-    if (keys < KEYS_BEFORE_OFFER) return this.memory.update("keysTyped", keys);
+    if (this.keys > KEYS_BEFORE_OFFER || this.memory.get("transformerOffered")) return;
+    if (this.keys < KEYS_BEFORE_OFFER) return this.memory.update("keysTyped", this.keys);
     await this.memory.update("transformerOffered", true);
     const settings = await this.server.execute<Record<string, unknown>>("foreword.settings", document.uri.toString());
     if (settings["neural.enabled"] === false) await this.offer();
