@@ -16,6 +16,7 @@ from lmcore.text.words import CLOSING_QUOTE, HYPHEN, OPENING_QUOTE, is_word
 from lmcore.vocabulary import END, START
 
 _PARAGRAPH_WEIGHT = 0.3
+_LOOKAHEAD = 8
 """In telling a sentence's language, the rest of its piece counts for this much."""
 _CUT_BEFORE = regex.compile(r"(?r)(?:\p{L}[(\[]|\p{L}[)\]]|\\-?|\p{L}&#?\w+;|[@#$%=.+])")
 _CUT_AFTER = regex.compile(r"[(\[]\p{L}|[)\]]\p{L}|\\-|&#?\w+;\p{L}|=|\(\)")
@@ -33,8 +34,10 @@ class Passage:
             owners += [number] * (len(self.items) - len(owners))
         self.owners: Ints = np.array(owners, np.int64)
         """The index of each token's piece."""
-        self.words = [item.word for item in self.items]
-        self.tokens = Tokens.of(self.words)
+        words = [item.word for item in self.items]
+        self.tokens = Tokens.of(words)
+        self.words = words + [END] * _LOOKAHEAD
+        """Each token's word, and some ENDs more, so that a pattern may look past the last sentence."""
         distinct, ids = self.tokens.vocabulary.words, self.tokens.ids
         is_start: Flags = ids == self.tokens.vocabulary.ids.get(START)
         self.sentences: Ints = is_start.cumsum() - 1

@@ -21,7 +21,8 @@ class Surprises:
         self._probabilities = np.zeros(len(passage))
         if len(passage):
             # A word of the checked text alone still has its id in the workspace, and must not gain by that.
-            is_new = [is_word(word) and not models.usage(BASE).frequency(word) for word in passage.words]
+            words = passage.words[: len(passage)]
+            is_new = [is_word(word) and not models.usage(BASE).frequency(word) for word in words]
             scores = SourceScores.of(sources, passage.tokens)
             scores.probabilities[1:, is_new] = 0
             weights = scores.weights(*tables([models.gates[name] for name in sources]))

@@ -283,6 +283,20 @@ def test_a_paragraphs_hints_do_not_depend_on_its_company(writer):
     assert checker.check(pieces) == [checker.check([piece])[0] for piece in pieces]
 
 
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "They sing very good songs, and I have very old friend in the choir.",
+        "Does he or she know that one of these cars are much more easier to drive?",
+        "She said “they have well-known running water” and we enjoy to swim in it.",
+    ],
+)
+def test_a_text_may_end_after_any_word(writer, sentence):
+    for end in [found.end() for found in re.finditer(r"\w+|\S", sentence)]:
+        text = f"We did not recieve it. {sentence[:end]}"
+        assert hints(writer, text)[0].word == "recieve"
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_any_text_can_be_checked_and_fixes_lie_within_it(writer, seed):
     rng = random.Random(seed)
