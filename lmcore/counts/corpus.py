@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 
@@ -34,8 +34,8 @@ class Text:
 
 def gather(sentences: Sentences, markers: bool = True) -> Tokens:
     """The words as they are. Without `markers`, one START opens the whole text."""
-    ids: defaultdict[str, int] = defaultdict(None, {START: START_ID, END: END_ID})
-    ids.default_factory = ids.__len__
+    # A counter, since `ids.__len__` would make a cycle, and a stream's batches would pile up uncollected.
+    ids = defaultdict(count(END_ID + 1).__next__, {START: START_ID, END: END_ID})
     parts: list[Ints] = [np.full(0 if markers else 1, START_ID, np.int32)]
     for batch in _batches(sentences):
         lengths, part = _encoded(batch, ids)

@@ -1,6 +1,7 @@
 """With every limit made tiny, a small text takes the way of a large one, and must give the same result."""
 
 import errno
+import gc
 import gzip
 import os
 import random
@@ -16,6 +17,7 @@ from lmcore import training
 from lmcore.counts import counting
 from lmcore.counts.trie import count_ngrams
 from lmcore.estimators.methods import METHODS
+from lmcore.evaluate.scoring import sentence_totals
 from lmcore.formats import arpa_writer
 from lmcore.storage import columns
 from lmcore.text import reading
@@ -118,3 +120,18 @@ def test_stopping_half_way_leaves_nothing(tmp_path, monkeypatch, name, stop):
     with tiny_limits(random.Random(1)), pytest.raises(type(stop)):
         lmcore.save(corpus.estimate(scratch=tmp_path), tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+def test_scoring_a_batch_leaves_nothing_for_the_cycle_collector():
+    """Commands run the collector seldom, so a stream's memory would grow with each batch."""
+    sentences = list(lmcore.tokenize(invent(random.Random(1), 200)))
+    model = lmcore.train(sentences, 3)
+    for _ in range(2):  # The first time, things are loaded.
+        gc.collect()
+        gc.disable()
+        try:
+            sentence_totals(model, sentences)
+        finally:
+            unreachable = gc.collect()
+            gc.enable()
+    assert unreachable == 0
