@@ -1,9 +1,9 @@
 """Turns sentences into running ids: chooses a vocabulary, and stands in for the words outside it."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
-from itertools import chain, count
 
 import numpy as np
 
@@ -35,7 +35,7 @@ class Text:
 def gather(sentences: Sentences, markers: bool = True) -> Tokens:
     """The words as they are. Without `markers`, one START opens the whole text."""
     # A counter, since `ids.__len__` would make a cycle, and a stream's batches would pile up uncollected.
-    ids = defaultdict(count(END_ID + 1).__next__, {START: START_ID, END: END_ID})
+    ids = defaultdict(itertools.count(END_ID + 1).__next__, {START: START_ID, END: END_ID})
     parts: list[Ints] = [np.full(0 if markers else 1, START_ID, np.int32)]
     for batch in _batches(sentences):
         lengths, part = _encoded(batch, ids)
@@ -63,10 +63,10 @@ def _encoded(batch: list[Sequence[str]], ids: defaultdict[str, int]) -> tuple[In
     lengths = np.fromiter(map(len, batch), np.int64, len(batch))
     try:
         return lengths, np.fromiter(
-            map(ids.__getitem__, chain.from_iterable(batch)), np.int32, int(lengths.sum())
+            map(ids.__getitem__, itertools.chain.from_iterable(batch)), np.int32, int(lengths.sum())
         )
     except TypeError:
-        token = next(token for token in chain.from_iterable(batch) if not isinstance(token, str))
+        token = next(token for token in itertools.chain.from_iterable(batch) if not isinstance(token, str))
         raise InputError(_NO_STRING.format(token)) from None
 
 

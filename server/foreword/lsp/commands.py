@@ -18,6 +18,7 @@ from foreword.user import erasing, report_file
 from foreword.user.decisions import Decisions
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.session import Session
+from foreword.workspace.worker import WorkspaceWorker
 from lmcore.errors import InputError
 from lmcore.text.buffer import Buffer
 
@@ -84,9 +85,13 @@ class Commands:
             with suppress(InvalidStateError):
                 outcome.set_exception(failures[0]) if failures else outcome.set_result(None)
 
+        def stop_offering() -> None:
+            for worker in workers:
+                worker.submit(partial(_load_decisions, worker))
+
         def erase() -> None:
             try:
-                erasing.forget(Decisions(workers[0].warn_once), [word])
+                erasing.forget(Decisions(workers[0].warn_once), [word], stop_offering)
             except Exception as error:
                 failures.append(JsonRpcInvalidParams(str(error)) if isinstance(error, InputError) else error)
             workers[0].submit(take_up)
@@ -125,3 +130,7 @@ class Commands:
     def close(self) -> None:
         if self._has_reported:
             report_file.discard()
+
+
+def _load_decisions(worker: WorkspaceWorker, _: Proofreader) -> None:
+    worker.workspace.load_decisions()

@@ -19,12 +19,15 @@ from lmcore.text.words import HYPHEN
 _PATIENCE_SECONDS = 15
 
 
-def forget(decisions: Decisions, words: Collection[str]) -> None:
+def forget(
+    decisions: Decisions, words: Collection[str], on_decided: Callable[[], None] = lambda: None
+) -> None:
     """The decision comes first: if the rest is cut short, each workspace finishes it when next opened."""
     is_compound = any(HYPHEN in as_decided(word) for word in words)
     with forgetting():
         old = decisions.read().vetoes
         decisions.forget(words)
+        on_decided()
         vetoes = decisions.read().vetoes
 
         def is_suspect(token: str) -> bool:
