@@ -20,7 +20,7 @@ import { Server } from "./server";
 const KEYS_BEFORE_OFFER = 1000;
 const KEYS_STORED_AT_ONCE = 50;
 const WHAT_IT_IS =
-  "A small transformer saves about 10 more keys in 100, and catches more mistakes. It downloads 340 MB once, " +
+  "A small transformer saves about 9 more keys in 100, and catches more mistakes. It downloads 340 MB once, " +
   "and takes 400 MB of memory while you write. Your text stays on this machine.";
 
 type Step = { step: string; done: number; total: number };
