@@ -16,9 +16,10 @@ from support.stored import kept_bytes
 
 SECRET = "I still think of Zephyrine. It was Zephyrine's garden.\n\n" * 4
 WATCHED_SERVER = """
-import os, sys
+import os, subprocess, sys
+worker = [sys.executable, "-P", "-m", "foreword.workers"]
 def watch(event, arguments):
-    is_ours = event == "subprocess.Popen" and arguments[1] == [sys.executable, "-P", "-m", "foreword.workers"]
+    is_ours = event == "subprocess.Popen" and arguments[1] in (worker, subprocess.list2cmdline(worker))
     if not is_ours and event.startswith(("socket.", "subprocess.", "os.exec", "os.system", "os.posix_spawn")):
         os.write(2, event.encode())
 sys.addaudithook(watch)

@@ -1,6 +1,7 @@
 """The personal corpus, as `foreword learn` builds it."""
 
 import json
+import os
 import random
 import shutil
 from pathlib import Path
@@ -157,7 +158,8 @@ def test_erasing_names_the_source_that_still_holds_the_text(run, writer, diary):
 def test_a_missing_source_names_the_way_to_erase_it(run, diary):
     run("learn", note := (diary / "june.md").rename(diary / "in june.md"))
     note.unlink()
-    assert f"`foreword learn --remove '{note}'`" in run("learn").stderr
+    quote = '"' if os.name == "nt" else "'"
+    assert f"`foreword learn --remove {quote}{note}{quote}`" in run("learn").stderr
 
 
 def evaluated(run, writer):

@@ -109,7 +109,9 @@ def test_checking_outside_any_project_stores_nothing(run, tmp_path, monkeypatch,
     (tmp_path / "downloads/diary.md").write_text(SECRET)
     monkeypatch.chdir(tmp_path)
     result = run(*command, named)
-    assert "recieve" in result.stdout + "".join(path.read_text() for path in tmp_path.glob("page.html"))
+    assert "recieve" in result.stdout + "".join(
+        path.read_text("utf-8") for path in tmp_path.glob("page.html")
+    )
     assert b"zephyrine" not in kept_bytes() and b"letter" not in kept_bytes()
 
 
