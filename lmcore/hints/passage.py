@@ -16,8 +16,8 @@ from lmcore.text.words import CLOSING_QUOTE, HYPHEN, OPENING_QUOTE, is_word
 from lmcore.vocabulary import END, START
 
 _PARAGRAPH_WEIGHT = 0.3
-_LOOKAHEAD = 8
 """In telling a sentence's language, the rest of its piece counts for this much."""
+_LOOKAHEAD = 8
 _CUT_BEFORE = regex.compile(r"(?r)(?:\p{L}[(\[]|\p{L}[)\]]|\\-?|\p{L}&#?\w+;|[@#$%=.+])")
 _CUT_AFTER = regex.compile(r"[(\[]\p{L}|[)\]]\p{L}|\\-|&#?\w+;\p{L}|=|\(\)")
 

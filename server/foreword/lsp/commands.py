@@ -78,25 +78,28 @@ class Commands:
         """It is answered once the word is off the disk. That has a thread of its own, so that saves and hints go on."""
         workers, outcome = list(self._session.workers.values()), Future[None]()
 
-        def take_up(_: Proofreader) -> None:
+        def take_up(failure: Exception | None, _: Proofreader) -> None:
             workers[0].workspace.load_decisions()
             for worker in workers:
                 worker.notice({home.decisions_file()})
             with suppress(InvalidStateError):
-                outcome.set_exception(failures[0]) if failures else outcome.set_result(None)
+                if failure:
+                    outcome.set_exception(failure)
+                else:
+                    outcome.set_result(None)
 
         def stop_offering() -> None:
             for worker in workers:
                 worker.submit(partial(_load_decisions, worker))
 
         def erase() -> None:
+            failure = None
             try:
                 erasing.forget(Decisions(workers[0].warn_once), [word], stop_offering)
             except Exception as error:
-                failures.append(JsonRpcInvalidParams(str(error)) if isinstance(error, InputError) else error)
-            workers[0].submit(take_up)
+                failure = JsonRpcInvalidParams(str(error)) if isinstance(error, InputError) else error
+            workers[0].submit(partial(take_up, failure))
 
-        failures: list[Exception] = []
         threading.Thread(target=erase, name="forget").start()
         return outcome
 
