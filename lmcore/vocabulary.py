@@ -1,15 +1,15 @@
 """Numbers words, and finds those that begin with a prefix."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise, repeat
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
 
 import numpy as np
 
 from lmcore.arrays import MISSING, Ints
 
 START, END, UNKNOWN = "<s>", "</s>", "<unk>"
-_AFTER_EVERY_LETTER = "\U0010ffff"
+AFTER_EVERY_LETTER = "\U0010ffff"
 
 
 class Vocabulary:
@@ -25,32 +25,13 @@ class Vocabulary:
 
     @classmethod
     def from_sorted(cls, words: list[str], ids: Ints) -> "Vocabulary":
-        """Of words in alphabetical order, and their ids."""
-        by_id = np.full(int(ids.max(initial=-1)) + 1, "", object)
-        by_id[ids] = words
-        vocabulary = cls()
-        vocabulary.words, vocabulary.ids = by_id.tolist(), dict(zip(words, ids.tolist(), strict=True))
-        vocabulary._arrange(words, ids)
-        return vocabulary
+        """Of words and their ids."""
+        return cls().revised(dict(zip(ids.tolist(), words, strict=True)), ())
 
     def revised(self, new: Mapping[int, str], gone: Sequence[int]) -> "Vocabulary":
-        """A copy with words for some free ids, and without those of other ids. It is not sorted again."""
-        if not new and not gone:
-            return self
-        copy = Vocabulary()
-        copy.words = self.words + [""] * (max(new, default=0) + 1 - len(self.words))
-        copy.ids = self.ids.copy()
-        for index in gone:
-            del copy.ids[self.words[index]]
-            copy.words[index] = ""
-        for index, word in new.items():
-            copy.words[index], copy.ids[word] = word, index
-        places = sorted(self.ranks[list(gone)].tolist())
-        kept = self._sorted[: places[0]] if places else self._sorted
-        for place, following in pairwise([*places, len(self._sorted)]):
-            kept += self._sorted[place + 1 : following]
-        copy._merge(kept, np.delete(self._alphabetical, places), sorted(new.values()))
-        return copy
+        """A copy with words for some free ids, and without those of other ids."""
+        words = dict(enumerate(self.words)) | dict.fromkeys(gone, "") | dict(new)
+        return Vocabulary(words.get(index, "") for index in range(max(words, default=-1) + 1))
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -67,6 +48,10 @@ class Vocabulary:
 
     def decode(self, ids: Ints) -> list[str]:
         return list(map(self.words.__getitem__, ids.tolist()))
+
+    def among(self, words: Collection[str]) -> set[str]:
+        """Those that it has. This is the quick way to ask of many, when it has few of them."""
+        return self.ids.keys() & words
 
     def add(self, words: Sequence[str]) -> Ints:
         """The id of each word, giving the next free ids to new ones."""
@@ -96,15 +81,19 @@ class Vocabulary:
         first = bisect_left(self._sorted, prefix)
         if first == len(self._sorted) or not self._sorted[first].startswith(prefix):
             return first, first
-        return first, bisect_left(self._sorted, prefix + _AFTER_EVERY_LETTER, first)
+        return first, bisect_left(self._sorted, prefix + AFTER_EVERY_LETTER, first)
 
     def next_letters(self, prefix: str, least: str = "\x01") -> Iterator[str]:
         """The characters from `least` on that follow a prefix in some word."""
+        word = self._word_from(prefix + least)
+        while word and word.startswith(prefix):
+            yield (letter := word[len(prefix)])
+            word = self._word_from(prefix + letter + AFTER_EVERY_LETTER)
+
+    def _word_from(self, text: str) -> str:
+        """The first that does not come before a text in the alphabet, or else ""."""
         self._sort()
-        at = bisect_left(self._sorted, prefix + least)
-        while at < len(self._sorted) and self._sorted[at].startswith(prefix):
-            yield (letter := self._sorted[at][len(prefix)])
-            at = bisect_left(self._sorted, prefix + letter + _AFTER_EVERY_LETTER, at + 1)
+        return self._sorted[at] if (at := bisect_left(self._sorted, text)) < len(self._sorted) else ""
 
     def _sort(self) -> None:
         if len(self._ranks) == len(self.words):

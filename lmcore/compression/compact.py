@@ -1,20 +1,18 @@
 """A back-off model in the form that takes least room, and that is queried where it lies in its file.
 
-A key takes 4 bytes and not 8: only its low 32 bits are kept, with a short directory of where the high bits change.
+A key takes 4 bytes and not 8: see `counts/compact_trie.py`.
 A quantised probability or weight takes one byte, or two: its index in a table of values (Whittaker and Raj 2001).
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Mapping
 from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lmcore.arrays import MISSING, Floats, Ints, sums
+from lmcore.arrays import Floats, sums
 from lmcore.compression.ngrams import ngrams_only
-from lmcore.counts.keys import pack
-from lmcore.counts.trie import Trie
+from lmcore.counts.compact_trie import CompactTable, CompactTrie
 from lmcore.errors import InputError
 from lmcore.estimators.backoff import BackoffModel
 from lmcore.model import LanguageModel
@@ -22,8 +20,6 @@ from lmcore.vocabulary import Vocabulary
 
 Arrays = Mapping[str, NDArray[Any]]
 
-_LOW_BITS = 32
-_LOW = (1 << _LOW_BITS) - 1
 _LLOYD_ROUNDS = 30
 
 
@@ -36,12 +32,9 @@ def compact(model: LanguageModel, bits: int | None = None) -> BackoffModel:
     if bits is not None and not 2 <= bits <= 16:
         raise InputError(f"Quantise to from 2 to 16 bits, not {bits}. 8 costs little.")
     arrays, shift = dict[str, NDArray[Any]](), len(model.vocabulary.words).bit_length()
-    for depth in range(model.order):
-        keys = model.trie.histories(depth) << shift | model.trie.words(depth)
-        highs = np.arange((model.trie.history_count(depth) << shift >> _LOW_BITS) + 2)
-        arrays[f"lows.{depth}"], arrays[f"starts.{depth}"] = (
-            (keys & _LOW).astype(np.uint32),
-            keys.searchsorted(highs << _LOW_BITS),
+    for depth, keys in enumerate(model.trie.keys):
+        arrays[f"lows.{depth}"], arrays[f"starts.{depth}"] = CompactTable.of(
+            [keys], len(keys), model.trie.history_count(depth), shift
         )
     for name, tables in {"probabilities": model.probabilities, "weights": model.weights}.items():
         for depth, table in enumerate(tables):
@@ -89,9 +82,10 @@ class CompactModel(BackoffModel):
             return cast(Floats, _Coded(arrays[name], arrays[f"{name}.values"])) if is_coded else arrays[name]
 
         self.arrays = arrays
+        keys = [CompactTable(arrays[f"lows.{depth}"], arrays[f"starts.{depth}"]) for depth in range(order)]
         super().__init__(
             vocabulary,
-            _CompactTrie(arrays, order, len(vocabulary.words).bit_length()),
+            CompactTrie(keys, len(vocabulary.words).bit_length()),
             [table(f"probabilities.{depth}") for depth in range(order)],
             [table(f"weights.{depth}") for depth in range(order - 1)],
         )
@@ -107,75 +101,4 @@ class _Coded:
         return len(self._codes)
 
     def __getitem__(self, rows: Any) -> Floats:
-        return cast(Floats, self._values[self._codes[rows]])
-
-
-class _CompactTrie(Trie):
-    """A key here is `history << shift | word`, so the followers of a history share their high bits."""
-
-    def __init__(self, arrays: Arrays, order: int, shift: int) -> None:
-        self._lows = [arrays[f"lows.{depth}"] for depth in range(order)]
-        self._starts: list[list[int]] = [arrays[f"starts.{depth}"].tolist() for depth in range(order)]
-        self._shift = shift
-
-    @cached_property
-    def keys(self) -> list[Ints]:  # type: ignore[override]
-        """In the usual form, for whatever rewrites the whole model."""
-        return [pack(self.histories(depth), self.words(depth)) for depth in range(self.order)]
-
-    @property
-    def order(self) -> int:
-        return len(self._lows)
-
-    def size(self, depth: int) -> int:
-        return len(self._lows[depth])
-
-    def histories(self, depth: int) -> Ints:
-        sizes = np.diff(self._starts[depth])
-        return cast(
-            Ints, (np.arange(len(sizes)).repeat(sizes) << _LOW_BITS | self._lows[depth]) >> self._shift
-        )
-
-    def words(self, depth: int, rows: slice | Ints = slice(None)) -> Ints:
-        return cast(Ints, (self._lows[depth][rows] & (1 << self._shift) - 1).astype(np.int64))
-
-    def search(self, depth: int, histories: Ints, words: Ints) -> tuple[Ints, Ints]:
-        keys = histories.astype(np.int64) << self._shift | words
-        rising = (keys >= 0).nonzero()[0]
-        keys, starts = keys[rising := rising[keys[rising].argsort()]], self._starts[depth]
-        rows = np.full(len(keys), MISSING)
-        for high, first, last in _runs(keys >> _LOW_BITS):
-            if len(table := self._lows[depth][starts[high] : starts[high + 1]]):
-                found = table.searchsorted(lows := (keys[first:last] & _LOW).astype(np.uint32))
-                rows[first:last] = np.where(
-                    table.take(found, mode="clip") == lows, starts[high] + found, MISSING
-                )
-        return rising[rows >= 0], rows[rows >= 0]
-
-    def index(self, ids: Sequence[int]) -> int:
-        found = 0
-        for depth, word in enumerate(ids[: self.order]):
-            rows = self._between(depth, key := found << self._shift | word, key) if word >= 0 else slice(0, 0)
-            if rows.start == rows.stop:
-                return MISSING
-            found = rows.start
-        return found
-
-    def followers(self, depth: int, history: int) -> slice:
-        return self._between(depth, history << self._shift, (history + 1 << self._shift) - 1)
-
-    def _between(self, depth: int, least: int, most: int) -> slice:
-        first, last = self._starts[depth][least >> _LOW_BITS : (least >> _LOW_BITS) + 2]
-        table = self._lows[depth][first:last]
-        # Given a Python integer, numpy would widen the whole table.
-        ends = (
-            table.searchsorted(np.uint32(least & _LOW)),
-            table.searchsorted(np.uint32(most & _LOW), "right"),
-        )
-        return slice(first + int(ends[0]), first + int(ends[1]))
-
-
-def _runs(values: Ints) -> Iterator[tuple[int, int, int]]:
-    """Each value of a sorted array, and where it begins and ends."""
-    distinct, firsts = np.unique(values, return_index=True)
-    return zip(distinct.tolist(), firsts.tolist(), [*firsts[1:].tolist(), len(values)], strict=False)
+        return cast(Floats, self._values.take(self._codes[rows]))

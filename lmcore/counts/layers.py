@@ -116,8 +116,8 @@ class AdjustedCounts:
         counts, tally = np.zeros(size, np.int32), np.zeros(4, np.int32)
         for layer in self.layers:
             # A higher id belongs to a word that has gone, whose counts add up to 0.
-            rows = slice(0, int(layer.trie.keys[0].searchsorted(size)))
-            counts[layer.trie.words(0, rows)] += layer.counts[0].span(rows)
+            rows = slice(0, int((words := layer.trie.words(0)).searchsorted(size)))
+            counts[words[rows]] += layer.counts[0].span(rows)
             tally += layer.tallies[0].row(0)
         return counts, tally
 

@@ -25,11 +25,11 @@ class Base(LanguageModel):
         self._model, self.vocabulary = model, model.vocabulary
         # A `Mixture` itself would give each of the writer's own words the whole chance of `<unk>`.
         self._after = partial(GatedMixture.after, model) if isinstance(model, GatedMixture) else model.after
-        words = model.vocabulary.words
         chances = _unigrams(model) if frequencies is None else frequencies
         self._forms: dict[str, list[str]] = {}
         """Each word's forms in a model that has capitals, the commonest first."""
-        if (joined := "".join(words)) != joined.lower():
+        if any(word != word.lower() for word in model.vocabulary):
+            words = model.vocabulary.words
             for index in (-chances).argsort(kind="stable").tolist():
                 self._forms.setdefault(words[index].lower(), []).append(words[index])
             self.vocabulary = Vocabulary(self._forms)

@@ -15,8 +15,8 @@ from lmcore.language.edit_distance import plain
 from lmcore.language.french import French
 from lmcore.language.german import German
 from lmcore.language.language import Language, Rules
+from lmcore.packed_vocabulary import PackedVocabulary
 from lmcore.text.wordtable import WordTable
-from lmcore.vocabulary import Vocabulary
 
 BASE, OTHER = "base", "other"
 """The base's language, and any language for which there is no list of words."""
@@ -84,5 +84,6 @@ def _language(path: Path, code: str, english: Path | None) -> Language:
         if bare.isascii() and frequency > _ACCENTS_DROPPED * frequencies.get(bare, 1):
             del frequencies[bare]
     words, chances = list(frequencies), np.array(list(frequencies.values()))
-    model = BackoffModel(Vocabulary(words), Trie([np.arange(len(words))]), [chances / chances.sum()], [])
+    trie = Trie([np.arange(len(words))])
+    model = BackoffModel(PackedVocabulary.of(words), trie, [chances / chances.sum()], [])
     return Language(Base(model), Dictionary.of(map(rules.usual_case, words[:_VOUCHED_WORDS])), rules)

@@ -79,10 +79,10 @@ class Usage:
             return False
         letters = {*self.language.rules.letters, *word}
         near, model = one_edit_from(word, lambda _: letters), self.language.model
-        used = (other for store in self.stores for other in store.vocabulary.ids.keys() & near)
+        used = (other for store in self.stores for other in store.vocabulary.among(near))
         if max(map(self.frequency, used), default=0) >= _FAR_LIKELIER * max(self.frequency(word), 1):
             return True
-        known = model.vocabulary.ids.keys() & near if model else ()
+        known = model.vocabulary.among(near) if model else ()
         own, *others = self.in_general([word, *filter(self.language.dictionary.__contains__, known)]).tolist()
         return bool(max(others, default=0) > max(_FAR_LIKELIER * own, _FAMILIAR * is_name))
 

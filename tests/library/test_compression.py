@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import lmcore
-from lmcore.compression import compact as compact_form
 from lmcore.compression.entropy_pruning import history_frequencies
+from lmcore.counts import compact_trie
 from lmcore.model import Tokens
 from support.needs import need
 from support.prose import invent
@@ -108,8 +108,7 @@ def test_pruning_keeps_so_many_with_their_probabilities(model, share):
 @pytest.mark.parametrize(("bits", "tolerance"), [(None, 1e-6), (16, 1e-5), (8, 0.1)])
 def test_the_compact_form_answers_as_the_model_does(model, tmp_path, monkeypatch, bits, tolerance, low_bits):
     """With few low bits, a small model has as many entries in its directory as a large one."""
-    monkeypatch.setattr(compact_form, "_LOW_BITS", low_bits)
-    monkeypatch.setattr(compact_form, "_LOW", 2**low_bits - 1)
+    monkeypatch.setattr(compact_trie, "_LOW_BITS", low_bits)
     lmcore.save(lmcore.compact(model, bits), tmp_path / "small")
     small, text = (
         lmcore.load(tmp_path / "small"),

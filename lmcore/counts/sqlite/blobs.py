@@ -9,13 +9,13 @@ from dataclasses import fields
 import numpy as np
 
 from lmcore.arrays import Ints
+from lmcore.counts.compact_trie import CompactTable, CompactTrie
 from lmcore.counts.layers import Layer
 from lmcore.counts.narrow import Narrow
 from lmcore.counts.sqlite.database import DamageError
-from lmcore.counts.trie import Trie
 
-_CHUNK = 1 << 22
-"""In bytes. Arrays pass through a buffer of this size, so that none is ever held twice."""
+_CHUNK = 1 << 18
+"""In bytes. Arrays pass through a buffer that fits the processor's cache, so that none is ever held twice."""
 _TYPES = {"keys": "<i8", "small": "i1", "escaped": "<i8", "large": "<i4", "spectrum": "<i4"}
 """By the last part of an array's name."""
 
@@ -47,23 +47,37 @@ def write_layer(connection: sqlite3.Connection, layer: Layer) -> None:
 
 
 def read_layer(connection: sqlite3.Connection, order: int) -> Layer:
-    def array(name: str) -> Ints:
+    def size(name: str) -> int:
+        length: int = connection.execute("SELECT length(data) FROM arrays WHERE name = ?", [name]).fetchone()[
+            0
+        ]
+        return length // np.dtype(_type_of(name)).itemsize
+
+    def chunks(name: str) -> Iterator[Ints]:
         row, checksum = connection.execute("SELECT rowid, crc FROM arrays WHERE name = ?", [name]).fetchone()
         with connection.blobopen("arrays", "data", row, readonly=True) as blob:
-            data, found = np.empty(len(blob), np.uint8), 0
-            for at in range(0, len(data), _CHUNK):
-                found = zlib.crc32(chunk := blob.read(_CHUNK), found)
-                data[at : at + _CHUNK] = np.frombuffer(chunk, np.uint8)
+            found = 0
+            while chunk := blob.read(_CHUNK):
+                found = zlib.crc32(chunk, found)
+                yield np.frombuffer(chunk, _type_of(name), len(chunk) // np.dtype(_type_of(name)).itemsize)
         if found != checksum:
             raise DamageError(name)
-        return data.view(_type_of(name))
+
+    def array(name: str) -> Ints:
+        data, done = np.empty(size(name), _type_of(name)), 0
+        for chunk in chunks(name):
+            data[done : (done := done + len(chunk))] = chunk
+        return data
 
     def narrow(name: str, *columns: int) -> Narrow:
         small, escaped, large = (array(f"{name}.{part.name}") for part in fields(Narrow))
         return Narrow(small.reshape(-1, *columns), escaped, large.reshape(-1, *columns))
 
+    shift = int(array("0.keys").max(initial=0)).bit_length()  # Every word is among the unigrams.
+    sizes = [1, *(size(f"{depth}.keys") for depth in range(order))]
+    tables = [CompactTable.of(chunks(f"{n}.keys"), sizes[n + 1], sizes[n], shift) for n in range(order)]
     return Layer(
-        Trie([array(f"{depth}.keys") for depth in range(order)]),
+        CompactTrie(tables, shift),
         [narrow(f"{depth}.counts") for depth in range(order)],
         [narrow(f"{depth}.tallies", 4) for depth in range(order)],
         array("spectrum").reshape(-1, 4),

@@ -10,6 +10,7 @@ from lmcore.arrays import MISSING, Ints
 from lmcore.counts.spellings import respell
 from lmcore.counts.sqlite.database import DamageError
 from lmcore.counts.sqlite.schema import RESERVED
+from lmcore.packed_vocabulary import PackedVocabulary
 from lmcore.vocabulary import Vocabulary
 
 _WHOLE_TABLE = """
@@ -30,7 +31,7 @@ class StoredWords:
         self._db = db
         words, forms, *numbers = db.execute(_WHOLE_TABLE).fetchone()
         ids, counts = (np.fromstring(column, np.int64, sep=",") for column in numbers)
-        self.vocabulary = Vocabulary.from_sorted(words.split("\n"), ids)
+        self.vocabulary = PackedVocabulary.of_lines(words, ids)
         self.frequencies: Ints = np.zeros(len(self.vocabulary.words), np.int64)
         self.frequencies[ids] = counts
         spellings = np.full(len(self.frequencies), "", object)
@@ -52,17 +53,13 @@ class StoredWords:
         frequencies = np.pad(self.frequencies, (0, size - len(words))) + change
         forms, is_touched = self.spellings + [""] * (size - len(words)), change != 0
         is_touched[respell(forms, spellings, self._numbering)] = True
-        kept, gone = (
-            (is_touched & side).nonzero()[0].tolist() for side in (frequencies > 0, frequencies <= 0)
-        )
-        rows = [
-            (new.get(index) or words[index], index, number, forms[index])
-            for index, number in zip(kept, frequencies[kept].tolist(), strict=True)
-        ]
-        self._db.executemany("DELETE FROM words WHERE word = ?", [(words[index],) for index in gone])
+        kept, gone = ((is_touched & side).nonzero()[0] for side in (frequencies > 0, frequencies <= 0))
+        revised = self.vocabulary.revised(new, gone.tolist())
+        columns = revised.decode(kept), kept.tolist(), frequencies[kept].tolist()
+        rows = [(word, index, number, forms[index]) for word, index, number in zip(*columns, strict=True)]
+        self._db.executemany("DELETE FROM words WHERE word = ?", zip(self.vocabulary.decode(gone)))
         self._db.executemany("INSERT OR REPLACE INTO words VALUES (?, ?, ?, ?)", sorted(rows))
-        self.vocabulary = self.vocabulary.revised(new, gone)
-        self.frequencies, self.spellings = frequencies, forms
+        self.vocabulary, self.frequencies, self.spellings = revised, frequencies, forms
         self._numbering = _Numbering(self.vocabulary)
 
     def verify(self, ids: Ints) -> None:

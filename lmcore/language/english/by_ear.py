@@ -93,7 +93,7 @@ _index = cache(_Index)
 
 @cache
 def _by_key() -> WordTable:
-    return WordTable(table("words by key").tobytes())
+    return WordTable(table("words by key"))
 
 
 def _chances(typed: str, words: list[str]) -> dict[str, float]:

@@ -5,23 +5,28 @@ from pathlib import Path
 import numpy as np
 
 from lmcore.arrays import Floats
-from lmcore.formats.native import read_native
+from lmcore.compression.compact import CompactModel
+from lmcore.formats.native import adopt_traits
 from lmcore.language.base import Base
 from lmcore.language.dictionary import Dictionary
-from lmcore.storage.container import read_container, write_container
+from lmcore.packed_vocabulary import PackedVocabulary
+from lmcore.storage.container import read_container, unpack_words, write_container
 from lmcore.text.wordtable import WordTable
 
 MODEL_FILE, WORDS_FILE = Path(__file__).with_name("english.model"), Path(__file__).with_name("english.words")
 
 
 def read_base() -> Base:
-    return Base(read_native(MODEL_FILE), read_container(WORDS_FILE)[1]["frequencies"].astype(np.float64))
+    facts, arrays = read_container(MODEL_FILE)
+    model = CompactModel(PackedVocabulary.of(unpack_words(arrays["words"])), facts["order"], arrays)
+    adopt_traits(model, facts)
+    return Base(model, read_container(WORDS_FILE)[1]["frequencies"].astype(np.float64))
 
 
 def read_dictionary() -> Dictionary:
     facts, arrays = read_container(WORDS_FILE)
     dialects = {dialect: frozenset(words) for dialect, words in facts["dialects"].items()}
-    return Dictionary(WordTable(arrays["words"].tobytes()), WordTable(arrays["taboo"].tobytes()), dialects)
+    return Dictionary(WordTable(arrays["words"]), WordTable(arrays["taboo"]), dialects)
 
 
 def write_words(dictionary: Dictionary, frequencies: Floats) -> None:

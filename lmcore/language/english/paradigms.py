@@ -38,4 +38,4 @@ def inflected(word: str, *wanted: str) -> list[str]:
 
 @cache
 def _table() -> WordTable:
-    return WordTable(table("paradigms").tobytes())
+    return WordTable(table("paradigms"))

@@ -1,9 +1,11 @@
 """Setting the process up, before the server's slow imports."""
 
 import gc
+import linecache
 import logging
 import os
 import sys
+from importlib import import_module
 
 _SWITCH_SECONDS = 0.0002
 """How long a background thread may keep the interpreter from a key press. Python's default is 5 ms."""
@@ -26,8 +28,14 @@ def start() -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
 
     gc.disable()
+    import_module("lsprotocol.types")
+    # Making its classes leaves 11 MB of cycles and of source text, whose room the other imports can have.
+    gc.collect()
+    linecache.clearcache()
     from foreword.lsp.server import serve
+    from foreword.workers.encodings import detect_encodings_apart
 
+    detect_encodings_apart()
     gc.freeze()  # The collector's pauses grow with what it has to look through.
     gc.enable()
     serve(incoming, outgoing)

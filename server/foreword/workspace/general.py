@@ -104,7 +104,7 @@ def _cached_tables(name: str, make: Callable[[], dict[str, WordTable]]) -> dict[
         )
 
     def read(path: Path) -> dict[str, WordTable]:
-        return {key: WordTable(array.tobytes()) for key, array in read_container(path)[1].items()}
+        return {key: WordTable(array) for key, array in read_container(path)[1].items()}
 
     return _read_cached(name, read) or _cache(name, make(), write, read)
 

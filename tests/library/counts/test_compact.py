@@ -1,12 +1,18 @@
 """The compact tables, each against the plain one that it stands for."""
 
+import pickle
 import random
+from itertools import product
 
 import numpy as np
 import pytest
 
+from lmcore import packed_vocabulary
 from lmcore.arrays import MISSING, take
+from lmcore.counts.compact_trie import CompactTable, CompactTrie
 from lmcore.counts.narrow import Narrow
+from lmcore.counts.trie import count_ngrams
+from lmcore.packed_vocabulary import PackedVocabulary
 from lmcore.text.wordtable import WordTable
 from lmcore.vocabulary import Vocabulary
 
@@ -26,21 +32,63 @@ def test_a_narrow_table_loses_nothing(shape):
     assert table.ndim == 1 or [narrow.row(index).tolist() for index in range(len(table))] == table.tolist()
 
 
+def answers(vocabulary, texts):
+    ids = np.arange(len(vocabulary.words))
+    return {
+        "words": (
+            list(vocabulary.words),
+            vocabulary.words[1:9],
+            vocabulary.decode(ids),
+            vocabulary.decode(ids[-1:]),
+        ),
+        "ids": (
+            dict(vocabulary.ids),
+            vocabulary.encode(texts).tolist(),
+            [vocabulary.ids.get(t) for t in texts],
+        ),
+        "has": (
+            len(vocabulary),
+            set(vocabulary),
+            vocabulary.among(set(texts)),
+            [t in vocabulary for t in texts],
+        ),
+        "order": (vocabulary.ranks.tolist(), vocabulary.alphabetical.tolist()),
+        "prefixes": [(vocabulary.span(text), list(vocabulary.next_letters(text))) for text in texts],
+    }
+
+
 @pytest.mark.parametrize("seed", range(5))
-def test_a_revised_vocabulary_is_as_if_sorted_afresh_and_leaves_the_old_alone(seed):
-    rng, old = random.Random(seed), Vocabulary.from_sorted(["a", "b"], np.array([2, 0]))
+def test_a_packed_vocabulary_answers_as_a_plain_one_through_any_revisions(seed, monkeypatch):
+    monkeypatch.setattr(packed_vocabulary, "_MOST_REMEMBERED", 7)
+    rng, ids = random.Random(seed), np.array([2, 0])
+    packed, plain = PackedVocabulary.of_lines("a\nb", ids), Vocabulary.from_sorted(["a", "b"], ids)
     for _ in range(30):
-        before = list(old.words), dict(old.ids), old.span("b")
-        free = [index for index, word in enumerate([*old.words, *[""] * 40]) if not word]
-        new = dict(zip(free, sorted(set(made_up(rng, rng.choice([0, 1, 40]))) - set(old)), strict=False))
-        gone = rng.sample(sorted(old.ids.values()), rng.choice([0, len(old) // 3]))
-        revised = old.revised(new, gone)
-        fresh = Vocabulary(revised.words)
-        assert set(revised) == set(old) - {old.words[index] for index in gone} | set(new.values())
-        assert (revised.ids, revised.ranks.tolist()) == (fresh.ids, fresh.ranks.tolist())
-        assert all(revised.span(prefix) == fresh.span(prefix) for prefix in made_up(rng, 20))
-        assert (old.words, old.ids, old.span("b")) == before
-        old = revised
+        texts = ["", "\n", "a\nb", *made_up(rng, 20)]
+        free = [index for index, word in enumerate([*plain.words, *[""] * 80]) if not word]
+        new = dict(zip(free, sorted(set(made_up(rng, rng.choice([0, 1, 80]))) - set(plain)), strict=False))
+        gone = rng.sample(sorted(plain.ids.values()), rng.choice([0, 0, len(plain) // 3, len(plain)]))
+        revised = packed.revised(new, gone)
+        assert answers(packed, texts) == answers(plain, texts)
+        expected = set(plain) - {plain.words[index] for index in gone} | set(new.values())
+        packed, plain = revised, plain.revised(new, gone)
+        assert set(plain) == expected
+
+
+def test_words_in_any_order_keep_their_ids_when_packed():
+    words = list(dict.fromkeys(made_up(random.Random(1), 500)))
+    assert answers(PackedVocabulary.of(words), words) == answers(Vocabulary(words), words)
+
+
+def test_a_compact_trie_does_not_take_a_word_with_a_higher_id_for_another():
+    trie = count_ngrams(np.array([0, 2, 3, 1, 0, 3, 2, 1]), 2, 0).trie
+    tables = [
+        CompactTable.of(np.array_split(k, 3), len(k), trie.history_count(n), 2)
+        for n, k in enumerate(trie.keys)
+    ]
+    compact = pickle.loads(pickle.dumps(CompactTrie(tables, 2)))
+    pairs = np.array(list(product(range(MISSING, 4), range(MISSING, 12))))
+    assert compact.find(1, *pairs.T).tolist() == trie.find(1, *pairs.T).tolist()
+    assert list(map(compact.index, pairs.tolist())) == list(map(trie.index, pairs.tolist()))
 
 
 def test_a_word_table_gives_each_word_its_own_values_in_order():
