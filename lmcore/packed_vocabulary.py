@@ -82,6 +82,9 @@ class PackedVocabulary(Vocabulary):
     def span(self, prefix: str) -> tuple[int, int]:
         return self._spans[prefix]
 
+    def beginning_with(self, prefix: str) -> list[str]:
+        return self._blocks.between(*self.span(prefix))
+
     def _word_from(self, text: str) -> str:
         return self._blocks.find(text)[1]
 
@@ -123,6 +126,10 @@ class _Blocks:
     def word(self, rank: int) -> str:
         at = bisect_right(self._firsts, rank) - 1
         return self._blocks[at].split("\n")[rank - self._firsts[at]]
+
+    def between(self, first: int, last: int) -> list[str]:
+        at, end = bisect_right(self._firsts, first) - 1, bisect_left(self._firsts, last)
+        return "\n".join(self._blocks[at:end]).split("\n")[first - self._firsts[at] : last - self._firsts[at]]
 
     def find(self, text: str) -> tuple[int, str]:
         """The rank of the first word that does not come before a text, and that word; if there is none, ""."""

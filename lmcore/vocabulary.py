@@ -83,6 +83,10 @@ class Vocabulary:
             return first, first
         return first, bisect_left(self._sorted, prefix + AFTER_EVERY_LETTER, first)
 
+    def beginning_with(self, prefix: str) -> list[str]:
+        """In alphabetical order."""
+        return self.decode(self.alphabetical[slice(*self.span(prefix))])
+
     def next_letters(self, prefix: str, least: str = "\x01") -> Iterator[str]:
         """The characters from `least` on that follow a prefix in some word."""
         word = self._word_from(prefix + least)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -33,6 +34,7 @@ class Context:
         self.has_grammar = code == BASE and bool(commonest and self.usage.in_general(commonest).all())
         """The classifier's weights are fitted for the base's language alone."""
         self.is_known = remembered(self._is_known, 20_000)
+        self._may_offer = remembered(self._is_fit_to_offer, 10_000)
         self.prepositions_after = remembered(self._prepositions_after, 5000)
 
     @cached_property
@@ -58,9 +60,10 @@ class Context:
         usage = self.usage
         chances = usage.in_general(words) + usage.frequencies(words) / (usage.size + 50_000) + 1e-9
         ranked = sorted(zip((3 * np.array(costs or 0) - np.log(chances)).tolist(), words, strict=True))
-        return [w for _, w in ranked if not self.dictionary.is_offensive(w) and not usage.is_vetoed(w)][
-            :count
-        ]
+        return list(islice((word for _, word in ranked if self._may_offer(word)), count))
+
+    def _is_fit_to_offer(self, word: str) -> bool:
+        return not self.dictionary.is_offensive(word) and not self.usage.is_vetoed(word)
 
     def _prepositions_after(self, before: str, word: str) -> dict[str, float]:
         """Their probabilities. Only a verb or an adjective has any, and not one that may be a noun here."""

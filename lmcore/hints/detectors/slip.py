@@ -12,7 +12,7 @@ from lmcore.hints.detector import EditDetector
 from lmcore.language.language import Language
 
 _COMMON_WORDS, _MOST_CANDIDATES = 9000, 8
-_SHORT = 2
+_LONGEST_END = 2
 
 
 class Slip(EditDetector):
@@ -20,18 +20,15 @@ class Slip(EditDetector):
         if word not in self.context.dictionary or word in self.rules.numerals:
             return ()
         groups = _common_words(self.context.usage.language)
-        lengths = range(len(word) - 1, len(word) + 2)
-        rivals = {
-            other for length in lengths for end in _ends(word) for other in groups.get((length, end), ())
-        }
-        found = process.extract(word, list(rivals), scorer=OSA.distance, score_cutoff=1, limit=None)
-        near = [other for other, distance, _ in found if distance]
-        return zip(self.context.likeliest(near, _MOST_CANDIDATES))
+        rivals = [other for end in _ends(word, len(word)) for other in groups.get((len(word), end), ())]
+        found = process.extract(word, rivals, scorer=OSA.distance, score_cutoff=1, limit=None)
+        near = {other for other, distance, _ in found if distance}
+        return zip(self.context.likeliest(list(near), _MOST_CANDIDATES)) if near else ()
 
 
 @lru_cache(maxsize=2)
 def _common_words(language: Language) -> dict[tuple[int, str], list[str]]:
-    """By their length and their ends."""
+    """By the length and the ends of the words that may be typed for them."""
     model, rules = language.model, language.rules
     assert model
     words = model.vocabulary.decode(largest(model.unigrams.probabilities, _COMMON_WORDS))
@@ -42,11 +39,13 @@ def _common_words(language: Language) -> dict[tuple[int, str], list[str]]:
     )
     groups = defaultdict(list)
     for word in (word for word in plain if len(word) > 1 or word in rules.one_letter_words):
-        for end in _ends(word):
-            groups[len(word), end].append(word)
+        for typed in range(len(word) - 1, len(word) + 2):
+            for end in _ends(word, typed):
+                groups[typed, end].append(word)
     return groups
 
 
-def _ends(word: str) -> list[str]:
-    """One edit leaves a word's first letter or its last, unless the word is short."""
-    return [f"{word[:1]}-", f"-{word[-1:]}", *[""] * (len(word) <= _SHORT)]
+def _ends(word: str, typed: int) -> tuple[str, ...]:
+    """One edit touches two letters at most, so of so many `typed` it leaves nearly the first half, or the last."""
+    kept = min((typed - 1) // 2, _LONGEST_END)
+    return (f"{word[:kept]}-", f"-{word[-kept:]}") if kept > 0 else ("",)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
-import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
@@ -179,6 +178,4 @@ def _sounding_like(word: str, language: Language) -> list[str]:
 @lru_cache(maxsize=64)
 def _with_initial(initial: str, language: Language) -> list[str]:
     assert language.model
-    vocabulary = language.model.vocabulary
-    ids = np.sort(vocabulary.alphabetical[slice(*vocabulary.span(initial))])
-    return [word for word in vocabulary.decode(ids) if word in language.dictionary]
+    return [word for word in language.model.vocabulary.beginning_with(initial) if word in language.dictionary]

@@ -30,11 +30,11 @@ class Cloze:
     def __init__(self, path: Path) -> None:
         arrays = read_container(path)[1]
         self._vocabulary = Vocabulary(unpack_words(arrays.pop("words")))
-        self._read, self._predicted = arrays.pop("read"), arrays.pop("predicted")
+        self._read, self._predicted = arrays.pop("read"), arrays.pop("predicted").astype(np.float32)
         shares = arrays.pop("shares")
         rest = shares[_COMMONEST:].cumsum()
         drawn = _COMMONEST + rest.searchsorted((np.arange(_SAMPLED) + 0.5) / _SAMPLED * rest[-1])
-        self._sample = self._predicted[np.append(np.arange(_COMMONEST), drawn)].astype(np.float32).T
+        self._sample = self._predicted[np.append(np.arange(_COMMONEST), drawn)].T
         self._sample_logs = np.log(
             np.append(shares[:_COMMONEST], np.full(_SAMPLED, rest[-1] / _SAMPLED)), dtype=np.float32
         )
@@ -65,8 +65,11 @@ class Cloze:
 
     def contexts(self, states: tuple[Floats, Floats], before: Ints, after: Ints) -> Floats:
         """For the gap between each pair of tokens."""
-        joint = np.maximum(states[0][before] + states[1][after], 0)
-        contexts: Floats = joint @ self._weights["output"] + self._weights["output.bias"]
+        joint = states[0].take(before, axis=0)
+        joint += states[1].take(after, axis=0)
+        contexts: Floats = (
+            np.maximum(joint, 0, out=joint) @ self._weights["output"] + self._weights["output.bias"]
+        )
         return contexts
 
     def totals(self, contexts: Floats) -> Floats:
@@ -78,29 +81,41 @@ class Cloze:
 
     def products(self, contexts: Floats, which: Ints, rows: Ints) -> Floats:
         """Of each word's vector with one of the contexts."""
-        distinct, each = np.unique(rows, return_inverse=True)
-        vectors, found = self._predicted[distinct].astype(np.float32), np.empty(len(rows), np.float32)
+        vectors, found = self._predicted, np.empty(len(rows), np.float32)
         for part in (slice(at, at + _IN_CACHE) for at in range(0, len(rows), _IN_CACHE)):
-            found[part] = np.einsum("ij,ij->i", contexts.take(which[part], 0), vectors.take(each[part], 0))
+            found[part] = np.einsum("ij,ij->i", contexts.take(which[part], 0), vectors.take(rows[part], 0))
         return found
 
     def _lstm(self, side: str, rows: Ints, firsts: Ints, lengths: Ints, direction: int) -> Floats:
-        weights, (distinct, which) = self._weights, np.unique(rows, return_inverse=True)
-        size = len(recurrent := weights[f"{side}.state"])
-        halving = np.repeat(
-            np.array([0.5, 0.5, 1, 0.5], np.float32), size
-        )  # sigmoid(x) = (1 + tanh(x / 2)) / 2
-        inputs = (
-            self._read[distinct].astype(np.float32) @ weights[f"{side}.input"] + weights[f"{side}.bias"]
-        ) * halving
-        recurrent, states = recurrent * halving, np.empty((len(rows), size), np.float32)
+        distinct, which = np.unique(rows, return_inverse=True)
+        entry, recurrent, bias = (
+            _by_gate(self._weights[f"{side}.{name}"]) for name in ("input", "state", "bias")
+        )
+        inputs = self._read[distinct].astype(np.float32) @ entry
+        inputs += bias
+        states = np.empty((len(rows), size := recurrent.shape[1]), np.float32)
         state = cell = np.zeros((len(firsts), size), np.float32)
-        for step in range(lengths[0]):
-            at = firsts[: np.count_nonzero(lengths > step)] + direction * step
-            gates = np.tanh(inputs[which[at]] + state[: len(at)] @ recurrent).reshape(len(at), 4, size)
-            cell = ((gates[:, 1] + 1) * cell[: len(at)] + (gates[:, 0] + 1) * gates[:, 2]) / 2
-            states[at] = state = (gates[:, 3] + 1) / 2 * np.tanh(cell)
+        for step, count in enumerate((-lengths).searchsorted(-np.arange(lengths[0])).tolist()):
+            at = firsts[:count] + direction * step
+            gates = state[:count] @ recurrent
+            gates += inputs.take(which[at], axis=1)
+            entering, staying, new, leaving = np.tanh(gates, out=gates)
+            gates[:2] += 1
+            leaving += 1
+            staying *= cell[:count]
+            entering *= new
+            cell = staying + entering
+            cell /= 2
+            leaving *= np.tanh(cell)
+            states[at] = state = leaving / 2
         return states
+
+
+def _by_gate(weights: Floats) -> Floats:
+    """Each gate's in one stretch of memory. Three are halved, since sigmoid(x) = (1 + tanh(x / 2)) / 2."""
+    halving = np.array([0.5, 0.5, 1, 0.5], np.float32)[:, None, None]
+    gates: Floats = np.array(np.split(np.atleast_2d(weights), 4, axis=1)) * halving
+    return gates
 
 
 class Reading:

@@ -9,7 +9,7 @@ from contextlib import suppress
 import click
 
 from foreword.cli import check, control, evaluate, export, learn, lm, neural, report, workspace
-from foreword.cli.terminal import Commands
+from foreword.cli.terminal import Commands, keep_numpy_to_one_core
 
 _AVX_512 = "X86_V4 AVX512_ICL AVX512_SPR"
 """With these, numpy sorts five times slower on AMD's Zen 4. It ignores the names that it does not know."""
@@ -47,8 +47,7 @@ def serve() -> None:
     Example:
       foreword serve
     """
-    # The matrices are tiny. More threads would only slow the start, and spin on the cores that keys need.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    keep_numpy_to_one_core()
     from foreword.lsp.start import start
 
     start()

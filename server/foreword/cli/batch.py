@@ -1,20 +1,25 @@
 """Reading many texts, a workspace at a time, so that one that fails does not stop the rest."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 
 from foreword.cli.sources import Source
 from foreword.cli.terminal import Failure, warn
 from foreword.cli.workspace import opened
 from foreword.config.settings import SENSITIVITIES
+from foreword.workers.jobs import ProcessPool
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.workspace import Workspace
+from lmcore.cores import cores
 from lmcore.errors import InputError
 from lmcore.text.buffer import Buffer
 from lmcore.text.markup import syntax_for
 from lmcore.text.markup.markdown import MARKDOWN
 from lmcore.text.markup.plain import PLAIN
 from lmcore.text.syntax import Syntax
+
+_MOST_CORES = 4
 
 
 class Batch:
@@ -36,21 +41,24 @@ class Batch:
         """Use each proofreader before asking for the next text: its workspace may then be closed."""
         for root, is_stored in dict.fromkeys((source.root, source.is_stored) for source in sources):
             try:
-                with opened(
-                    root, neural=self._neural, is_stored=is_stored, learn=bool(root), fit=False
-                ) as workspace:
-                    yield from self._read_in(workspace, [s for s in sources if s.root == root])
+                with (
+                    opened(
+                        root, neural=self._neural, is_stored=is_stored, learn=bool(root), fit=False
+                    ) as workspace,
+                    closing(ProcessPool()) as pool,
+                ):
+                    proofreader = Proofreader(workspace, pool.processes(cores(_MOST_CORES) - 1))
+                    yield from self._read_in(workspace, proofreader, [s for s in sources if s.root == root])
             except Failure as error:
                 self.fail(error.message)
 
     def _read_in(
-        self, workspace: Workspace, sources: Sequence[Source]
+        self, workspace: Workspace, proofreader: Proofreader, sources: Sequence[Source]
     ) -> Iterator[tuple[Source, Buffer, Proofreader]]:
         sensitivity = (self._sensitivity or workspace.settings.hints_sensitivity) + self.extra_sensitivity
         workspace.settings = replace(
             workspace.settings, hints_sensitivity=min(sensitivity, max(SENSITIVITIES))
         )
-        proofreader = Proofreader(workspace)
         for source in sources:
             if not (syntax := _syntax_of(source, workspace.settings.comments)):
                 self._tell(f"Skipped {source.name}: it is code. Set `comments = true` to check its comments.")

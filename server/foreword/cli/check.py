@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from foreword.cli.terminal import Failure, number_of, say, say_json, warn
+from foreword.cli.terminal import Failure, keep_numpy_to_one_core, number_of, say, say_json, warn
 from foreword.cli.workspace import FOLDER
 
 if TYPE_CHECKING:
@@ -81,6 +81,7 @@ def check(
       foreword check --no-personal --baseline .foreword-baseline docs
       git show HEAD:paper.tex | foreword check --stdin-name paper.tex -
     """
+    keep_numpy_to_one_core()
     from foreword.cli.baseline import Baseline
     from foreword.cli.batch import Batch
     from foreword.cli.changes import Changes

@@ -108,3 +108,8 @@ def as_json_text(value: Any) -> str:
     """JSON has no infinity, so it is written as a number too large for any reader to tell from it."""
     pieces = json.JSONEncoder().iterencode(value)
     return "".join(piece if piece.endswith('"') else piece.replace("Infinity", "1e999") for piece in pieces)
+
+
+def keep_numpy_to_one_core() -> None:
+    """Before it is imported. The matrices are small, so more threads would only spin on cores that are needed."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -73,17 +73,20 @@ class ProcessPool:
     def __init__(self) -> None:
         self._processes: list[JobProcess] = []
 
+    def processes(self, count: int) -> list[JobProcess]:
+        self._processes += [JobProcess(None) for _ in range(len(self._processes), count)]
+        return self._processes[:count]
+
     def run(self, jobs: Sequence[Job[T]], progress: Callable[[int], None] = lambda done: None) -> list[T]:
         """Do the jobs side by side, and return the results of those that succeeded.
 
         Each calls back with how much it has done. `progress` hears the sum, and may raise.
         """
-        self._processes += [JobProcess(None) for _ in jobs[len(self._processes) :]]
-        results, done = list[T](), [0] * len(jobs)
+        processes, results, done = self.processes(len(jobs)), list[T](), [0] * len(jobs)
 
         def attend(number: int) -> None:
             with suppress(JobFailed):
-                results.append(self._processes[number].run(jobs[number], partial(done.__setitem__, number)))
+                results.append(processes[number].run(jobs[number], partial(done.__setitem__, number)))
 
         threads = [threading.Thread(target=attend, args=[number], daemon=True) for number in range(len(jobs))]
         for thread in threads:

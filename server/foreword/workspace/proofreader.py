@@ -1,7 +1,9 @@
 """Checks documents against a workspace, and remembers what it found. The editor and the commands both ask here."""
 
+import threading
 from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -9,7 +11,7 @@ from weakref import WeakKeyDictionary
 import regex
 
 from foreword.user.decisions import as_decided
-from foreword.workers.jobs import Callback
+from foreword.workers.jobs import Callback, JobFailed, JobProcess
 from foreword.workspace.workspace import Workspace
 from lmcore.hints.display import MOST_HINTS, Preferences, Review, choose
 from lmcore.hints.hint import Explanation, Hint, Surprise
@@ -19,13 +21,17 @@ from lmcore.text.words import fold
 
 _CHECKED_AT_ONCE, _COUNTED_AT_ONCE = 20_000, 200_000
 """In characters: a few tenths of a second's work, after which other work may go first."""
+_BATCHES_FOR_A_HELPER = 5
+"""With fewer, all would be checked before it had started."""
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}\p{Nd}]*+(?:'\p{L}++)*+")
 
 
 class Proofreader:
     """For the workspace's own thread. What it finds in a piece is kept for as long as the piece lives."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, helpers: Sequence[JobProcess] = ()) -> None:
+        """`helpers` check a long document from its end, while this thread goes through it from its beginning."""
+        self._helpers = helpers
         self._workspace, self.decisions = workspace, workspace.decisions
         self._hints: WeakKeyDictionary[Piece, tuple[object, list[Hint]]] = WeakKeyDictionary()
         self._unclaimed: WeakKeyDictionary[Piece, list[list[Surprise]]] = WeakKeyDictionary()
@@ -102,11 +108,35 @@ class Proofreader:
             self._hints.update(zip(batch, [(stamp, hints) for hints in found], strict=True))
 
         batches = _batches(filter(is_stale, pieces), _CHECKED_AT_ONCE)
-        for piece in pieces:
-            if is_stale(piece):
-                before_batch()
-                check(next(batches))
-            yield piece, self._hints[piece][1]
+        with self._helped([] if neural or not self._helpers else list(filter(is_stale, pieces)), path, stamp):
+            for piece in pieces:
+                if is_stale(piece):
+                    before_batch()
+                    if batch := next(batches, None):  # Unless a helper has just done all the rest.
+                        check(batch)
+                yield piece, self._hints[piece][1]
+
+    @contextmanager
+    def _helped(self, pieces: list[Piece], path: Path | None, stamp: object) -> Iterator[None]:
+        """Nothing waits for a helper. What it has not done in time, or fails to do, is simply still to be done."""
+
+        def attend(helper: JobProcess) -> None:
+            with suppress(IndexError, JobFailed):
+                while True:
+                    batch, job = waiting.pop()
+                    self._hints.update(zip(batch, [(stamp, hints) for hints in helper.run(job)], strict=True))
+
+        waiting = [
+            (batch, self._workspace.for_replica(partial(_check, batch, path, False)))
+            for batch in _batches(pieces, _CHECKED_AT_ONCE)
+        ]
+        if waiting and self._workspace.can_be_replicated:
+            for helper in self._helpers[: len(waiting) // _BATCHES_FOR_A_HELPER]:
+                threading.Thread(target=attend, args=[helper], name="helper", daemon=True).start()
+        try:
+            yield
+        finally:
+            waiting.clear()
 
     def _count(
         self, buffer: Buffer, pieces: Sequence[Piece], before_batch: Callable[[], None]

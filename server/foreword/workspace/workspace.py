@@ -18,7 +18,7 @@ from foreword.user import report_file
 from foreword.user.decisions import Decided, Decisions
 from foreword.user.erasing import forgetting
 from foreword.user.personal import Personal
-from foreword.workers.jobs import Callback, JobFailed, JobProcess
+from foreword.workers.jobs import Callback, Job, JobFailed, JobProcess
 from foreword.workspace.general import base_language, convert, find_word_lists, load_base
 from foreword.workspace.neural.client import NeuralClient
 from foreword.workspace.neural.service import Listener, Service
@@ -269,11 +269,18 @@ class Workspace:
         self, job: Callable[["Workspace", Callback], T], callback: Callback = lambda *arguments: None
     ) -> T:
         """Do a job on a replica of this workspace in the worker process; failing that, on this one."""
-        if self._process and all(store.path for store in self.stores().values()):
+        if self._process and self.can_be_replicated:
             with suppress(JobFailed):
-                state = self.settings, id(self.models.base), self.revisions
-                return self._process.run(partial(_on_replica, self.root, state, job), callback)
+                return self._process.run(self.for_replica(job), callback)
         return job(self, callback)
+
+    @property
+    def can_be_replicated(self) -> bool:
+        return all(store.path for store in self.stores().values())
+
+    def for_replica(self, job: Callable[["Workspace", Callback], T]) -> Job[T]:
+        """The job as another process can do it, on a replica of this workspace as it is now."""
+        return partial(_on_replica, self.root, (self.settings, id(self.models.base), self.revisions), job)
 
     @property
     def revisions(self) -> object:

@@ -11,6 +11,7 @@ import pytest
 
 from foreword.index.learning import Reporter
 from foreword.workers.jobs import JobFailed, JobProcess
+from foreword.workspace import proofreader
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.workspace import Workspace
 from lmcore.hints.checker import Checker
@@ -76,6 +77,27 @@ def test_without_a_worker_the_server_does_the_work(writer, served, monkeypatch, 
     monkeypatch.setattr(sys, "executable", python)
     served.refresh()
     assert served.models.shares and hints(served, "a.md", TYPO) and writer.warnings == []
+
+
+@pytest.mark.parametrize("python", [sys.executable, "missing"])
+def test_a_helper_checks_a_long_document_from_its_end_and_changes_no_hint(
+    writer, served, monkeypatch, python
+):
+    monkeypatch.setattr(proofreader, "_CHECKED_AT_ONCE", 1)
+    served.refresh()
+    text = "\n".join(TYPO.replace("soon", f"on day {day}") for day in range(8))
+    expected, buffer, checked_here = hints(served, "a.md", text), Buffer(text, syntax_for("a.md")), []
+    monkeypatch.setattr(sys, "executable", python)
+
+    def before_batch():
+        if python != "missing":
+            eventually(lambda: reader.has_hint(buffer.pieces[1], TYPO.index("recieve")))
+        checked_here.append(1)
+
+    with closing(JobProcess()) as helper:
+        reader = Proofreader(served, [helper])
+        assert reader.review(buffer, served.root / "a.md", before_batch=before_batch).hints == expected
+    assert len(expected) == 8 and (len(checked_here) >= 8) == (python == "missing")
 
 
 @on_linux
