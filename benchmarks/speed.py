@@ -75,8 +75,9 @@ class Run:
 
     def remove(self) -> Iterator[Row]:
         with (desk := self._learnt(LARGE)).server() as client:
-            times = desk.removing(client)
-        for event, seconds in zip(("a deletion", "a save meanwhile", "a forgotten word"), times, strict=True):
+            times = desk.switching_branch(client), *desk.removing(client)
+        events = "a switch of branch", "a deletion", "a save meanwhile", "a forgotten word"
+        for event, seconds in zip(events, times, strict=True):
             yield f"{event} shows, {LARGE:,} words", _ms(seconds), "200 ms", seconds <= 0.2
 
     def start(self) -> Iterator[Row]:

@@ -26,6 +26,7 @@ KEYS = 3000
 SIGNATURE = "Hello to Quibblewick. " * 4
 """Every workspace holds it, and only a model that has learnt it completes the name."""
 _OPENING, _MEGABYTE = 3000, 1_000_000
+_SWITCHED = 5
 _HELPS, _SAVES, _PATIENCE_SECONDS = 15, 7, 60
 
 
@@ -148,6 +149,36 @@ class Desk:
         forgetting = time.perf_counter() - began
         path.unlink()
         return deleting, saving, forgetting
+
+    def switching_branch(self, client: Client) -> float:
+        """Until it shows that some files have gone, others have come, and as many have each had a paragraph changed."""
+        edited = {path: path.read_text("utf-8") for path in sorted(self.root.glob("*/*.md"))[:_SWITCHED]}
+
+        def switch(name: str, other: str) -> float:
+            changes = dict.fromkeys(self.root.glob(f"{other}*.md"), 3)
+            for path in changes:
+                path.unlink()
+            for number, (path, text) in enumerate(edited.items()):
+                path.write_text(f"{text}\n\nHello to {name}.\n", "utf-8")
+                own = self.prose[random.randrange(len(self.prose) - len(text)) :][: len(text)]
+                (new := self.root / f"{name}{number}.md").write_text(own, "utf-8")
+                changes |= {path: 2, new: 1}
+            began, events = time.perf_counter(), [{"uri": p.as_uri(), "type": t} for p, t in changes.items()]
+            client.notify("workspace/didChangeWatchedFiles", changes=events)
+            _wait_for(client, name)
+            _wait_for(client, other, is_offered=False)
+            seconds = time.perf_counter() - began
+            client.wait_until_idle()
+            return seconds
+
+        try:
+            switch("Zmainname", "Zbranchname")
+            return switch("Zbranchname", "Zmainname")
+        finally:
+            for path, text in edited.items():
+                path.write_text(text, "utf-8")
+            for path in self.root.glob("Z*.md"):
+                path.unlink()
 
     def checking(self, path: Path) -> tuple[float, float | None]:
         """The seconds that `check` takes, and Harper's if it is installed: each the best of a few runs."""

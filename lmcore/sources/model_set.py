@@ -143,6 +143,12 @@ class ModelSet:
             PRIORS | dict(zip(names, gates, strict=True)), dict(zip(names, shares, strict=True))
         )
 
+    def with_vetoes(self, vetoes: Vetoes) -> "ModelSet":
+        """It keeps the models, which are slow to make and know nothing of vetoes."""
+        changed = replace(self, vetoes=vetoes)
+        vars(changed).update(identifier=self.identifier, _sources=self._sources)
+        return changed
+
     def weighted(self, gates: dict[str, GateWeights], shares: dict[str, float]) -> "ModelSet":
         """It keeps the memos, which do not depend on the weights."""
         weighted = replace(self, gates=gates, shares=shares)

@@ -7,7 +7,7 @@ looks like a word cannot be told from one.
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,20 +15,22 @@ import regex
 
 from lmcore.text.masks import BREAK, OPAQUE, SKIP
 
-_FOREIGN = [
+_FOREIGN = {
     unicodedata.normalize(form, word)
     for word in "kennwort contraseña contrasena senha wachtwoord hasło heslo lösenord salasana adgangskode jelszó "
     "şifre parolă пароль κωδικός 密码 密碼 パスワード 비밀번호".split()
     for form in ("NFC", "NFD")
-]
+}
 _ASCII_FOREIGN = set(filter(str.isascii, _FOREIGN))
 _REACH = 14
-_CLUE = re.compile(r"pass(?!ed|ing|age|ion|ive)|pwd?\b|pin(?![a-z])|secret|token|key\b|bearer")
+_CLUES = {"pass": "(?!ed|ing|age|ion|ive)", "pw": r"d?\b", "pin": "(?![a-z])", "key": r"\b"}
+_CLUES |= dict.fromkeys(["secret", "token", "bearer"], "")
 """Every English label holds one, within `_REACH` of both its ends. Few pieces do, and looking for these is quick."""
+_CLUE = re.compile("|".join(letters + rest for letters, rest in _CLUES.items()))
 _STRONG = rf"""
     pass(?:word|phrase|code|wd|wor[td]) | pwd | (?<!\p{{L}})pw | mot\s++de\s++passe | client[ _-]?secret
     | (?:api|access|secret|private|auth|licen[cs]e|recovery|wi.?fi|wlan|wpa\d?|wep) [ _-]? (?:key|token)
-    | (?!(?<=\p{{L}})senha) (?:{"|".join(dict.fromkeys(_FOREIGN))})
+    | (?!(?<=\p{{L}})senha) (?:{"|".join(sorted(_FOREIGN, reverse=True))})
 """
 _LABEL = rf"""
     (?: (?P<strong>{_STRONG}) (?P<plural>s)? | (?<!\p{{L}}) (?P<pin>pin) (?:\ code)? | (?<!\p{{L}}) pass
@@ -148,12 +150,20 @@ def end_of_secrets(text: str, start: int, end: int) -> int:
 
 
 def _labels(text: str, start: int, end: int) -> list[regex.Match[str]]:
-    lower = text[start:end].replace("İ", "i").lower()
-    if any(map(lower.__contains__, _ASCII_FOREIGN if lower.isascii() else _FOREIGN)):
-        return list(_pattern(_LABEL).finditer(text, start, end))
-    near = (start + clue.start() for clue in _CLUE.finditer(lower))
-    windows = (_pattern(_LABEL).finditer(text, max(at - _REACH, start), min(at + _REACH, end)) for at in near)
+    if not (stretches := _near_clues(text[start:end])):
+        return []
+    windows = (_pattern(_LABEL).finditer(text, start + first, start + last) for first, last in stretches)
     return list({label.start(): label for window in windows for label in window}.values())
+
+
+@lru_cache(maxsize=1)
+def _near_clues(piece: str) -> list[tuple[int, int]]:
+    """Where labels may be. A piece is asked about when it is cut, and at once again when it is masked."""
+    lower = piece.replace("İ", "i").lower()
+    if any(map(lower.__contains__, _ASCII_FOREIGN if lower.isascii() else _FOREIGN)):
+        return [(0, len(piece))]
+    near = map(re.Match.start, _CLUE.finditer(lower)) if any(map(lower.__contains__, _CLUES)) else ()
+    return [(max(at - _REACH, 0), min(at + _REACH, len(piece))) for at in near]
 
 
 def _without_columns(source: str, masked: str) -> str:

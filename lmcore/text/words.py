@@ -82,6 +82,10 @@ WORD_AFTER = regex.compile(rf"(?:{_WITHIN}|{_APOSTROPHE}(?={_LETTER}))*", regex.
 _NOT_SPELLING = regex.compile(rf"[{SKIP}\p{{WB=Format}}]")
 _SIMPLE_WORD = re.compile("[A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0400-\u047f]+")
 """Latin and Cyrillic letters that `spelling` leaves as they are."""
+_MARKED_UP_WORD = re.compile(
+    f"{SKIP}*+(?!{_ADDRESS_START})([A-Za-z][a-z]{{1,20}}+){SKIP}*+([,;.:?!)]?){SKIP}*+"
+)
+"""Such as the first or the last of a link's text."""
 _TERMINAL = regex.compile(r"[\p{Sentence_Terminal}…]")
 _CLOSERS = {CLOSING_QUOTE, ")", "]"}
 _NEVER_FIRST = {*_CLOSERS, *",;:.!?\u060c\u061f\u0964\u0965"}
@@ -163,7 +167,9 @@ def remember_more_runs() -> None:
 def _analyse(source: str) -> Run:
     head, mark = (source[:-1], source[-1]) if source[-1] in ",;." and len(source) > 2 else (source, "")
     if head.isalpha() and len(head) < SHORTEST_KEY and (head.isascii() or _SIMPLE_WORD.fullmatch(head)):
-        return _plain_run(source, head, mark)
+        return _plain_run(source, head, mark, _plain_spans(len(head), len(source)))
+    if found := _MARKED_UP_WORD.fullmatch(source):
+        return _plain_run(source, found[1], found[2], found.regs[1 : 3 if found[2] else 2])
     matches = list(_TOKEN.finditer(hide_keys(source)))
     forms: list[str] = []
     for index, match in enumerate(matches):
@@ -174,12 +180,11 @@ def _analyse(source: str) -> Run:
     return Run(source, words, tuple(forms), tuple([m.span() for m in matches]), _may_close(forms), may_open)
 
 
-def _plain_run(source: str, head: str, mark: str) -> Run:
+def _plain_run(source: str, head: str, mark: str, spans: tuple[tuple[int, int], ...]) -> Run:
     """A short way for most runs: a word, and perhaps one mark. They share what they can, as many are kept."""
     forms, is_lower = (head, mark) if mark else (head,), head.islower()
     words = forms if is_lower else (head.lower(), *forms[1:])
-    may_close = mark == "." and _may_close(forms)
-    return Run(source, words, forms, _plain_spans(len(head), len(source)), may_close, not is_lower)
+    return Run(source, words, forms, spans, bool(mark) and _may_close(forms), not is_lower)
 
 
 @cache

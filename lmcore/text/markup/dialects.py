@@ -17,8 +17,8 @@ ADMONITION = (
     r"|dropdown|margin)\}"
 )
 
-_TRIGGER = re.compile(r"[`\\{%=\[^:!?@#$<]|^[ \t(ie]", re.M)
-"""Where a construct can begin. Trying only there is several times faster than searching for one."""
+_TRIGGER = re.compile(r"[`\\{%=\[^:!?@#$<\n](?<!\n(?![ \t(ie]))")
+"""Where a construct can begin, or the line break before. Trying only there is far faster than searching for one."""
 _CONSTRUCT = regex.compile(
     r"""
       (?P<code> (?<!`) (?P<ticks>`++) (?: [^`]++ | (?!(?P=ticks)(?!`)) `++ ){0,50}+ (?P=ticks) | \\[^(\[] )
@@ -60,8 +60,9 @@ def hide(piece: str) -> str:
         piece = _FENCED_ADMONITION.sub(_unfence, piece)
     parts: list[str] = []
     done = 0
-    for trigger in _TRIGGER.finditer(piece):
-        if trigger.start() >= done and (found := _CONSTRUCT.match(piece, trigger.start())):
+    for trigger in _TRIGGER.finditer(f"\n{piece}"):
+        at = trigger.start() - (trigger[0] != "\n")
+        if at >= done and (found := _CONSTRUCT.match(piece, at)):
             parts += piece[done : found.start()], _stand_in(found)
             done = found.end()
     return "".join([*parts, piece[done:]])

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, InvalidStateError
+from concurrent.futures import Future, InvalidStateError, wait
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any
@@ -22,6 +22,7 @@ from foreword.workspace.worker import WorkspaceWorker
 from lmcore.errors import InputError
 from lmcore.text.buffer import Buffer
 
+_HEAD_START_SECONDS = 0.5
 _Decider = Callable[[Decisions, list[str]], object]
 
 
@@ -68,9 +69,7 @@ class Commands:
             except InputError as error:
                 raise JsonRpcInvalidParams(str(error)) from None
             finally:
-                workers[0].workspace.load_decisions()
-                for worker in workers:
-                    worker.notice({home.decisions_file()})
+                _take_up_decisions(workers)
 
         return workers[0].submit(record)
 
@@ -78,10 +77,8 @@ class Commands:
         """It is answered once the word is off the disk. That has a thread of its own, so that saves and hints go on."""
         workers, outcome = list(self._session.workers.values()), Future[None]()
 
-        def take_up(failure: Exception | None, _: Proofreader) -> None:
-            workers[0].workspace.load_decisions()
-            for worker in workers:
-                worker.notice({home.decisions_file()})
+        def answer(failure: Exception | None, _: Proofreader) -> None:
+            _take_up_decisions(workers)
             with suppress(InvalidStateError):
                 if failure:
                     outcome.set_exception(failure)
@@ -89,8 +86,8 @@ class Commands:
                     outcome.set_result(None)
 
         def stop_offering() -> None:
-            for worker in workers:
-                worker.submit(partial(_load_decisions, worker))
+            """Erasing would compete for the interpreter, so it gives this a head start."""
+            wait([worker.submit(partial(_load_decisions, worker)) for worker in workers], _HEAD_START_SECONDS)
 
         def erase() -> None:
             failure = None
@@ -98,7 +95,7 @@ class Commands:
                 erasing.forget(Decisions(workers[0].warn_once), [word], stop_offering)
             except Exception as error:
                 failure = JsonRpcInvalidParams(str(error)) if isinstance(error, InputError) else error
-            workers[0].submit(partial(take_up, failure))
+            workers[0].submit(partial(answer, failure))
 
         threading.Thread(target=erase, name="forget").start()
         return outcome
@@ -133,6 +130,13 @@ class Commands:
     def close(self) -> None:
         if self._has_reported:
             report_file.discard()
+
+
+def _take_up_decisions(workers: list[WorkspaceWorker]) -> None:
+    """On the first worker's thread. Its workspace has them at once, and the others soon."""
+    workers[0].workspace.load_decisions()
+    for worker in workers:
+        worker.notice({home.decisions_file()})
 
 
 def _load_decisions(worker: WorkspaceWorker, _: Proofreader) -> None:

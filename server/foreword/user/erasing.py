@@ -39,7 +39,7 @@ def forget(
             store.restamp(old.mark, vetoes.mark, others)  # Those need not be read again.
 
         failed = _in_each(home.stores(), cleanse, decisions.warn)
-    _erase([path for path in home.stores() if path not in failed], lambda store: None, decisions.warn, failed)
+    _erase([path for path in home.stores() if path not in failed], decisions.warn, failed)
 
 
 def forgetting() -> AbstractContextManager[object]:
@@ -49,7 +49,13 @@ def forgetting() -> AbstractContextManager[object]:
 
 def reset(stores: Iterable[Path], warn: Callable[[str], None]) -> None:
     """A store is emptied and not deleted, since a server may have it open."""
-    _erase(stores, lambda store: store.update(Batch(dict.fromkeys(store.stamps()))), warn)
+
+    def empty(store: CountStore) -> None:
+        store.update(Batch(dict.fromkeys(store.stamps())))
+        store.mark_for_erasure()
+
+    failed = _in_each(stores := list(stores), empty, warn)
+    _erase([path for path in stores if path not in failed], warn, failed)
 
 
 def reset_all(decisions: Decisions) -> None:
@@ -71,26 +77,17 @@ def reset_all(decisions: Decisions) -> None:
         )
 
 
-def _erase(
-    stores: Iterable[Path],
-    change: Callable[[CountStore], None],
-    warn: Callable[[str], None],
-    failed: Collection[Path] = (),
-) -> None:
-    def work(store: CountStore) -> None:
-        change(store)
-        store.mark_for_erasure()
-        tidy(store)
-
+def _erase(stores: Iterable[Path], warn: Callable[[str], None], failed: Collection[Path]) -> None:
+    """Of stores that are marked for it. Those that have `failed` already are told of too."""
     report_file.discard()
-    if failed := [*failed, *_in_each(stores, work, warn)]:
+    if failed := [*failed, *_in_each(stores, tidy, warn)]:
         raise InputError(
             f"Not all could be erased. Delete {' and '.join(map(str, failed))}, or fix the fault and try again."
         )
 
 
 def _in_each(
-    stores: Iterable[Path], work: Callable[[CountStore], None], warn: Callable[[str], None]
+    stores: Iterable[Path], work: Callable[[CountStore], object], warn: Callable[[str], None]
 ) -> list[Path]:
     """Returns those that could not be written."""
     failed = []

@@ -165,7 +165,8 @@ class Workspace:
                 self._problem = str(error)
                 self.reporter.warn(self._problem)
         if self.decided.vetoes != self.models.vetoes:
-            self._publish(vetoes=self.decided.vetoes)
+            self._install(self.models.with_vetoes(self.decided.vetoes))
+            self._checkers = {}
         return self.decided
 
     def _learn_folder(self, touched: Collection[Path]) -> None:

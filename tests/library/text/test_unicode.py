@@ -1,6 +1,7 @@
+import re
 import sys
 import unicodedata
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 import regex
@@ -10,7 +11,7 @@ from lmcore.text.cursor import read_slot, word_around
 from lmcore.text.markup.plain import PLAIN
 from lmcore.text.masks import sanitise
 from lmcore.text.sentences import sentences
-from lmcore.text.words import analyse
+from lmcore.text.words import _analyse, analyse
 from support.needs import CHECKOUT, shared
 from support.prose import read
 
@@ -147,3 +148,16 @@ def test_only_short_runs_are_remembered():
     references = sys.getrefcount(source)
     analyse(source)
     assert sys.getrefcount(source) == references
+
+
+def test_the_short_way_with_a_marked_up_word_gives_what_the_long_way_does(monkeypatch):
+    parts = (
+        ["", "\x01", "\x01" * 20],
+        ["I", "Mr", "vs", "www", "mailto", "Quu", "iOS", "a" * 21],
+        ["", "\x01\x01"],
+        ["", *",;.:?!)"],
+    )
+    sources = ["".join(each) for each in product(*parts, ["", "\x01"])]
+    quick = list(map(_analyse, sources))
+    monkeypatch.setattr("lmcore.text.words._MARKED_UP_WORD", re.compile("(?!)"))
+    assert quick == list(map(_analyse, sources))
