@@ -2,7 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 from typing import Any, NamedTuple, Protocol, Self, SupportsIndex, overload
@@ -80,6 +80,12 @@ class Tokens(Sequence[str]):
         if isinstance(index, slice):
             return self.vocabulary.decode(self.ids[index])
         return self.vocabulary.words[int(self.ids[index])]
+
+
+def ids_of(words: Sequence[str], vocabulary: Vocabulary) -> Ints:
+    """By the quickest way that the words allow."""
+    ids_in: Callable[[Vocabulary], Ints] | None = getattr(words, "ids_in", None)
+    return ids_in(vocabulary) if ids_in else vocabulary.encode(words)
 
 
 class Scores(NamedTuple):

@@ -15,7 +15,7 @@ from typing import Any, TypeVar, cast, overload
 import numpy as np
 
 from lmcore.arrays import MISSING, Ints, locate
-from lmcore.vocabulary import AFTER_EVERY_LETTER, Vocabulary
+from lmcore.vocabulary import AFTER_EVERY_LETTER, Vocabulary, letters_after
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -36,7 +36,7 @@ class PackedVocabulary(Vocabulary):
         self._ids, self._words = _Ids(blocks, alphabetical), _Words(blocks, self._ranks)
         # They stand in for a dictionary and a list, as far as reading goes.
         self.ids, self.words = cast(dict[str, int], self._ids), cast(list[str], self._words)
-        self._spans = _Memo(blocks.span)
+        self._spans, self._letters = _Memo(blocks.span), _Memo(blocks.letters_after)
 
     @classmethod
     def of(cls, words: Sequence[str]) -> "PackedVocabulary":
@@ -64,13 +64,13 @@ class PackedVocabulary(Vocabulary):
         return len(self._alphabetical)
 
     def __contains__(self, word: object) -> bool:
-        return word in self._ids
+        return isinstance(word, str) and self._ids.memo[word] != MISSING
 
     def encode(self, words: Sequence[str]) -> Ints:
         return np.fromiter(map(self._ids.memo.__getitem__, words), np.int64, len(words))
 
     def decode(self, ids: Ints) -> list[str]:
-        words = list(self._words) if len(ids) * _BULK > len(self) else self._words.memo
+        words = list(self._words) if len(ids) * _BULK > len(self._ranks) else self._words.memo
         return list(map(words.__getitem__, ids.tolist()))
 
     def among(self, words: Collection[str]) -> set[str]:
@@ -85,8 +85,11 @@ class PackedVocabulary(Vocabulary):
     def beginning_with(self, prefix: str) -> list[str]:
         return self._blocks.between(*self.span(prefix))
 
-    def _word_from(self, text: str) -> str:
-        return self._blocks.find(text)[1]
+    def next_letters(self, prefix: str, least: str = "\x01") -> Iterator[str]:
+        return iter(self._letters[prefix, least])
+
+    def has_beginning(self, prefix: str) -> bool:
+        return bool(word := self._blocks.find(prefix)[1]) and word.startswith(prefix)
 
     def _sort(self) -> None:
         """It always is."""
@@ -142,6 +145,9 @@ class _Blocks:
     def span(self, prefix: str) -> tuple[int, int]:
         first, word = self.find(prefix)
         return first, self.find(prefix + AFTER_EVERY_LETTER)[0] if word.startswith(prefix) else first
+
+    def letters_after(self, prefix_and_least: tuple[str, str]) -> str:
+        return "".join(letters_after(*prefix_and_least, lambda text: self.find(text)[1]))
 
     def possible(self, texts: Collection[str]) -> Iterator[str]:
         """Those that are words, and very few others."""

@@ -1,7 +1,7 @@
 """Numbers words, and finds those that begin with a prefix."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import repeat
 
 import numpy as np
@@ -89,13 +89,13 @@ class Vocabulary:
 
     def next_letters(self, prefix: str, least: str = "\x01") -> Iterator[str]:
         """The characters from `least` on that follow a prefix in some word."""
-        word = self._word_from(prefix + least)
-        while word and word.startswith(prefix):
-            yield (letter := word[len(prefix)])
-            word = self._word_from(prefix + letter + AFTER_EVERY_LETTER)
+        return letters_after(prefix, least, self._word_from)
+
+    def has_beginning(self, prefix: str) -> bool:
+        """Whether some word begins so."""
+        return bool(word := self._word_from(prefix)) and word.startswith(prefix)
 
     def _word_from(self, text: str) -> str:
-        """The first that does not come before a text in the alphabet, or else ""."""
         self._sort()
         return self._sorted[at] if (at := bisect_left(self._sorted, text)) < len(self._sorted) else ""
 
@@ -124,11 +124,32 @@ class Vocabulary:
         self._sorted, self._alphabetical, self._ranks = words, ids, ranks
 
 
+class AskedWords(list[str]):
+    """Words that several models are asked about. It must not change, since it remembers their ids."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        super().__init__(words)
+        self._ids: dict[Vocabulary, Ints] = {}
+
+    def ids_in(self, vocabulary: Vocabulary) -> Ints:
+        if (ids := self._ids.get(vocabulary)) is None:
+            ids = self._ids[vocabulary] = vocabulary.encode(self)
+        return ids
+
+
 class OpenVocabulary(Vocabulary):
     """Of a model that can score any word. It lists only those that it would propose."""
 
     def __contains__(self, word: object) -> bool:
         return True
+
+
+def letters_after(prefix: str, least: str, word_from: Callable[[str], str]) -> Iterator[str]:
+    """`word_from` gives the first word that does not come before a text in the alphabet, or else ""."""
+    word = word_from(prefix + least)
+    while word and word.startswith(prefix):
+        yield (letter := word[len(prefix)])
+        word = word_from(prefix + letter + AFTER_EVERY_LETTER)
 
 
 def without_padding(words: Sequence[str]) -> Sequence[str]:

@@ -23,7 +23,7 @@ def accented(prefix: str, vocabularies: Sequence[Vocabulary]) -> set[str]:
                 if plain(c) == letter != c
             ]
             heads = [*(head + letter for head in heads), *others]
-        found.update(head for head in heads[1:] if range(*vocabulary.span(head)))
+        found.update(head for head in heads[1:] if vocabulary.has_beginning(head))
     return found
 
 
@@ -50,4 +50,4 @@ def mistyped(prefix: str, vocabularies: Sequence[Vocabulary]) -> set[str]:
 
 def _beginnings(texts: set[str], vocabularies: Sequence[Vocabulary]) -> set[str]:
     """Those with which some known word begins."""
-    return {text for text in texts if any(range(*known.span(text)) for known in vocabularies)}
+    return {text for text in texts if any(known.has_beginning(text) for known in vocabularies)}

@@ -15,6 +15,7 @@ from lmcore.arrays import Floats
 from lmcore.mixture.gated import MixedPrediction
 from lmcore.network import Features, load_network
 from lmcore.sources.usage import Usage
+from lmcore.vocabulary import AskedWords
 
 WEIGHTS = Path(__file__).with_suffix(".json")
 MOST_CHANGE = 4.0
@@ -58,7 +59,7 @@ class Reranker:
         """What follows the last word but one, which sees through an adverb or an adjective."""
 
     def candidates(self, words: Sequence[str], prefix: str) -> Candidates:
-        usage, damping = self._usage, 0.0
+        usage, damping, words = self._usage, 0.0, AskedWords(words)
         row = dict(zip(FEATURES, table := np.zeros((len(FEATURES), len(words))), strict=True))
         for name, (weight, part) in self._prediction.parts.items():
             found = part.of(words)

@@ -5,12 +5,13 @@ followers of the last word and not to the vocabulary.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lmcore.arrays import Floats, Ints, largest, least_of_largest, locate
-from lmcore.model import Prediction, Tokens
+from lmcore.arrays import Flags, Floats, Ints, largest, least_of_largest
+from lmcore.model import Prediction, ids_of
 from lmcore.vocabulary import Vocabulary
 
 _WIDE_SPAN = 100
@@ -29,7 +30,7 @@ class Unigrams:
 
     def of_ids(self, ids: Ints) -> Floats:
         """0 for MISSING, which is the last index."""
-        return self._padded[ids]
+        return self._padded.take(ids)
 
     def best(self, first: int, last: int, count: int) -> list[str]:
         vocabulary = self.vocabulary
@@ -102,21 +103,19 @@ class SparsePrediction(Prediction):
     def backed_off(self, weight: float, ids: Ints, values: Floats, evidence: int) -> "SparsePrediction":
         """The next order up: `values` for its `ids`, and `weight` times our probability for the rest."""
         if len(self._ids):
-            at = locate(self._ids, ids)
-            if (at < 0).any():
-                every = np.sort(np.append(self._ids, ids[at < 0]))
-                at = every.searchsorted(ids)
-                merged = weight * self.of_ids(every)
-            else:
-                every, merged = self._ids, weight * self._values
+            at, every, merged = self._ids.searchsorted(ids), self._ids, weight * self._values
+            if (is_new := every.take(at, mode="clip") != ids).any():
+                at += is_new.cumsum() - is_new
+                is_old = np.ones(len(every) + np.count_nonzero(is_new), bool)
+                is_old[at[is_new]] = False
+                every, merged = _spread(every, is_old), _spread(merged, is_old)
+                every[at] = ids
             merged[at] = values
             ids, values = every, merged
         return SparsePrediction(self._vocabulary, ids, values, self._unigrams, self._scale * weight, evidence)
 
     def of(self, words: Sequence[str]) -> Floats:
-        return self.of_ids(
-            words.ids_in(self._vocabulary) if isinstance(words, Tokens) else self._vocabulary.encode(words)
-        )
+        return self.of_ids(ids_of(words, self._vocabulary))
 
     def of_ids(self, ids: Ints) -> Floats:
         found = self._scale * self._unigrams.of_ids(ids) if self._unigrams else 0.0
@@ -155,3 +154,10 @@ class SparsePrediction(Prediction):
                 ids, values = ids[rows], values[rows]
             stretch = self._stretches[prefix] = _Stretch(first, last, ids, values)
         return stretch
+
+
+def _spread(values: NDArray[Any], places: Flags) -> NDArray[Any]:
+    """With gaps between them, which are yet to be filled."""
+    spread = np.empty(len(places), values.dtype)
+    spread[places] = values
+    return spread

@@ -1,6 +1,6 @@
 """What the stored texts, the draft and the dictionary together say about single words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from lmcore.language.language import AUTO
@@ -25,6 +25,7 @@ _LESSER_DIALECT, _UNSEEN_SPELLINGS = 0.1, 0.2
 class Lexicon:
     usage: Usage
     draft: Draft
+    _weights: dict[str, float] = field(default_factory=dict, init=False, repr=False)
 
     def uses(self, word: str) -> int:
         """An open file is usually a saved one too, so the two counts are not added."""
@@ -34,7 +35,12 @@ class Lexicon:
         return word in self.usage.language.dictionary or self.uses(word) > 0
 
     def offer_weight(self, word: str) -> float:
-        """A factor on a word's probability: 0 if it must not be offered."""
+        """A factor on a word's probability: 0 if it must not be offered. It is remembered from letter to letter."""
+        if (weight := self._weights.get(word)) is None:
+            weight = self._weights[word] = self._offer_weight(word)
+        return weight
+
+    def _offer_weight(self, word: str) -> float:
         language, uses = self.usage.language, self.uses(word)
         if self.usage.is_vetoed(word):
             return 0.0

@@ -12,6 +12,7 @@ from lmcore.language.edit_distance import one_edit_from
 from lmcore.language.language import Language
 from lmcore.language.language_id import LanguageIdentifier
 from lmcore.memo import remembered
+from lmcore.model import ids_of
 from lmcore.sources.casing import form_weights
 from lmcore.sources.vetoes import Vetoes
 from lmcore.text.prose import Place
@@ -51,7 +52,7 @@ class Usage:
 
     def frequencies(self, words: Sequence[str], stores: int | None = None) -> Ints:
         """In all stores, or in so many."""
-        found = (take(store.frequencies, store.vocabulary.encode(words)) for store in self.stores[:stores])
+        found = (take(store.frequencies, ids_of(words, store.vocabulary)) for store in self.stores[:stores])
         return sum(found, np.zeros(len(words), np.int64))
 
     @cached_property
@@ -65,7 +66,7 @@ class Usage:
     def in_general(self, words: Sequence[str]) -> Floats:
         """Each word's probability in the language, whatever precedes it."""
         model = self.language.model
-        return model.unigrams.of_ids(model.vocabulary.encode(words)) if model else np.zeros(len(words))
+        return model.unigrams.of_ids(ids_of(words, model.vocabulary)) if model else np.zeros(len(words))
 
     def forms_with(self, word: str, place: Place, *drafted: tuple[int, Forms]) -> dict[str, float]:
         """How likely each way of casing a word is, given also a draft's count of it and of its forms."""

@@ -3,7 +3,7 @@
 import math
 import re
 from bisect import bisect_left
-from functools import cache
+from functools import cache, lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA, Indel
@@ -25,6 +25,7 @@ _ALIKE = str.maketrans("jv0d", "gfft", "a:whr")
 _VOWELS = re.compile("[aeiou]|.y")
 
 
+@lru_cache(maxsize=2048)
 def outline_of(key: str) -> str:
     """What is left of a key when only the consonants count that nobody fails to hear."""
     return re.sub(r"(.)\1+", r"\1", key[:1].replace(":", "a").replace("j", "g") + key[1:].translate(_ALIKE))

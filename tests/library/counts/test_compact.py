@@ -52,7 +52,7 @@ def answers(vocabulary, texts):
             vocabulary.among(set(texts)),
             [t in vocabulary for t in texts],
         ),
-        "beginning with": list(map(vocabulary.beginning_with, texts)),
+        "beginning with": [(vocabulary.beginning_with(t), vocabulary.has_beginning(t)) for t in texts],
         "order": (vocabulary.ranks.tolist(), vocabulary.alphabetical.tolist()),
         "prefixes": [(vocabulary.span(text), list(vocabulary.next_letters(text))) for text in texts],
     }
