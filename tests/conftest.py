@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+# The tests run side by side, so numpy's own threads would only spin on the cores that the others need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 pytest.register_assert_rewrite("support")
 pytest_plugins = ["support.fixtures", "support.hub", "support.neural"]
 

@@ -28,7 +28,7 @@ class Base(LanguageModel):
         chances = _unigrams(model) if frequencies is None else frequencies
         self._forms: dict[str, list[str]] = {}
         """Each word's forms in a model that has capitals, the commonest first."""
-        if any(word != word.lower() for word in model.vocabulary):
+        if (joined := "".join(model.vocabulary)) != joined.lower():
             words = model.vocabulary.words
             for index in (-chances).argsort(kind="stable").tolist():
                 self._forms.setdefault(words[index].lower(), []).append(words[index])

@@ -1,10 +1,11 @@
 """Transactions and migrations, for every SQLite file that Foreword keeps."""
 
 import sqlite3
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lmcore.errors import InputError
 
@@ -20,9 +21,22 @@ class DamageError(ValueError):
 
 def wrap(db: sqlite3.Connection) -> "Database":
     """The connection as a sqlite-utils database. Plugins are other people's code, and are not run."""
-    from sqlite_utils import Database  # It takes 75 ms to import, and a warm start only reads.
+    with _as_if_missing("pandas"):  # It would import that too if it could, for 0.3 s and 45 MB.
+        from sqlite_utils import Database  # It takes 75 ms to import, and a warm start only reads.
 
     return Database(db, execute_plugins=False, recursive_triggers=False)
+
+
+@contextmanager
+def _as_if_missing(module: str) -> Iterator[None]:
+    """Unless it has been imported already."""
+    modules: dict[str, Any] = sys.modules
+    modules.setdefault(module, None)
+    try:
+        yield
+    finally:
+        if modules.get(module) is None:
+            modules.pop(module, None)
 
 
 def format_of(db: sqlite3.Connection) -> int:

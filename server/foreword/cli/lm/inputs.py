@@ -73,25 +73,29 @@ def sentences_of(
     unit: Unit,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Iterator[list[str]]:
-    """A bad file that was named is an error. One found in a folder is skipped, with a message."""
     for done, path in enumerate(paths := files_in(texts, tokenized)):
         progress(done, len(paths))
-        try:
-            with _opened(path) as (file, source):
-                name, encoding_of = without_compression(path.name), _encoding_of(source)
-                yield from read_stream(
-                    file,
-                    source,
-                    tokenized=tokenized,
-                    unit=unit,
-                    name=name,
-                    encoding_of=encoding_of,
-                    is_named=bool(named_encoding()),
-                )
-        except (InputError, OSError) as error:
-            if path in texts:
-                raise
-            warn(f"Skipped: {error}")
+        with _skipping_if_bad(path, texts), _opened(path) as (file, source):
+            yield from read_stream(
+                file,
+                source,
+                tokenized=tokenized,
+                unit=unit,
+                name=without_compression(path.name),
+                encoding_of=_encoding_of(source),
+                is_named=bool(named_encoding()),
+            )
+
+
+@contextmanager
+def _skipping_if_bad(path: Path, named: Sequence[Path]) -> Iterator[None]:
+    """A bad file that was named is an error. One found in a folder is skipped, with a message."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        if path in named:
+            raise
+        warn(f"Skipped: {error}")
 
 
 def lines_of(texts: Sequence[Path], progress: Callable[[int, int], None]) -> Iterator[tuple[str, Lines]]:
@@ -104,15 +108,10 @@ def lines_of(texts: Sequence[Path], progress: Callable[[int, int], None]) -> Ite
     def blocks() -> Iterator[tuple[str, Lines]]:
         nonlocal done
         for path, size in zip(paths, sizes, strict=True):
-            try:
-                with _opened(path) as (file, name):
-                    for lines in read_lines(file, name, encodings[path], is_named):
-                        progress(done + file.tell() if size else done, sum(sizes))
-                        yield name, lines
-            except (InputError, OSError) as error:
-                if path in texts:
-                    raise
-                warn(f"Skipped: {error}")
+            with _skipping_if_bad(path, texts), _opened(path) as (file, name):
+                for lines in read_lines(file, name, encodings[path], is_named):
+                    progress(done + file.tell() if size else done, sum(sizes))
+                    yield name, lines
             done += size
 
     return blocks()  # The options are read now, since another thread may do the rest.
