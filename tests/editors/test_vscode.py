@@ -53,6 +53,7 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def programs(tmp_path_factory):
     """The editor's PATH: Foreword, and what the launcher of code-server needs."""
+    need(CODE_SERVER and CHROMIUM, "Needs code-server and Chromium on the PATH.")
     programs = tmp_path_factory.mktemp("programs")
     for name in ("dirname", "uname", "readlink"):
         (programs / name).symlink_to(shutil.which(name))
@@ -62,7 +63,6 @@ def programs(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def editor(folder, programs, tmp_path_factory, common_cache, converted_base):
-    need(CODE_SERVER and CHROMIUM, "Needs code-server and Chromium on the PATH.")
     need(VSIX.exists(), "Needs the extension: run `npm ci && npm run package` in editors/vscode.")
     state = tmp_path_factory.mktemp("vscode")
     (state / "foreword").mkdir()

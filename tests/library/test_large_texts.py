@@ -119,6 +119,9 @@ def test_stopping_half_way_leaves_nothing(tmp_path, monkeypatch, name, stop):
     corpus = lmcore.Corpus(lmcore.tokenize(invent(random.Random(1), 20)))
     with tiny_limits(random.Random(1)), pytest.raises(type(stop)):
         lmcore.save(corpus.estimate(scratch=tmp_path), tmp_path / name)
+    stop.__traceback__ = (
+        None  # It holds the scratch files open, and on Windows those have names until closed.
+    )
     assert not list(tmp_path.iterdir())
 
 

@@ -173,6 +173,11 @@ def load_settings(root: Path | None, editor: Sequence[Any] = ()) -> tuple[Settin
     values: dict[str, Any] = {}
     problems: list[str] = []
 
+    def stop_learning() -> None:
+        """Because of the last problem, which may hide what the user meant to keep out."""
+        values["may_learn"] = False
+        problems[-1] += " Nothing new is learnt until the settings are fixed."
+
     def apply(origin: object, given: Any, folder: Path | None, confined: bool = False) -> None:
         try:
             table = _read(given) if isinstance(given, Path) else given or {}
@@ -180,7 +185,7 @@ def load_settings(root: Path | None, editor: Sequence[Any] = ()) -> tuple[Settin
                 raise InputError("they must be a table of keys and values")
         except InputError as error:
             problems.append(f"{origin}: {error}.")
-            values["may_learn"] = False
+            stop_learning()
             return
         for key, value in _flatten(table):
             try:
@@ -194,14 +199,14 @@ def load_settings(root: Path | None, editor: Sequence[Any] = ()) -> tuple[Settin
                 if (isinstance(value, list) and key not in RULES) or any(
                     map(_resembles_exclude, key.split("."))
                 ):
-                    values["may_learn"] = False
+                    stop_learning()
 
     apply(path := home.settings_file(), path, path.parent)
     for given in editor:
         apply("The editor's settings", given, root)
     if root and not (root / FILE_NAME).resolve().is_relative_to(root.resolve()):
         problems.append(f"{root / FILE_NAME} links to a file outside the workspace. Copy that file here.")
-        values["may_learn"] = False
+        stop_learning()
     elif root:
         apply(root / FILE_NAME, root / FILE_NAME, root, confined=True)
     return Settings(**values), problems

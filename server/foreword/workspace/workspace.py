@@ -90,7 +90,6 @@ class Workspace:
         settings, problems = load_settings(self.root, editor_settings)
         if not settings.may_learn:
             settings = replace(settings, exclude=self.settings.exclude, comments=self.settings.comments)
-            problems[-1] += " Nothing new is learnt until the settings are fixed."
         self.settings, (self.word_lists, unread) = settings, read_word_lists(settings.hints_word_lists)
         return problems + unread
 

@@ -58,6 +58,7 @@ def test_a_bad_setting_is_named_with_what_is_allowed(editor, tmp_path):
     (tmp_path / "foreword.toml").write_text("[completion")
     assert "not valid TOML" in editor.warning_about("foreword.toml")
     assert listed(editor) == 10
+    assert len(editor.heard("window/showMessage")) == 3
 
 
 def test_the_settings_of_other_servers_are_passed_over(editor):
