@@ -30,6 +30,7 @@ class PackedVocabulary(Vocabulary):
     """It never changes. No word holds a line feed."""
 
     def __init__(self, blocks: "_Blocks", alphabetical: Ints, least_size: int = 0) -> None:
+        """`words` gets at least `least_size` ids, though the last may not be in use."""
         self._blocks, self._alphabetical = blocks, alphabetical
         self._ranks = np.full(int(alphabetical.max(initial=least_size - 1)) + 1, MISSING, np.int32)
         self._ranks[alphabetical] = np.arange(len(alphabetical))
@@ -45,9 +46,9 @@ class PackedVocabulary(Vocabulary):
         return cls.of_lines("\n".join(map(words.__getitem__, ids)), np.array(ids, np.int64))
 
     @classmethod
-    def of_lines(cls, lines: str, ids: Ints) -> "PackedVocabulary":
+    def of_lines(cls, lines: str, ids: Ints, least_size: int = 0) -> "PackedVocabulary":
         """Of words in alphabetical order, one to a line, and their ids."""
-        return cls(_Blocks.cut(lines), ids)
+        return cls(_Blocks.cut(lines), ids, least_size)
 
     def revised(self, new: Mapping[int, str], gone: Sequence[int]) -> "PackedVocabulary":
         """Only the strings that change are made again."""
@@ -59,6 +60,9 @@ class PackedVocabulary(Vocabulary):
         ids = np.insert(np.delete(self._alphabetical, places), at - places.searchsorted(at), added)
         blocks = self._blocks.revised(words, [self.words[index] for index in gone])
         return PackedVocabulary(blocks, ids, len(self.words))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PackedVocabulary.of_lines, ("\n".join(self), self._alphabetical, len(self.words))
 
     def __len__(self) -> int:
         return len(self._alphabetical)
@@ -92,7 +96,7 @@ class PackedVocabulary(Vocabulary):
         return bool(word := self._blocks.find(prefix)[1]) and word.startswith(prefix)
 
     def _sort(self) -> None:
-        """It always is."""
+        """There is nothing to do: the words are kept in order."""
 
 
 class _Blocks:

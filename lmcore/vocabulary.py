@@ -25,11 +25,13 @@ class Vocabulary:
 
     @classmethod
     def from_sorted(cls, words: list[str], ids: Ints) -> "Vocabulary":
-        """Of words and their ids."""
+        """A vocabulary in which each word has the id at its place in `ids`."""
         return cls().revised(dict(zip(ids.tolist(), words, strict=True)), ())
 
     def revised(self, new: Mapping[int, str], gone: Sequence[int]) -> "Vocabulary":
         """A copy with words for some free ids, and without those of other ids."""
+        if not new and not gone:
+            return self
         words = dict(enumerate(self.words)) | dict.fromkeys(gone, "") | dict(new)
         return Vocabulary(words.get(index, "") for index in range(max(words, default=-1) + 1))
 

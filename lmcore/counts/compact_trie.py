@@ -24,7 +24,7 @@ class CompactTable(NamedTuple):
     def of(cls, chunks: Iterable[Ints], size: int, histories: int, shift: int) -> "CompactTable":
         """Of `size` keys in the usual form, which come a stretch at a time."""
         highs = np.arange((histories << shift >> _LOW_BITS) + 2)
-        bounds, starts = highs << _LOW_BITS - shift << SHIFT, np.zeros_like(highs)
+        bounds, starts = np.minimum(highs << _LOW_BITS - shift, histories) << SHIFT, np.zeros_like(highs)
         lows, done = np.empty(size, np.uint32), 0
         for keys in chunks:
             halves, part = keys.astype("<i8", copy=False).view("<u4"), lows[done : done + len(keys)]

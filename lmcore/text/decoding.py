@@ -12,23 +12,11 @@ EncodingOf = Callable[[bytes], str]
 """Names the encoding of some bytes, or raises InputError."""
 
 
-def ask_chardet(data: bytes) -> str | None:
+def detect_encoding(data: bytes) -> str:
     import chardet  # It is slow to import, and a start may have nothing to decode.
 
-    return chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-
-
-_ask: Callable[[bytes], str | None] = ask_chardet
-
-
-def ask_chardet_through(ask: Callable[[bytes], str | None]) -> None:
-    """For a process that lasts. chardet never frees its 28 MB of tables, so `ask` may call it in another."""
-    global _ask
-    _ask = ask
-
-
-def detect_encoding(data: bytes) -> str:
-    if (encoding := _ask(data)) is None:
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    if encoding is None:
         raise InputError("it is binary, not text")
     return encoding
 

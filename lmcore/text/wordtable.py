@@ -34,6 +34,9 @@ class WordTable:
             buckets[crc32(key) % _BUCKETS] += key + value.encode()
         return cls(b"\0".join(buckets))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return WordTable, (bytes(self),)
+
     def __bytes__(self) -> bytes:
         return self._data.tobytes()
 

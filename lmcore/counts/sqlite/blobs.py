@@ -48,10 +48,8 @@ def write_layer(connection: sqlite3.Connection, layer: Layer) -> None:
 
 def read_layer(connection: sqlite3.Connection, order: int) -> Layer:
     def size(name: str) -> int:
-        length: int = connection.execute("SELECT length(data) FROM arrays WHERE name = ?", [name]).fetchone()[
-            0
-        ]
-        return length // np.dtype(_type_of(name)).itemsize
+        [length] = connection.execute("SELECT length(data) FROM arrays WHERE name = ?", [name]).fetchone()
+        return int(length) // np.dtype(_type_of(name)).itemsize
 
     def chunks(name: str) -> Iterator[Ints]:
         row, checksum = connection.execute("SELECT rowid, crc FROM arrays WHERE name = ?", [name]).fetchone()

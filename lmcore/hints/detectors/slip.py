@@ -39,13 +39,13 @@ def _common_words(language: Language) -> dict[tuple[int, str], list[str]]:
     )
     groups = defaultdict(list)
     for word in (word for word in plain if len(word) > 1 or word in rules.one_letter_words):
-        for typed in range(len(word) - 1, len(word) + 2):
-            for end in _ends(word, typed):
-                groups[typed, end].append(word)
+        for length in range(len(word) - 1, len(word) + 2):
+            for end in _ends(word, length):
+                groups[length, end].append(word)
     return groups
 
 
-def _ends(word: str, typed: int) -> tuple[str, ...]:
-    """One edit touches two letters at most, so of so many `typed` it leaves nearly the first half, or the last."""
-    kept = min((typed - 1) // 2, _LONGEST_END)
+def _ends(word: str, typed_length: int) -> tuple[str, ...]:
+    """A word's first and last letters. One edit touches at most two neighbours, so one of these ends survives it."""
+    kept = min((typed_length - 1) // 2, _LONGEST_END)
     return (f"{word[:kept]}-", f"-{word[-kept:]}") if kept > 0 else ("",)

@@ -111,5 +111,5 @@ def as_json_text(value: Any) -> str:
 
 
 def keep_numpy_to_one_core() -> None:
-    """Before it is imported. The matrices are small, so more threads would only spin on cores that are needed."""
+    """Call it before numpy is imported. Our matrices are small, so more threads would only keep cores busy."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -8,7 +8,6 @@ import os
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -212,14 +211,10 @@ def load_settings(root: Path | None, editor: Sequence[Any] = ()) -> tuple[Settin
     return Settings(**values), problems
 
 
-_decoded = lru_cache(maxsize=16)(decode)
-"""The settings are read at every refresh, and naming their encoding may have to start a process."""
-
-
 def _read(path: Path) -> dict[str, Any]:
     try:
         if path.is_file():
-            return tomllib.loads(_decoded(path.read_bytes()))
+            return tomllib.loads(decode(path.read_bytes()))
         if os.path.lexists(path):
             raise InputError("it is not a file, or links to none")
         return {}

@@ -33,9 +33,7 @@ def start() -> None:
     gc.collect()
     linecache.clearcache()
     from foreword.lsp.server import serve
-    from foreword.workers.encodings import detect_encodings_apart
 
-    detect_encodings_apart()
     gc.freeze()  # The collector's pauses grow with what it has to look through.
     gc.enable()
     serve(incoming, outgoing)

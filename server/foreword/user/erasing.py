@@ -78,7 +78,7 @@ def reset_all(decisions: Decisions) -> None:
 
 
 def _erase(stores: Iterable[Path], warn: Callable[[str], None], failed: Collection[Path]) -> None:
-    """Of stores that are marked for it. Those that have `failed` already are told of too."""
+    """Clear deleted text out of stores that are marked for erasure. The error names those that `failed` earlier too."""
     report_file.discard()
     if failed := [*failed, *_in_each(stores, tidy, warn)]:
         raise InputError(

@@ -77,7 +77,13 @@ def test_a_packed_vocabulary_answers_as_a_plain_one_through_any_revisions(seed, 
 
 def test_words_in_any_order_keep_their_ids_when_packed():
     words = list(dict.fromkeys(made_up(random.Random(1), 500)))
-    assert answers(PackedVocabulary.of(words), words) == answers(Vocabulary(words), words)
+    packed = pickle.loads(pickle.dumps(PackedVocabulary.of(words)))
+    assert answers(packed, words) == answers(Vocabulary(words), words)
+
+
+@pytest.mark.parametrize("shift", [0, 1, 2])
+def test_a_compact_trie_of_one_word_holds_it(shift):
+    assert CompactTrie([CompactTable.of([np.array([0])], 1, 1, shift)], shift).index([0]) == 0
 
 
 def test_a_compact_trie_does_not_take_a_word_with_a_higher_id_for_another():
@@ -95,7 +101,7 @@ def test_a_compact_trie_does_not_take_a_word_with_a_higher_id_for_another():
 def test_a_word_table_gives_each_word_its_own_values_in_order():
     rng = random.Random(1)
     pairs = list(zip(made_up(rng, 2000), ["", *made_up(rng, 1999)], strict=True))
-    table = WordTable(bytes(WordTable.of(pairs)))
+    table = pickle.loads(pickle.dumps(WordTable(bytes(WordTable.of(pairs)))))
     for word in ["", "\ud800", pairs[0][0], *made_up(rng, 300)]:
         values = [value for other, value in pairs if other == word]
         assert (table.values(word), word in table) == (values, bool(values))

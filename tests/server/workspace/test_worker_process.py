@@ -19,7 +19,7 @@ from lmcore.sources.model_set import ModelSet
 from lmcore.text.buffer import Buffer
 from lmcore.text.markup import syntax_for
 from support.client import eventually
-from support.processes import children_of, maps_of, on_linux
+from support.processes import children_of, on_linux
 from support.prose import invent
 
 TYPO = "We hope that you will recieve the letter soon.\n"
@@ -34,10 +34,6 @@ def served(writer):
         reporter = Reporter(writer.warnings.append)
         with closing(Workspace(writer.root, reporter, process=process)) as workspace:
             yield workspace
-
-
-def workers_of(editor):
-    return [pid for pid in children_of(editor.process.pid) if "english.model" in maps_of(pid)]
 
 
 def hints(workspace, name, text):
@@ -116,21 +112,11 @@ def test_it_starts_on_first_use_and_ends_when_idle():
 def test_a_killed_worker_is_replaced(editor):
     editor.write("untitled:a", TYPO)
     assert editor.flagged("untitled:a") == ["recieve"]
-    [first] = workers_of(editor)
+    [first] = children_of(editor.process.pid)
     os.kill(first, signal.SIGKILL)
     editor.type("untitled:a", "\nIt was a beautifull day, and so on.\n")
     assert editor.flagged("untitled:a") == ["recieve", "beautifull"]
-    assert workers_of(editor) not in ([], [first]) and editor.heard("window/showMessage") == []
-
-
-@on_linux
-def test_encodings_are_told_outside_the_server_even_after_that_process_is_killed(editor, tmp_path):
-    [child] = [pid for pid in children_of(editor.process.pid) if "chardet" in maps_of(pid)]
-    os.kill(child, signal.SIGKILL)
-    (tmp_path / "old.md").write_text("We said goodbye to Zoëbury. " * 5, "utf-16")
-    editor.notify("textDocument/didSave", textDocument={"uri": (tmp_path / "old.md").as_uri()})
-    eventually(lambda: "Zoëbury" in editor.offers("We said goodbye to Zo|"))
-    assert "chardet" not in maps_of(editor.process.pid)
+    assert children_of(editor.process.pid) not in ([], [first]) and editor.heard("window/showMessage") == []
 
 
 @pytest.mark.parametrize("is_long_newer", [False, True])
