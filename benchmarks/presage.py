@@ -19,7 +19,7 @@ _PAST_CHARACTERS = 500
 _Stream = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_void_p)
 
 
-class TextPair(NamedTuple):
+class Trial(NamedTuple):
     indexing_seconds: float
     key_seconds: list[float]
     megabytes: float
@@ -29,7 +29,7 @@ def is_installed() -> bool:
     return _SETTINGS.exists() and bool(shutil.which("text2ngram"))
 
 
-def try_presage(root: Path, scratch: Path, keys: str) -> TextPair:
+def try_presage(root: Path, scratch: Path, keys: str) -> Trial:
     """Call it in a process of its own, whose memory is then Presage's and Python's."""
     text, model, settings = (scratch / f"presage-{root.name}.{end}" for end in ("txt", "db", "xml"))
     text.write_bytes(b"\n".join(path.read_bytes() for path in sorted(root.rglob("*.md"))))
@@ -44,7 +44,7 @@ def try_presage(root: Path, scratch: Path, keys: str) -> TextPair:
         for element in tree.iterfind(f".//{path}"):
             element.text = str(value)
     tree.write(settings)
-    return TextPair(indexing, _type(settings, keys), megabytes(os.getpid()))
+    return Trial(indexing, _type(settings, keys), megabytes(os.getpid()))
 
 
 def _type(settings: Path, keys: str) -> list[float]:
