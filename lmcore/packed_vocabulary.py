@@ -21,7 +21,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 _BLOCK = re.compile(r"[^\n]++(?:\n[^\n]++){0,11}")
-_MOST_REMEMBERED = 10_000
+_MOST_REMEMBERED = 4000
 _BULK = 8
 """When over one word in so many is wanted, it is quicker to unpack them all."""
 
