@@ -1,4 +1,4 @@
-"""A capital that is missing or stray: "i", "monday", "london", "THe"."""
+"""A capital that is missing or stray: "i", "monday", "london", "THe", or the first of a sentence."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from lmcore.hints.context import OWN_WORD_USES, Context, Scan
 from lmcore.hints.detector import Detector
 from lmcore.hints.hint import Found
 from lmcore.hints.kinds import Kind
+from lmcore.hints.openings import lower_case_openings
 from lmcore.hints.rule_hints import replacement
 from lmcore.language.english.paradigms import tags
 from lmcore.memo import remembered
@@ -59,6 +60,11 @@ class Capital(Detector):
                 meant = passage.source(first, at).title()
             if meant and passage.stands_alone(at):
                 yield from replacement(scan, self.kind, first, at, meant)
+        for at in lower_case_openings(scan):
+            meant = passage.words[at].capitalize()
+            message = f"After “{passage.words[at - 1]}” a new sentence begins, with a capital: “{meant}”."
+            # The stop may be the mistake, typed for a comma.
+            yield from replacement(scan, self.kind, at, at, meant, message=message, is_sure=False)
 
     def _needs_one_here(self, scan: Scan, at: int) -> bool:
         """An "i" may be a variable or a numeral, and "march" a word."""
