@@ -8,6 +8,7 @@ from foreword.cli.sources import Source
 from foreword.cli.terminal import Failure, warn
 from foreword.cli.workspace import opened
 from foreword.config.settings import SENSITIVITIES
+from foreword.workers.batching import batches
 from foreword.workers.jobs import ProcessPool
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.workspace import Workspace
@@ -20,6 +21,8 @@ from lmcore.text.markup.plain import PLAIN
 from lmcore.text.syntax import Syntax
 
 _MOST_CORES = 4
+_READ_AHEAD = 1_000_000
+"""In characters. Texts are shared out among the cores in groups of about this size."""
 
 
 class Batch:
@@ -47,14 +50,15 @@ class Batch:
                     ) as workspace,
                     closing(ProcessPool()) as pool,
                 ):
-                    proofreader = Proofreader(workspace, pool.processes(cores(_MOST_CORES) - 1))
-                    yield from self._read_in(workspace, proofreader, [s for s in sources if s.root == root])
+                    proofreader, helpers = Proofreader(workspace), pool.processes(cores(_MOST_CORES) - 1)
+                    texts = self._read_in(workspace, [s for s in sources if s.root == root])
+                    for group in batches(texts, _READ_AHEAD, lambda text: len(text[1])):
+                        with proofreader.helped(helpers, [(buffer, source.path) for source, buffer in group]):
+                            yield from ((source, buffer, proofreader) for source, buffer in group)
             except Failure as error:
                 self.fail(error.message)
 
-    def _read_in(
-        self, workspace: Workspace, proofreader: Proofreader, sources: Sequence[Source]
-    ) -> Iterator[tuple[Source, Buffer, Proofreader]]:
+    def _read_in(self, workspace: Workspace, sources: Sequence[Source]) -> Iterator[tuple[Source, Buffer]]:
         sensitivity = (self._sensitivity or workspace.settings.hints_sensitivity) + self.extra_sensitivity
         workspace.settings = replace(
             workspace.settings, hints_sensitivity=min(sensitivity, max(SENSITIVITIES))
@@ -68,7 +72,7 @@ class Batch:
             except InputError as error:
                 self.fail(f"{source.name}: {error}.")
                 continue
-            yield source, Buffer(text, syntax), proofreader
+            yield source, Buffer(text, syntax)
 
 
 def _syntax_of(source: Source, comments: bool) -> Syntax | None:

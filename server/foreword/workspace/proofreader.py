@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import regex
 
 from foreword.user.decisions import as_decided
+from foreword.workers.batching import batches
 from foreword.workers.jobs import Callback, JobFailed, JobProcess
 from foreword.workspace.workspace import Workspace
 from lmcore.hints.display import MOST_HINTS, Preferences, Review, choose
@@ -21,17 +22,15 @@ from lmcore.text.words import fold
 
 _CHECKED_AT_ONCE, _COUNTED_AT_ONCE = 20_000, 200_000
 """In characters: a few tenths of a second's work, after which other work may go first."""
-_BATCHES_FOR_A_HELPER = 5
-"""With fewer, all would be checked before it had started."""
+_ENOUGH_FOR_A_HELPER = 100_000
+"""With fewer characters, all would be checked before it had started."""
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}\p{Nd}]*+(?:'\p{L}++)*+")
 
 
 class Proofreader:
     """For the workspace's own thread. What it finds in a piece is kept for as long as the piece lives."""
 
-    def __init__(self, workspace: Workspace, helpers: Sequence[JobProcess] = ()) -> None:
-        """`helpers` check a long document from its end, while this thread goes through it from its beginning."""
-        self._helpers = helpers
+    def __init__(self, workspace: Workspace) -> None:
         self._workspace, self.decisions = workspace, workspace.decisions
         self._hints: WeakKeyDictionary[Piece, tuple[object, list[Hint]]] = WeakKeyDictionary()
         self._unclaimed: WeakKeyDictionary[Piece, list[list[Surprise]]] = WeakKeyDictionary()
@@ -70,6 +69,36 @@ class Proofreader:
             most,
         )
 
+    @contextmanager
+    def helped(
+        self, helpers: Sequence[JobProcess], documents: Sequence[tuple[Buffer, Path | None]]
+    ) -> Iterator[None]:
+        """While this thread reviews some documents from their beginning, helpers check them from their end.
+
+        Nothing waits for a helper. What it has not done in time, or fails to do, is simply still to be done.
+        """
+
+        def attend(helper: JobProcess) -> None:
+            with suppress(IndexError, JobFailed):
+                while True:
+                    batch, stamp, job = waiting.pop()
+                    self._hints.update(zip(batch, [(stamp, hints) for hints in helper.run(job)], strict=True))
+
+        workspace, size = self._workspace, sum(len(buffer) for buffer, _ in documents)
+        can_help = workspace.can_be_replicated and not workspace.neural
+        helpers = helpers[: size // _ENOUGH_FOR_A_HELPER] if can_help else ()
+        waiting = [
+            (batch, self._stamp(path), workspace.for_replica(partial(_check, batch, path, False)))
+            for buffer, path in (documents if helpers else ())
+            for batch in _batches(buffer.pieces, _CHECKED_AT_ONCE)
+        ]
+        for helper in helpers:
+            threading.Thread(target=attend, args=[helper], name="helper", daemon=True).start()
+        try:
+            yield
+        finally:
+            waiting.clear()
+
     def has_hint(self, piece: Piece, offset: int) -> bool:
         """Whether the last review found a hint at an offset, shown or not."""
         return any(hint.start <= offset <= hint.end for hint in self._hints.get(piece, (None, ()))[1])
@@ -93,7 +122,7 @@ class Proofreader:
     ) -> Iterator[tuple[Piece, list[Hint]]]:
         """Each piece's hints, checked no sooner than they are asked for."""
         neural = self._workspace.neural
-        stamp, reader = (self._workspace.checker_key(path), neural), neural.reader() if neural else None
+        stamp, reader = self._stamp(path), neural.reader() if neural else None
         for piece in filter(neural.has_news_of, pieces) if neural else ():
             self._hints.pop(piece, None)
 
@@ -107,36 +136,17 @@ class Proofreader:
             )
             self._hints.update(zip(batch, [(stamp, hints) for hints in found], strict=True))
 
-        batches = _batches(filter(is_stale, pieces), _CHECKED_AT_ONCE)
-        with self._helped([] if neural or not self._helpers else list(filter(is_stale, pieces)), path, stamp):
-            for piece in pieces:
-                if is_stale(piece):
-                    before_batch()
-                    if batch := next(batches, None):  # Unless a helper has just done all the rest.
-                        check(batch)
-                yield piece, self._hints[piece][1]
+        waiting = _batches(filter(is_stale, pieces), _CHECKED_AT_ONCE)
+        for piece in pieces:
+            if is_stale(piece):
+                before_batch()
+                if batch := next(waiting, None):  # Unless a helper has just done all the rest.
+                    check(batch)
+            yield piece, self._hints[piece][1]
 
-    @contextmanager
-    def _helped(self, pieces: list[Piece], path: Path | None, stamp: object) -> Iterator[None]:
-        """Nothing waits for a helper. What it has not done in time, or fails to do, is simply still to be done."""
-
-        def attend(helper: JobProcess) -> None:
-            with suppress(IndexError, JobFailed):
-                while True:
-                    batch, job = waiting.pop()
-                    self._hints.update(zip(batch, [(stamp, hints) for hints in helper.run(job)], strict=True))
-
-        waiting = [
-            (batch, self._workspace.for_replica(partial(_check, batch, path, False)))
-            for batch in _batches(pieces, _CHECKED_AT_ONCE)
-        ]
-        if waiting and self._workspace.can_be_replicated:
-            for helper in self._helpers[: len(waiting) // _BATCHES_FOR_A_HELPER]:
-                threading.Thread(target=attend, args=[helper], name="helper", daemon=True).start()
-        try:
-            yield
-        finally:
-            waiting.clear()
+    def _stamp(self, path: Path | None) -> object:
+        """Hints that were found under another are stale."""
+        return self._workspace.checker_key(path), self._workspace.neural
 
     def _count(
         self, buffer: Buffer, pieces: Sequence[Piece], before_batch: Callable[[], None]
@@ -155,14 +165,7 @@ class Proofreader:
 
 
 def _batches(pieces: Iterable[Piece], characters: int) -> Iterator[list[Piece]]:
-    batch, size = [], 0
-    for piece in pieces:
-        batch.append(piece)
-        if (size := size + len(piece.text)) >= characters:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return batches(pieces, characters, lambda piece: len(piece.text))
 
 
 def _check(

@@ -80,6 +80,7 @@ def test_a_helper_checks_a_long_document_from_its_end_and_changes_no_hint(
     writer, served, monkeypatch, python
 ):
     monkeypatch.setattr(proofreader, "_CHECKED_AT_ONCE", 1)
+    monkeypatch.setattr(proofreader, "_ENOUGH_FOR_A_HELPER", 1)
     served.refresh()
     text = "\n".join(TYPO.replace("soon", f"on day {day}") for day in range(8))
     expected, buffer, checked_here = hints(served, "a.md", text), Buffer(text, syntax_for("a.md")), []
@@ -90,10 +91,26 @@ def test_a_helper_checks_a_long_document_from_its_end_and_changes_no_hint(
             eventually(lambda: reader.has_hint(buffer.pieces[1], TYPO.index("recieve")))
         checked_here.append(1)
 
-    with closing(JobProcess()) as helper:
-        reader = Proofreader(served, [helper])
-        assert reader.review(buffer, served.root / "a.md", before_batch=before_batch).hints == expected
+    reader, path = Proofreader(served), served.root / "a.md"
+    with closing(JobProcess()) as helper, reader.helped([helper], [(buffer, path)]):
+        assert reader.review(buffer, path, before_batch=before_batch).hints == expected
     assert len(expected) == 8 and (len(checked_here) >= 8) == (python == "missing")
+
+
+def test_a_helper_checks_short_files_each_without_its_own_words(writer, served, monkeypatch):
+    monkeypatch.setattr(proofreader, "_ENOUGH_FOR_A_HELPER", 1)
+    texts = {"a.md": "We painted the kichen. " * 3, "b.md": "I went into the kichen.", "c.md": TYPO}
+    for name, text in texts.items():
+        (served.root / name).write_text(text, "utf-8")
+    served.refresh()
+    expected = [hints(served, name, text) for name, text in texts.items()]
+    documents = [(Buffer(text, syntax_for(name)), served.root / name) for name, text in texts.items()]
+    reader = Proofreader(served)
+    with closing(JobProcess()) as helper, reader.helped([helper], documents):
+        eventually(lambda: reader.has_hint(documents[0][0].pieces[0], texts["a.md"].index("kichen")))
+        monkeypatch.setattr(proofreader, "_check", None)  # Nothing is left to check here.
+        assert [reader.review(*document).hints for document in documents] == expected
+    assert list(map(len, expected)) == [3, 0, 1]
 
 
 @on_linux
