@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lmcore.arrays import MISSING, Flags, Ints
+from lmcore.batching import batches
 from lmcore.errors import InputError
 from lmcore.model import Tokens, not_a_string
 from lmcore.scheme import Scheme
@@ -71,18 +72,15 @@ def _encoded(batch: list[Sequence[str]], ids: defaultdict[str, int]) -> tuple[In
 
 
 def _batches(sentences: Sentences) -> Iterator[list[Sequence[str]]]:
-    batch, size = [], 0
-    for sentence in sentences:
-        if type(sentence) is not list and not isinstance(sentence, Sized):
-            if not isinstance(sentence, Iterable):
-                raise InputError(f"A sentence is a list of tokens, not {sentence!r:.40}.")
-            sentence = list(sentence)
-        batch.append(sentence)
-        if (size := size + len(sentence) + 1) >= _BATCH:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return batches(map(_sized, sentences), _BATCH, lambda sentence: len(sentence) + 1)
+
+
+def _sized(sentence: Sequence[str]) -> Sequence[str]:
+    if type(sentence) is list or isinstance(sentence, Sized):
+        return sentence
+    if not isinstance(sentence, Iterable):
+        raise InputError(f"A sentence is a list of tokens, not {sentence!r:.40}.")
+    return list(sentence)
 
 
 def choose_vocabulary(

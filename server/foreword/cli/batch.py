@@ -8,10 +8,10 @@ from foreword.cli.sources import Source
 from foreword.cli.terminal import Failure, warn
 from foreword.cli.workspace import opened
 from foreword.config.settings import SENSITIVITIES
-from foreword.workers.batching import batches
 from foreword.workers.jobs import ProcessPool
 from foreword.workspace.proofreader import Proofreader
 from foreword.workspace.workspace import Workspace
+from lmcore.batching import batches
 from lmcore.cores import cores
 from lmcore.errors import InputError
 from lmcore.text.buffer import Buffer

@@ -11,9 +11,9 @@ from weakref import WeakKeyDictionary
 import regex
 
 from foreword.user.decisions import as_decided
-from foreword.workers.batching import batches
 from foreword.workers.jobs import Callback, JobFailed, JobProcess
 from foreword.workspace.workspace import Workspace
+from lmcore.batching import batches
 from lmcore.hints.display import MOST_HINTS, Preferences, Review, choose
 from lmcore.hints.hint import Explanation, Hint, Surprise
 from lmcore.hints.kinds import Kind
